@@ -1,0 +1,63 @@
+// Package mem allocates large arrays and knows how much memory the process may
+// use. It is the only package that imports unsafe.
+package mem
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Size is a number of bytes.
+type Size int64
+
+// Units of Size.
+const (
+	KiB Size = 1 << (10 * (iota + 1))
+	MiB
+	GiB
+	Unlimited Size = math.MaxInt64
+)
+
+// ParseSize reads a size such as 4096, 512M, 1.5G or 2GiB. Units are powers of 1024.
+func ParseSize(text string) (Size, error) {
+	upper := strings.ToUpper(text)
+	digits := strings.TrimRight(upper, "KMGTIB ")
+	suffix := strings.TrimSpace(upper[len(digits):])
+	value, err := strconv.ParseFloat(digits, 64)
+	if err == nil && strings.Trim(digits, "0123456789.") == "" {
+		for power, unit := range []string{"", "K", "M", "G", "T"} {
+			bytes := math.Ldexp(value, 10*power)
+			if (suffix == unit || suffix == unit+"B" || suffix == unit+"IB") && bytes >= 1 && bytes < 1<<62 {
+				return Size(bytes), nil
+			}
+		}
+	}
+	return 0, errors.New("want a size such as 512M or 4G")
+}
+
+// String rounds up, so that a size reported as needed is always enough.
+func (s Size) String() string {
+	switch {
+	case s >= MiB:
+		return fmt.Sprintf("%d MiB", (s-1)/MiB+1)
+	case s >= KiB:
+		return fmt.Sprintf("%d KiB", (s-1)/KiB+1)
+	}
+	return fmt.Sprintf("%d B", s)
+}
+
+const hugePage = 2 * MiB
+
+// Words returns n zero words. Large arrays get huge pages where the system has
+// them: they fault in faster and keep random look-ups within the TLB.
+func Words(n int) []uint64 {
+	if Size(n)*8 < 2*hugePage {
+		return make([]uint64, n)
+	}
+	area := Aligned(n*8, int(hugePage))
+	AdviseHuge(area)
+	return AsWords(area)
+}

@@ -1,0 +1,8 @@
+//go:build !(linux || darwin || freebsd || netbsd || openbsd)
+
+package partial
+
+import "os"
+
+// lock has nothing to do on Windows, which refuses to remove a file that is open.
+func lock(string, bool) (held *os.File, ok bool) { return nil, true }

@@ -1,0 +1,97 @@
+package puzzle
+
+// Frame turns boards by a symmetry of the rectangle and renames their tiles, so
+// that a goal becomes Shape.Ordered(Blank). Distances do not change, which lets
+// many goals share one table.
+type Frame struct {
+	Shape  Shape   // after turning
+	Blank  int     // the goal's blank, after turning
+	Source []uint8 // the cell that each turned cell comes from
+	Tile   []uint8 // each tile's new name
+}
+
+// Frames returns the eight frames of a goal. The first does not turn the board,
+// and frame i^1 is frame i transposed.
+func Frames(s Shape, goal Board) [8]Frame {
+	var frames [8]Frame
+	for i := range frames {
+		frames[i] = newFrame(s, goal, i&1 != 0, i&2 != 0, i&4 != 0)
+	}
+	return frames
+}
+
+// Canonical returns the frame that all goals alike up to symmetry and naming
+// agree on: no wider than tall, with the blank as late as it can be.
+func Canonical(s Shape, goal Board) Frame {
+	best := Frame{Blank: -1}
+	for _, f := range Frames(s, goal) {
+		if f.Shape.Cols <= f.Shape.Rows && f.Blank > best.Blank {
+			best = f
+		}
+	}
+	return best
+}
+
+func newFrame(s Shape, goal Board, transpose, flipRows, flipCols bool) Frame {
+	f := Frame{Shape: s, Source: make([]uint8, len(goal)), Tile: make([]uint8, len(goal))}
+	if transpose {
+		f.Shape = Shape{s.Cols, s.Rows}
+	}
+	name := uint8(0)
+	for cell := range goal {
+		row, col := cell/f.Shape.Cols, cell%f.Shape.Cols
+		if transpose {
+			row, col = col, row
+		}
+		if flipRows {
+			row = s.Rows - 1 - row
+		}
+		if flipCols {
+			col = s.Cols - 1 - col
+		}
+		f.Source[cell] = uint8(row*s.Cols + col)
+		if tile := goal[f.Source[cell]]; tile == 0 {
+			f.Blank = cell
+		} else {
+			name++
+			f.Tile[tile] = name
+		}
+	}
+	return f
+}
+
+// Turn writes b, as the frame sees it, to dst.
+func (f *Frame) Turn(dst, b Board) {
+	for cell, source := range f.Source {
+		dst[cell] = f.Tile[b[source]]
+	}
+}
+
+// TurnBack undoes Turn, given the goal that the frame was made for.
+func (f *Frame) TurnBack(dst, turned, goal Board) {
+	for cell, tile := range turned {
+		home := int(tile)
+		if tile == 0 {
+			home = f.Blank
+		} else if home <= f.Blank {
+			home--
+		}
+		dst[f.Source[cell]] = goal[f.Source[home]]
+	}
+}
+
+// Rename renames the tiles of b so that goal becomes Shape.Ordered around its
+// blank. Paths do not change.
+func Rename(b, goal Board) {
+	var names [MaxCells]uint8
+	name := uint8(0)
+	for _, tile := range goal {
+		if tile != 0 {
+			name++
+			names[tile] = name
+		}
+	}
+	for cell, tile := range b {
+		b[cell] = names[tile]
+	}
+}

@@ -1,0 +1,37 @@
+// Package simd chooses between the AVX2 kernels and their portable twins.
+package simd
+
+import (
+	"os"
+	"runtime"
+
+	"golang.org/x/sys/cpu"
+)
+
+// Kernel names a set of inner loops. All sets give the same results.
+type Kernel uint8
+
+// The kernels.
+const (
+	Portable Kernel = iota
+	AVX2            // with the BMI and POPCNT instructions of the same processors
+)
+
+func (k Kernel) String() string { return [...]string{"portable", "avx2"}[k] }
+
+// Available lists the kernels that this processor can run, fastest last.
+func Available() []Kernel {
+	if runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT {
+		return []Kernel{Portable, AVX2}
+	}
+	return []Kernel{Portable}
+}
+
+// Best returns the fastest kernel, unless BATCH_SIMD=off asks for the portable one.
+func Best() Kernel {
+	if os.Getenv("BATCH_SIMD") == "off" {
+		return Portable
+	}
+	all := Available()
+	return all[len(all)-1]
+}
