@@ -1,0 +1,214 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// The fields of io.gatherPlan, as offsets. Each is a row of 32 bytes or an array of them.
+const (
+	maxPieces    = 4
+	planLiterals = 0
+	planFixed    = planLiterals + 32*maxPieces
+	planPick     = planFixed + 32*maxPieces
+	planMarks    = planPick + 32*maxPieces
+	planBlanks   = planMarks + 32*cells
+	planCapitalX = planBlanks + 32
+)
+
+func gatherAll() {
+	digitZero := constant("digitZero", '0')
+	tileBit := constant("tileBit", 0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0)
+	lastTile := constant("lastTile", cells-1)
+	for pieces := 1; pieces <= maxPieces; pieces++ {
+		gather(pieces, digitZero, tileBit, lastTile)
+	}
+}
+
+// gather checks and transposes 32 records a step, each of up to 16 bytes a piece.
+func gather(pieces int, digitZero, tileBit, lastTile Mem) {
+	name := fmt.Sprintf("gather%dAVX2", 16*pieces)
+	TEXT(name, 0, "func(dst []uint8, src []byte, size int, groups int, plan *[736]byte) int")
+	Doc(fmt.Sprintf("%s is template.gather for whole groups of 3x3 records of up to %d bytes.", name, 16*pieces),
+		"It returns the number of groups before the first with a fault.")
+	Pragma("noescape")
+	dst, src, plan := slice("dst"), slice("src"), pointer("plan")
+	size, groups := Load(Param("size"), GP64()), Load(Param("groups"), GP64())
+	done, far := GP64(), GP64()
+	XORQ(done, done)
+	MOVQ(size, far)
+	SHLQ(U8(4), far)
+	spill := AllocLocal(32 * 10)
+	JMP(LabelRef("test"))
+
+	Label("group")
+	differs := make([]VecVirtual, pieces)
+	for i := range differs {
+		differs[i] = zero()
+	}
+	// record loads records r and r+16, and returns their cells at the start of each half.
+	record := func() VecVirtual {
+		var picked VecVirtual
+		for i := range pieces {
+			text := YMM()
+			VBROADCASTI128(src.Offset(16*i), text)
+			VINSERTI128(U8(1), src.Offset(16*i).Idx(far, 1), text, text)
+			VPOR(op3(VPXOR, plan.Offset(planLiterals+32*i), text), differs[i], differs[i])
+			VPSHUFB(plan.Offset(planPick+32*i), text, text)
+			if i > 0 {
+				VPOR(picked, text, text)
+			}
+			picked = text
+		}
+		ADDQ(size, src.Base)
+		return picked
+	}
+	// eight transposes eight records: two cells a register, and the ninth in the last.
+	eight := func() (out [5]VecVirtual) {
+		var quads [2][3]VecVirtual
+		for q := range quads {
+			var pairs [2][2]VecVirtual
+			for p := range pairs {
+				a, b := record(), record()
+				pairs[p] = [2]VecVirtual{op(VPUNPCKLBW, b, a), op(VPUNPCKHBW, b, a)}
+			}
+			quads[q] = [3]VecVirtual{
+				op(VPUNPCKLWD, pairs[1][0], pairs[0][0]), op(VPUNPCKHWD, pairs[1][0], pairs[0][0]),
+				op(VPUNPCKLWD, pairs[1][1], pairs[0][1]),
+			}
+		}
+		for i := range out {
+			out[i] = op([]func(...Op){VPUNPCKLDQ, VPUNPCKHDQ}[i%2], quads[1][i/2], quads[0][i/2])
+		}
+		return out
+	}
+	for half := range 2 {
+		for i, v := range eight() {
+			VMOVDQU(v, spill.Offset(32*(5*half+i)))
+		}
+	}
+	ADDQ(far, src.Base)
+	fault := zero()
+	for i, v := range differs {
+		VPOR(op3(VPAND, plan.Offset(planFixed+32*i), v), fault, fault)
+	}
+
+	Comment("Nine cells are a board if they hold a blank, tiles 1 to 8, and nothing larger.")
+	seen, hasBlank, largest, bitOf, blanks := zero(), zero(), zero(), load(tileBit), load(plan.Offset(planBlanks))
+	for c := range cells {
+		char := op([]func(...Op){VPUNPCKLQDQ, VPUNPCKHQDQ}[c%2], spill.Offset(32*(5+c/2)), load(spill.Offset(32*(c/2))))
+		VPXOR(plan.Offset(planMarks+32*c), char, char)
+		isBlank := op3(VPOR, op(VPCMPEQB, char, op(VPSHUFB, char, blanks)), op(VPCMPEQB, plan.Offset(planCapitalX), char))
+		tile := op3(VPANDN, op(VPSUBB, digitZero, char), isBlank)
+		VMOVDQU(tile, dst.Offset(lanes*c))
+		VPOR(isBlank, hasBlank, hasBlank)
+		VPOR(op(VPSHUFB, tile, bitOf), seen, seen)
+		VPMAXUB(tile, largest, largest)
+	}
+	VPOR(op(VPSUBUSB, lastTile, largest), fault, fault)
+	ones := op(VPCMPEQB, seen, seen)
+	VPOR(op3(VPXOR, ones, op3(VPAND, seen, hasBlank)), fault, fault)
+	VPTEST(fault, fault)
+	JNZ(LabelRef("end"))
+	ADDQ(U32(cells*lanes), dst.Base)
+	INCQ(done)
+
+	Label("test")
+	CMPQ(done, groups)
+	JLT(LabelRef("group"))
+	Label("end")
+	Store(done, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}
+
+// compact drops the separators from 32 bytes a step.
+func compact() {
+	lf, cr := constant("lf", '\n'), constant("cr", '\r')
+	lastASCII, lowNibble, topBit := constant("lastASCII", 0x7f), constant("lowNibble", 0x0f), constant("topBit", 0x80)
+	rowBit := constant("rowBit", 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0)
+	packings := GLOBL("packings", RODATA|NOPTR)
+	for keep := range 256 {
+		packing := uint64(0)
+		for i := 7; i >= 0; i-- {
+			if keep>>i&1 != 0 {
+				packing = packing<<8 | uint64(i)
+			}
+		}
+		DATA(8*keep, U64(packing))
+	}
+	highHalf := constant("highHalf", 0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8)
+
+	TEXT("compactAVX2", NOSPLIT, "func(dst []byte, src []byte, steps int, separators *[16]uint8) (cells int, lines int)")
+	Doc("compactAVX2 is compactDigits for the first 32*steps bytes of src, which must have two more.",
+		"Bit h of separators[l] says whether byte 16h+l is a separator.")
+	Pragma("noescape")
+	dst, src, steps := slice("dst"), slice("src"), Load(Param("steps"), GP64())
+	table, lines, kept := Mem{Base: GP64()}, GP64(), GP64()
+	LEAQ(packings, table.Base)
+	XORQ(lines, lines)
+	XORQ(kept, kept)
+	separators, rows, none, before := YMM(), load(rowBit), zero(), zero()
+	VBROADCASTI128(pointer("separators"), separators)
+	JMP(LabelRef("test"))
+
+	Label("step")
+	text := op(VPMINUB, lastASCII, load(src))
+	row := op(VPSHUFB, op3(VPAND, lowNibble, op(VPSRLW, U8(4), text)), rows)
+	isCell := op(VPCMPEQB, none, op3(VPAND, row, op(VPSHUFB, text, separators)))
+
+	Comment("A line ends at an LF, and at a CR that does not begin CR LF or CR CR LF.")
+	next, afterNext := load(src.Offset(1)), load(src.Offset(2))
+	absorbed := op3(VPOR, op(VPCMPEQB, lf, next), op3(VPAND, op(VPCMPEQB, cr, next), op(VPCMPEQB, lf, afterNext)))
+	ends := op3(VPOR, op(VPCMPEQB, lf, text), op3(VPANDN, op(VPCMPEQB, cr, text), absorbed))
+	count := GP64()
+	VPMOVMSKB(ends, count.As32())
+	POPCNTQ(count, count)
+	ADDQ(count, lines)
+
+	Comment("Mark each byte that follows a cell.")
+	follows := YMM()
+	VPERM2I128(U8(0x21), isCell, before, follows)
+	VPALIGNR(U8(15), follows, isCell, follows)
+	VMOVDQA(isCell, before)
+	VPOR(op3(VPAND, topBit, follows), text, text)
+
+	Comment("Pack eight bytes at a time.")
+	keep := GP64()
+	VPMOVMSKB(isCell, keep.As32())
+	for half := range 2 {
+		sixteen, order := XMM(), XMM()
+		var masks [2]GPVirtual
+		for i := range masks {
+			masks[i] = GP64()
+			MOVBQZX(keep.As8(), masks[i])
+			SHRQ(U8(8), keep)
+		}
+		if half == 0 {
+			sixteen = text
+		} else {
+			VEXTRACTI128(U8(1), text, sixteen)
+		}
+		VMOVQ(table.Idx(masks[0], 8), order)
+		VMOVHPS(table.Idx(masks[1], 8), order, order)
+		VPOR(highHalf, order, order)
+		VPSHUFB(order, sixteen.AsX(), order)
+		for i, store := range []func(...Op){func(ops ...Op) { VMOVQ(ops[0], ops[1]) }, VMOVHPS} {
+			store(order, dst.Idx(kept, 1))
+			POPCNTQ(masks[i], masks[i])
+			ADDQ(masks[i], kept)
+		}
+	}
+	ADDQ(U8(32), src.Base)
+
+	Label("test")
+	DECQ(steps)
+	JGE(LabelRef("step"))
+	Store(kept, Return("cells"))
+	Store(lines, Return("lines"))
+	VZEROUPPER()
+	RET()
+}

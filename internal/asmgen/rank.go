@@ -1,0 +1,83 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// indexes ranks 32 boards a step, with one cell of all of them in a register.
+func indexes() {
+	one, eight, pastLast := constant("one", 1), constant("eight", 8), constant("unsolvable", cells*8)
+	timesSix := constant("timesSix", 0, 6, 12, 18, 24, 30, 36, 42)
+	timesTwelve := constant("timesTwelve", 0, 12, 24, 36, 48, 0, 0, 0)
+	timesThree := constant("timesThree", 0, 3, 6, 9)
+	toWord, toSlot := constant("toWord", 42, 1), constant("toSlot", 64, 0, 1, 0)
+
+	TEXT("indexesAVX2", NOSPLIT, "func(dst []uint32, groups []uint8, source *[9]uint8, names *[16]uint8)")
+	Doc("indexesAVX2 is Ranker.Indexes for whole groups of 3x3 boards.")
+	Pragma("noescape")
+	dst, src, left, source := slice("dst"), slice("groups"), length("dst"), pointer("source")
+	names := YMM()
+	VBROADCASTI128(pointer("names"), names)
+	var rows [cells]GPVirtual
+	for i := range rows {
+		rows[i] = GP64()
+		MOVBQZX(source.Offset(i), rows[i])
+		SHLQ(U8(5), rows[i])
+	}
+	cell := func(i int) VecVirtual { return op(VPSHUFB, src.Idx(rows[i], 1), names) }
+	JMP(LabelRef("test"))
+
+	Label("group")
+	Comment("Close the gap that the blank leaves, counting the cells from it on.")
+	var tiles [cells - 1]VecVirtual
+	none, passed, blank, this := zero(), zero(), load(eight), cell(0)
+	for i := range tiles {
+		next := cell(i + 1)
+		VPOR(op(VPCMPEQB, none, this), passed, passed)
+		VPADDB(passed, blank, blank)
+		VPBLENDVB(passed, next, this, this)
+		tiles[i], this = this, next
+	}
+
+	Comment("A Lehmer digit counts the later tiles that are smaller.")
+	var digits [cells - 2]VecVirtual
+	odd := zero()
+	for i := range digits {
+		digits[i] = zero()
+		for _, later := range tiles[i+1:] {
+			VPSUBB(op(VPCMPGTB, later, tiles[i]), digits[i], digits[i])
+		}
+		VPXOR(digits[i], odd, odd)
+	}
+	unsolvable := op(VPCMPEQB, one, op3(VPAND, one, odd))
+
+	Comment("index = ((blank*8 + d0)*42 + d1*6 + d2)*64 + d3*12 + d4*3 + d5")
+	high := op(VPADDB, digits[0], op(VPSLLW, U8(3), blank))
+	middle := op(VPADDB, digits[2], op(VPSHUFB, digits[1], load(timesSix)))
+	bit := op(VPADDB, digits[5], op(VPSHUFB, digits[4], load(timesThree)))
+	VPADDB(op(VPSHUFB, digits[3], load(timesTwelve)), bit, bit)
+	VPBLENDVB(unsolvable, pastLast, high, high)
+	VPANDN(middle, unsolvable, middle)
+	VPANDN(bit, unsolvable, bit)
+	none = zero()
+	for half, unpack := range []func(...Op){VPUNPCKLBW, VPUNPCKHBW} {
+		words := op(VPMADDUBSW, toWord, op(unpack, middle, high))
+		bits := op(unpack, none, bit)
+		first, second := op(VPMADDWD, toSlot, op(VPUNPCKLWD, bits, words)), op(VPMADDWD, toSlot, op(VPUNPCKHWD, bits, words))
+		for lane, selector := range []U8{0x20, 0x31} {
+			joined := YMM()
+			VPERM2I128(selector, second, first, joined)
+			VMOVDQU(joined, dst.Offset(64*lane+32*half))
+		}
+	}
+	ADDQ(U32(cells*lanes), src.Base)
+	ADDQ(U32(4*lanes), dst.Base)
+
+	Label("test")
+	SUBQ(U8(lanes), left)
+	JGE(LabelRef("group"))
+	VZEROUPPER()
+	RET()
+}

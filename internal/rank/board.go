@@ -1,0 +1,70 @@
+package rank
+
+import (
+	"batch/internal/puzzle"
+	"batch/internal/simd"
+)
+
+// Ranker indexes the boards that can reach a goal, as a frame sees them.
+type Ranker struct {
+	puzzle.Frame
+	kernel  simd.Kernel
+	plane   uint32    // slots for each cell of the blank
+	oddAt   uint16    // the blank's cells where the solvable orders are odd
+	names   [16]uint8 // Frame.Tile, padded for the kernels
+	renames bool
+}
+
+// New returns the ranker for a frame of at most MaxCells cells.
+func New(frame puzzle.Frame, kernel simd.Kernel) *Ranker {
+	cells, cols := frame.Shape.Cells(), frame.Shape.Cols
+	r := &Ranker{Frame: frame, kernel: kernel, plane: uint32(Words(cells-1) * 64)}
+	for cell := range cells {
+		// Each change of row carries a tile past cols-1 others.
+		r.oddAt |= uint16((cell/cols+frame.Blank/cols)*(cols-1)&1) << cell
+		r.names[cell] = frame.Tile[cell]
+		r.renames = r.renames || int(frame.Tile[cell]) != cell
+	}
+	return r
+}
+
+// Plane returns the number of indexes for each cell of the blank.
+func (r *Ranker) Plane() uint32 { return r.plane }
+
+// Unsolvable returns the index that all unsolvable boards share: one past the rest.
+func (r *Ranker) Unsolvable() uint32 { return r.plane * uint32(len(r.Source)) }
+
+// Odd returns the parity of the solvable orders when the blank is at a cell of the frame.
+func (r *Ranker) Odd(blank int) int { return int(r.oddAt >> blank & 1) }
+
+// Index returns a board's index.
+func (r *Ranker) Index(b puzzle.Board) uint32 {
+	var tiles [MaxCells]uint8
+	n, blank := 0, 0
+	for cell, source := range r.Source {
+		if tiles[n] = r.Tile[b[source]]; tiles[n] == 0 {
+			blank = cell
+		} else {
+			n++
+		}
+	}
+	rank, odd := Order(tiles[:n])
+	if odd != r.Odd(blank) {
+		return r.Unsolvable()
+	}
+	return uint32(blank)*r.plane + uint32(Slot(rank))
+}
+
+// Board undoes Index, given the goal that the frame was made for.
+func (r *Ranker) Board(dst puzzle.Board, index uint32, goal puzzle.Board) {
+	var space [MaxCells]uint8
+	turned, blank := space[:len(r.Source)], int(index/r.plane)
+	tiles := turned[:len(turned)-1]
+	ArrangeSlot(tiles, int(index%r.plane), r.Odd(blank))
+	for i := range tiles {
+		tiles[i]++
+	}
+	copy(turned[blank+1:], turned[blank:])
+	turned[blank] = 0
+	r.TurnBack(dst, turned, goal)
+}

@@ -1,0 +1,61 @@
+package table
+
+import (
+	"math/bits"
+	"sort"
+
+	"batch/internal/puzzle"
+	"batch/internal/rank"
+)
+
+// Band numbers the boards whose distance lies in a range, in the order of their indexes.
+type Band struct {
+	view      *View
+	low, high int
+	orders    uint64   // the bits of a word that stand for a board
+	before    []uint32 // boards before each stride of words, and their total
+}
+
+const bandStride = 8
+
+// Band selects the boards that need from low to high moves.
+func (v *View) Band(low, high int) *Band {
+	orders := min(rank.WordOrders, rank.Factorial(v.shape.Cells()-1)/2)
+	b := &Band{view: v, low: min(low, Unsolvable), high: min(high, Unsolvable), orders: 1<<orders - 1}
+	total := uint32(0)
+	for word := range v.table.bitmapWords() {
+		if word%bandStride == 0 {
+			b.before = append(b.before, total)
+		}
+		total += uint32(bits.OnesCount64(b.selected(word)))
+	}
+	b.before = append(b.before, total)
+	return b
+}
+
+func (b *Band) selected(word int) uint64 {
+	odd := int(b.view.odd[uint32(word)*64/b.view.ranker.Plane()])
+	dist := b.view.table.dist
+	return b.orders & dist.Below(word, (b.high+2-odd)/2) &^ dist.Below(word, (b.low+1-odd)/2)
+}
+
+// Len returns the number of boards in the band.
+func (b *Band) Len() int { return int(b.before[len(b.before)-1]) }
+
+// Board writes the band's nth board to dst.
+func (b *Band) Board(dst puzzle.Board, n int) {
+	stride := sort.Search(len(b.before), func(i int) bool { return int(b.before[i]) > n }) - 1
+	n -= int(b.before[stride])
+	for word := stride * bandStride; ; word++ {
+		selected := b.selected(word)
+		if count := bits.OnesCount64(selected); n >= count {
+			n -= count
+			continue
+		}
+		for range n {
+			selected &= selected - 1
+		}
+		b.view.ranker.Board(dst, uint32(word*64+bits.TrailingZeros64(selected)), b.view.goal)
+		return
+	}
+}
