@@ -1,0 +1,7 @@
+//go:build !linux
+
+package io
+
+import "os"
+
+func widenPipe(*os.File) {}

@@ -1,0 +1,56 @@
+package io
+
+import (
+	"runtime"
+	"sync/atomic"
+)
+
+// spinLimit is about 50 µs of polling: what a worker's block takes, and less
+// than it costs to put a thread to sleep and wake it.
+const spinLimit = 100_000
+
+// Turn lets workers through in the order of their sequence numbers. Each may
+// hold one number at a time.
+type Turn struct {
+	now   atomic.Int64
+	_     [56]byte // keeps other fields off the line that waiters poll
+	wake  []chan struct{}
+	spins int
+}
+
+// NewTurn returns a turn that number 0 holds.
+func NewTurn(workers int) *Turn {
+	t := &Turn{wake: make([]chan struct{}, workers)}
+	for i := range t.wake {
+		t.wake[i] = make(chan struct{}, 1)
+	}
+	if workers <= runtime.GOMAXPROCS(0) {
+		t.spins = spinLimit
+	}
+	return t
+}
+
+// Wait returns true once it is seq's turn, or false if stop closes first.
+func (t *Turn) Wait(seq int64, stop <-chan struct{}) bool {
+	for range t.spins {
+		if t.now.Load() == seq {
+			return true
+		}
+	}
+	for t.now.Load() != seq {
+		select {
+		case <-t.wake[seq%int64(len(t.wake))]:
+		case <-stop:
+			return false
+		}
+	}
+	return true
+}
+
+// Pass hands the turn to the next number.
+func (t *Turn) Pass() {
+	select {
+	case t.wake[t.now.Add(1)%int64(len(t.wake))] <- struct{}{}:
+	default:
+	}
+}
