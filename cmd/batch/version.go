@@ -1,0 +1,28 @@
+package main
+
+import "runtime/debug"
+
+// version is in the source so that every way of building agrees on it. The
+// Makefile reads it from here.
+const version = "1.0.0"
+
+// fullVersion adds the commit, if the build recorded one.
+func fullVersion() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return version
+	}
+	commit, modified := "", ""
+	for _, setting := range info.Settings {
+		switch {
+		case setting.Key == "vcs.revision":
+			commit = setting.Value[:min(12, len(setting.Value))]
+		case setting.Key == "vcs.modified" && setting.Value == "true":
+			modified = ", modified"
+		}
+	}
+	if commit == "" {
+		return version
+	}
+	return version + " (" + commit + modified + ")"
+}
