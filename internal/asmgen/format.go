@@ -5,32 +5,60 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// spell copies a fixed 16 bytes for each answer and steps on by its true length.
-func spell() {
-	const unroll = 8
-	TEXT("spellAVX2", NOSPLIT, "func(dst []byte, moves []uint8, words *[256][16]byte) int")
-	Doc("spellAVX2 is spell for a multiple of eight answers.")
-	Pragma("noescape")
-	dst, moves, left, words := slice("dst"), slice("moves"), length("moves"), pointer("words")
-	written := GP64()
-	XORQ(written, written)
-	JMP(LabelRef("test"))
+// The fields of a row of format.quadTable, as offsets.
+const (
+	quadShuffle = 0
+	quadLength  = 48
+	quadLiteral = 64
+)
 
-	Label("step")
-	for i := range unroll {
-		entry, size, word := GP64(), GP64(), XMM()
-		MOVBQZX(moves.Offset(i), entry)
-		ADDQ(entry, entry)
-		VMOVDQU(words.Idx(entry, 8), word)
-		MOVBQZX(words.Offset(15).Idx(entry, 8), size)
-		VMOVDQU(word, dst.Idx(written, 1))
-		ADDQ(size, written)
+// spellBoth makes a kernel for four answers that fit in 16 bytes, and one for 48.
+func spellBoth() {
+	ten, tenth := constant("ten", 10, 0), constant("tenth", 0x9a, 0x19)   // 65536/10, rounded up
+	carry, zeros := constant("carry", 0xff, 0x09), constant("zeros", '0') // 10*256 - 1
+	for _, name := range []string{"spellShortAVX2", "spellLongAVX2"} {
+		TEXT(name, NOSPLIT, "func(dst []byte, moves []uint8, quads *[256][128]byte) int")
+		Doc(name + " is spell for a multiple of 16 answers.")
+		Pragma("noescape")
+		dst, moves, left, quads := slice("dst"), slice("moves"), length("moves"), pointer("quads")
+		written := GP64()
+		XORQ(written, written)
+		JMP(LabelRef("test"))
+
+		Label("step")
+		numbers, kinds := YMM(), GP64()
+		VPMOVZXBW(moves, numbers)
+		Comment("Less ten, 255 sets the sign of its low byte, and one digit that of both.")
+		VPMOVMSKB(op(VPSUBW, ten, numbers), kinds.As32())
+		Comment("Tens in the low byte, units in the high one.")
+		digits := op(VPSUBW, op(VPMULLW, carry, op(VPMULHUW, tenth, numbers)), op(VPSLLW, U8(8), numbers))
+		VPOR(zeros, digits, digits)
+		for quad := range 4 {
+			index, size, four := GP64(), GP64(), YMM()
+			MOVBQZX(kinds.As8(), index)
+			SHRQ(U8(8), kinds)
+			SHLQ(U8(7), index)
+			row, out := quads.Idx(index, 1), dst.Idx(written, 1)
+			VPERMQ(U8(0x55*quad), digits, four)
+			last := 0
+			if name == "spellLongAVX2" {
+				VMOVDQU(op3(VPOR, row.Offset(quadLiteral), op(VPSHUFB, row.Offset(quadShuffle), four)), out)
+				last = 32
+			}
+			text := XMM()
+			VPSHUFB(row.Offset(quadShuffle+last), four.AsX(), text)
+			VPOR(row.Offset(quadLiteral+last), text, text)
+			VMOVDQU(text, out.Offset(last))
+			MOVBQZX(row.Offset(quadLength), size)
+			ADDQ(size, written)
+		}
+		ADDQ(U8(16), moves.Base)
+
+		Label("test")
+		SUBQ(U8(16), left)
+		JGE(LabelRef("step"))
+		Store(written, ReturnIndex(0))
+		VZEROUPPER()
+		RET()
 	}
-	ADDQ(U8(unroll), moves.Base)
-
-	Label("test")
-	SUBQ(U8(unroll), left)
-	JGE(LabelRef("step"))
-	Store(written, ReturnIndex(0))
-	RET()
 }

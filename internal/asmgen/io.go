@@ -14,24 +14,23 @@ const (
 	planLiterals = 0
 	planFixed    = planLiterals + 32*maxPieces
 	planPick     = planFixed + 32*maxPieces
-	planMarks    = planPick + 32*maxPieces
-	planBlanks   = planMarks + 32*cells
-	planCapitalX = planBlanks + 32
+	planBlanks   = planPick + 32*maxPieces
+	spellings    = 5 // of the blank
 )
 
 func gatherAll() {
-	digitZero := constant("digitZero", '0')
+	outOfReach := constant("outOfReach", 0x70)
 	tileBit := constant("tileBit", 0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0)
-	lastTile := constant("lastTile", cells-1)
+	tileValue := constant("tileValue", 0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0, 0, 0, 0)
 	for pieces := 1; pieces <= maxPieces; pieces++ {
-		gather(pieces, digitZero, tileBit, lastTile)
+		gather(pieces, outOfReach, tileBit, tileValue)
 	}
 }
 
 // gather checks and transposes 32 records a step, each of up to 16 bytes a piece.
-func gather(pieces int, digitZero, tileBit, lastTile Mem) {
+func gather(pieces int, outOfReach, tileBit, tileValue Mem) {
 	name := fmt.Sprintf("gather%dAVX2", 16*pieces)
-	TEXT(name, 0, "func(dst []uint8, src []byte, size int, groups int, plan *[736]byte) int")
+	TEXT(name, 0, "func(dst []uint8, src []byte, size int, groups int, plan *[544]byte) int")
 	Doc(fmt.Sprintf("%s is template.gather for whole groups of 3x3 records of up to %d bytes.", name, 16*pieces),
 		"It returns the number of groups before the first with a fault.")
 	Pragma("noescape")
@@ -46,8 +45,12 @@ func gather(pieces int, digitZero, tileBit, lastTile Mem) {
 
 	Label("group")
 	differs := make([]VecVirtual, pieces)
+	literals, picks := make([]Op, pieces), make([]Op, pieces)
 	for i := range differs {
-		differs[i] = zero()
+		differs[i], literals[i], picks[i] = zero(), plan.Offset(planLiterals+32*i), plan.Offset(planPick+32*i)
+		if pieces <= 2 { // there are registers to spare
+			literals[i], picks[i] = load(plan.Offset(planLiterals+32*i)), load(plan.Offset(planPick+32*i))
+		}
 	}
 	// record loads records r and r+16, and returns their cells at the start of each half.
 	record := func() VecVirtual {
@@ -56,8 +59,9 @@ func gather(pieces int, digitZero, tileBit, lastTile Mem) {
 			text := YMM()
 			VBROADCASTI128(src.Offset(16*i), text)
 			VINSERTI128(U8(1), src.Offset(16*i).Idx(far, 1), text, text)
-			VPOR(op3(VPXOR, plan.Offset(planLiterals+32*i), text), differs[i], differs[i])
-			VPSHUFB(plan.Offset(planPick+32*i), text, text)
+			VPXOR(literals[i], text, text)
+			VPOR(text, differs[i], differs[i])
+			VPSHUFB(picks[i], text, text)
 			if i > 0 {
 				VPOR(picked, text, text)
 			}
@@ -96,21 +100,20 @@ func gather(pieces int, digitZero, tileBit, lastTile Mem) {
 		VPOR(op3(VPAND, plan.Offset(planFixed+32*i), v), fault, fault)
 	}
 
-	Comment("Nine cells are a board if they hold a blank, tiles 1 to 8, and nothing larger.")
-	seen, hasBlank, largest, bitOf, blanks := zero(), zero(), zero(), load(tileBit), load(plan.Offset(planBlanks))
+	Comment("Nine cells are a board if they hold tiles 1 to 8, and their XOR shows the ninth to be a blank.")
+	seen, sum, bitOf, valueOf, bias := zero(), zero(), load(tileBit), load(tileValue), load(outOfReach)
 	for c := range cells {
 		char := op([]func(...Op){VPUNPCKLQDQ, VPUNPCKHQDQ}[c%2], spill.Offset(32*(5+c/2)), load(spill.Offset(32*(c/2))))
-		VPXOR(plan.Offset(planMarks+32*c), char, char)
-		isBlank := op3(VPOR, op(VPCMPEQB, char, op(VPSHUFB, char, blanks)), op(VPCMPEQB, plan.Offset(planCapitalX), char))
-		tile := op3(VPANDN, op(VPSUBB, digitZero, char), isBlank)
-		VMOVDQU(tile, dst.Offset(lanes*c))
-		VPOR(isBlank, hasBlank, hasBlank)
-		VPOR(op(VPSHUFB, tile, bitOf), seen, seen)
-		VPMAXUB(tile, largest, largest)
+		VPXOR(char, sum, sum)
+		VPADDUSB(bias, char, char)
+		VPOR(op(VPSHUFB, char, bitOf), seen, seen)
+		VMOVDQU(op(VPSHUFB, char, valueOf), dst.Offset(lanes*c))
 	}
-	VPOR(op(VPSUBUSB, lastTile, largest), fault, fault)
-	ones := op(VPCMPEQB, seen, seen)
-	VPOR(op3(VPXOR, ones, op3(VPAND, seen, hasBlank)), fault, fault)
+	hasBlank := op(VPCMPEQB, plan.Offset(planBlanks), sum)
+	for i := 1; i < spellings; i++ {
+		VPOR(op(VPCMPEQB, plan.Offset(planBlanks+32*i), sum), hasBlank, hasBlank)
+	}
+	VPOR(op3(VPXOR, op(VPCMPEQB, seen, seen), op3(VPAND, seen, hasBlank)), fault, fault)
 	VPTEST(fault, fault)
 	JNZ(LabelRef("end"))
 	ADDQ(U32(cells*lanes), dst.Base)

@@ -21,9 +21,10 @@ const (
 func main() {
 	flag.Parse()
 	kernels := map[string][]func(){
-		"rank":   {indexes},
-		"io":     {gatherAll, compact},
-		"format": {spell},
+		"rank":    {indexes},
+		"io":      {gatherAll, compact},
+		"pattern": {probe},
+		"format":  {spellBoth},
 	}[flag.Lookup("pkg").Value.String()]
 	if kernels == nil {
 		log.Fatal("-pkg must name a package with kernels")

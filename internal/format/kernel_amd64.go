@@ -4,7 +4,12 @@
 
 package format
 
-// spellAVX2 is spell for a multiple of eight answers.
+// spellShortAVX2 is spell for a multiple of 16 answers.
 //
 //go:noescape
-func spellAVX2(dst []byte, moves []uint8, words *[256][16]byte) int
+func spellShortAVX2(dst []byte, moves []uint8, quads *[256][128]byte) int
+
+// spellLongAVX2 is spell for a multiple of 16 answers.
+//
+//go:noescape
+func spellLongAVX2(dst []byte, moves []uint8, quads *[256][128]byte) int

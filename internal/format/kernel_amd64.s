@@ -4,69 +4,174 @@
 
 #include "textflag.h"
 
-// func spellAVX2(dst []byte, moves []uint8, words *[256][16]byte) int
-// Requires: AVX
-TEXT ·spellAVX2(SB), NOSPLIT, $0-64
+DATA ten<>+0(SB)/8, $0x000a000a000a000a
+DATA ten<>+8(SB)/8, $0x000a000a000a000a
+DATA ten<>+16(SB)/8, $0x000a000a000a000a
+DATA ten<>+24(SB)/8, $0x000a000a000a000a
+GLOBL ten<>(SB), RODATA|NOPTR, $32
+
+DATA tenth<>+0(SB)/8, $0x199a199a199a199a
+DATA tenth<>+8(SB)/8, $0x199a199a199a199a
+DATA tenth<>+16(SB)/8, $0x199a199a199a199a
+DATA tenth<>+24(SB)/8, $0x199a199a199a199a
+GLOBL tenth<>(SB), RODATA|NOPTR, $32
+
+DATA carry<>+0(SB)/8, $0x09ff09ff09ff09ff
+DATA carry<>+8(SB)/8, $0x09ff09ff09ff09ff
+DATA carry<>+16(SB)/8, $0x09ff09ff09ff09ff
+DATA carry<>+24(SB)/8, $0x09ff09ff09ff09ff
+GLOBL carry<>(SB), RODATA|NOPTR, $32
+
+DATA zeros<>+0(SB)/8, $0x3030303030303030
+DATA zeros<>+8(SB)/8, $0x3030303030303030
+DATA zeros<>+16(SB)/8, $0x3030303030303030
+DATA zeros<>+24(SB)/8, $0x3030303030303030
+GLOBL zeros<>(SB), RODATA|NOPTR, $32
+
+// func spellShortAVX2(dst []byte, moves []uint8, quads *[256][128]byte) int
+// Requires: AVX, AVX2
+TEXT ·spellShortAVX2(SB), NOSPLIT, $0-64
 	MOVQ dst_base+0(FP), AX
 	MOVQ moves_base+24(FP), CX
 	MOVQ moves_len+32(FP), DX
-	MOVQ words+48(FP), BX
+	MOVQ quads+48(FP), BX
 	XORQ SI, SI
 	JMP  test
 
 step:
-	MOVBQZX (CX), DI
-	ADDQ    DI, DI
-	VMOVDQU (BX)(DI*8), X0
-	MOVBQZX 15(BX)(DI*8), DI
-	VMOVDQU X0, (AX)(SI*1)
-	ADDQ    DI, SI
-	MOVBQZX 1(CX), DI
-	ADDQ    DI, DI
-	VMOVDQU (BX)(DI*8), X0
-	MOVBQZX 15(BX)(DI*8), DI
-	VMOVDQU X0, (AX)(SI*1)
-	ADDQ    DI, SI
-	MOVBQZX 2(CX), DI
-	ADDQ    DI, DI
-	VMOVDQU (BX)(DI*8), X0
-	MOVBQZX 15(BX)(DI*8), DI
-	VMOVDQU X0, (AX)(SI*1)
-	ADDQ    DI, SI
-	MOVBQZX 3(CX), DI
-	ADDQ    DI, DI
-	VMOVDQU (BX)(DI*8), X0
-	MOVBQZX 15(BX)(DI*8), DI
-	VMOVDQU X0, (AX)(SI*1)
-	ADDQ    DI, SI
-	MOVBQZX 4(CX), DI
-	ADDQ    DI, DI
-	VMOVDQU (BX)(DI*8), X0
-	MOVBQZX 15(BX)(DI*8), DI
-	VMOVDQU X0, (AX)(SI*1)
-	ADDQ    DI, SI
-	MOVBQZX 5(CX), DI
-	ADDQ    DI, DI
-	VMOVDQU (BX)(DI*8), X0
-	MOVBQZX 15(BX)(DI*8), DI
-	VMOVDQU X0, (AX)(SI*1)
-	ADDQ    DI, SI
-	MOVBQZX 6(CX), DI
-	ADDQ    DI, DI
-	VMOVDQU (BX)(DI*8), X0
-	MOVBQZX 15(BX)(DI*8), DI
-	VMOVDQU X0, (AX)(SI*1)
-	ADDQ    DI, SI
-	MOVBQZX 7(CX), DI
-	ADDQ    DI, DI
-	VMOVDQU (BX)(DI*8), X0
-	MOVBQZX 15(BX)(DI*8), DI
-	VMOVDQU X0, (AX)(SI*1)
-	ADDQ    DI, SI
-	ADDQ    $0x08, CX
+	VPMOVZXBW (CX), Y0
+
+	// Less ten, 255 sets the sign of its low byte, and one digit that of both.
+	VPSUBW    ten<>+0(SB), Y0, Y1
+	VPMOVMSKB Y1, DI
+
+	// Tens in the low byte, units in the high one.
+	VPMULHUW tenth<>+0(SB), Y0, Y1
+	VPMULLW  carry<>+0(SB), Y1, Y1
+	VPSLLW   $0x08, Y0, Y0
+	VPSUBW   Y1, Y0, Y0
+	VPOR     zeros<>+0(SB), Y0, Y0
+	MOVBQZX  DI, R8
+	SHRQ     $0x08, DI
+	SHLQ     $0x07, R8
+	VPERMQ   $0x00, Y0, Y1
+	VPSHUFB  (BX)(R8*1), X1, X1
+	VPOR     64(BX)(R8*1), X1, X1
+	VMOVDQU  X1, (AX)(SI*1)
+	MOVBQZX  48(BX)(R8*1), R8
+	ADDQ     R8, SI
+	MOVBQZX  DI, R8
+	SHRQ     $0x08, DI
+	SHLQ     $0x07, R8
+	VPERMQ   $0x55, Y0, Y1
+	VPSHUFB  (BX)(R8*1), X1, X1
+	VPOR     64(BX)(R8*1), X1, X1
+	VMOVDQU  X1, (AX)(SI*1)
+	MOVBQZX  48(BX)(R8*1), R8
+	ADDQ     R8, SI
+	MOVBQZX  DI, R8
+	SHRQ     $0x08, DI
+	SHLQ     $0x07, R8
+	VPERMQ   $0xaa, Y0, Y1
+	VPSHUFB  (BX)(R8*1), X1, X1
+	VPOR     64(BX)(R8*1), X1, X1
+	VMOVDQU  X1, (AX)(SI*1)
+	MOVBQZX  48(BX)(R8*1), R8
+	ADDQ     R8, SI
+	MOVBQZX  DI, R8
+	SHRQ     $0x08, DI
+	SHLQ     $0x07, R8
+	VPERMQ   $0xff, Y0, Y0
+	VPSHUFB  (BX)(R8*1), X0, X0
+	VPOR     64(BX)(R8*1), X0, X0
+	VMOVDQU  X0, (AX)(SI*1)
+	MOVBQZX  48(BX)(R8*1), DI
+	ADDQ     DI, SI
+	ADDQ     $0x10, CX
 
 test:
-	SUBQ $0x08, DX
+	SUBQ $0x10, DX
 	JGE  step
 	MOVQ SI, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func spellLongAVX2(dst []byte, moves []uint8, quads *[256][128]byte) int
+// Requires: AVX, AVX2
+TEXT ·spellLongAVX2(SB), NOSPLIT, $0-64
+	MOVQ dst_base+0(FP), AX
+	MOVQ moves_base+24(FP), CX
+	MOVQ moves_len+32(FP), DX
+	MOVQ quads+48(FP), BX
+	XORQ SI, SI
+	JMP  test
+
+step:
+	VPMOVZXBW (CX), Y0
+
+	// Less ten, 255 sets the sign of its low byte, and one digit that of both.
+	VPSUBW    ten<>+0(SB), Y0, Y1
+	VPMOVMSKB Y1, DI
+
+	// Tens in the low byte, units in the high one.
+	VPMULHUW tenth<>+0(SB), Y0, Y1
+	VPMULLW  carry<>+0(SB), Y1, Y1
+	VPSLLW   $0x08, Y0, Y0
+	VPSUBW   Y1, Y0, Y0
+	VPOR     zeros<>+0(SB), Y0, Y0
+	MOVBQZX  DI, R8
+	SHRQ     $0x08, DI
+	SHLQ     $0x07, R8
+	VPERMQ   $0x00, Y0, Y1
+	VPSHUFB  (BX)(R8*1), Y1, Y2
+	VPOR     64(BX)(R8*1), Y2, Y2
+	VMOVDQU  Y2, (AX)(SI*1)
+	VPSHUFB  32(BX)(R8*1), X1, X1
+	VPOR     96(BX)(R8*1), X1, X1
+	VMOVDQU  X1, 32(AX)(SI*1)
+	MOVBQZX  48(BX)(R8*1), R8
+	ADDQ     R8, SI
+	MOVBQZX  DI, R8
+	SHRQ     $0x08, DI
+	SHLQ     $0x07, R8
+	VPERMQ   $0x55, Y0, Y1
+	VPSHUFB  (BX)(R8*1), Y1, Y2
+	VPOR     64(BX)(R8*1), Y2, Y2
+	VMOVDQU  Y2, (AX)(SI*1)
+	VPSHUFB  32(BX)(R8*1), X1, X1
+	VPOR     96(BX)(R8*1), X1, X1
+	VMOVDQU  X1, 32(AX)(SI*1)
+	MOVBQZX  48(BX)(R8*1), R8
+	ADDQ     R8, SI
+	MOVBQZX  DI, R8
+	SHRQ     $0x08, DI
+	SHLQ     $0x07, R8
+	VPERMQ   $0xaa, Y0, Y1
+	VPSHUFB  (BX)(R8*1), Y1, Y2
+	VPOR     64(BX)(R8*1), Y2, Y2
+	VMOVDQU  Y2, (AX)(SI*1)
+	VPSHUFB  32(BX)(R8*1), X1, X1
+	VPOR     96(BX)(R8*1), X1, X1
+	VMOVDQU  X1, 32(AX)(SI*1)
+	MOVBQZX  48(BX)(R8*1), R8
+	ADDQ     R8, SI
+	MOVBQZX  DI, R8
+	SHRQ     $0x08, DI
+	SHLQ     $0x07, R8
+	VPERMQ   $0xff, Y0, Y0
+	VPSHUFB  (BX)(R8*1), Y0, Y1
+	VPOR     64(BX)(R8*1), Y1, Y1
+	VMOVDQU  Y1, (AX)(SI*1)
+	VPSHUFB  32(BX)(R8*1), X0, X0
+	VPOR     96(BX)(R8*1), X0, X0
+	VMOVDQU  X0, 32(AX)(SI*1)
+	MOVBQZX  48(BX)(R8*1), DI
+	ADDQ     DI, SI
+	ADDQ     $0x10, CX
+
+test:
+	SUBQ $0x10, DX
+	JGE  step
+	MOVQ SI, ret+56(FP)
+	VZEROUPPER
 	RET

@@ -2,4 +2,6 @@
 
 package format
 
-func spellAVX2([]byte, []uint8, *[256][16]byte) int { panic("no AVX2 on this architecture") }
+func spellLongAVX2([]byte, []uint8, *quadTable) int { panic("no AVX2 on this architecture") }
+
+var spellShortAVX2 = spellLongAVX2

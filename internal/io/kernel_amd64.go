@@ -8,25 +8,25 @@ package io
 // It returns the number of groups before the first with a fault.
 //
 //go:noescape
-func gather16AVX2(dst []uint8, src []byte, size int, groups int, plan *[736]byte) int
+func gather16AVX2(dst []uint8, src []byte, size int, groups int, plan *[544]byte) int
 
 // gather32AVX2 is template.gather for whole groups of 3x3 records of up to 32 bytes.
 // It returns the number of groups before the first with a fault.
 //
 //go:noescape
-func gather32AVX2(dst []uint8, src []byte, size int, groups int, plan *[736]byte) int
+func gather32AVX2(dst []uint8, src []byte, size int, groups int, plan *[544]byte) int
 
 // gather48AVX2 is template.gather for whole groups of 3x3 records of up to 48 bytes.
 // It returns the number of groups before the first with a fault.
 //
 //go:noescape
-func gather48AVX2(dst []uint8, src []byte, size int, groups int, plan *[736]byte) int
+func gather48AVX2(dst []uint8, src []byte, size int, groups int, plan *[544]byte) int
 
 // gather64AVX2 is template.gather for whole groups of 3x3 records of up to 64 bytes.
 // It returns the number of groups before the first with a fault.
 //
 //go:noescape
-func gather64AVX2(dst []uint8, src []byte, size int, groups int, plan *[736]byte) int
+func gather64AVX2(dst []uint8, src []byte, size int, groups int, plan *[544]byte) int
 
 // compactAVX2 is compactDigits for the first 32*steps bytes of src, which must have two more.
 // Bit h of separators[l] says whether byte 16h+l is a separator.

@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-DATA digitZero<>+0(SB)/8, $0x3030303030303030
-DATA digitZero<>+8(SB)/8, $0x3030303030303030
-DATA digitZero<>+16(SB)/8, $0x3030303030303030
-DATA digitZero<>+24(SB)/8, $0x3030303030303030
-GLOBL digitZero<>(SB), RODATA|NOPTR, $32
+DATA outOfReach<>+0(SB)/8, $0x7070707070707070
+DATA outOfReach<>+8(SB)/8, $0x7070707070707070
+DATA outOfReach<>+16(SB)/8, $0x7070707070707070
+DATA outOfReach<>+24(SB)/8, $0x7070707070707070
+GLOBL outOfReach<>(SB), RODATA|NOPTR, $32
 
 DATA tileBit<>+0(SB)/8, $0x4020100804020100
 DATA tileBit<>+8(SB)/8, $0x0000000000000080
@@ -16,13 +16,13 @@ DATA tileBit<>+16(SB)/8, $0x4020100804020100
 DATA tileBit<>+24(SB)/8, $0x0000000000000080
 GLOBL tileBit<>(SB), RODATA|NOPTR, $32
 
-DATA lastTile<>+0(SB)/8, $0x0808080808080808
-DATA lastTile<>+8(SB)/8, $0x0808080808080808
-DATA lastTile<>+16(SB)/8, $0x0808080808080808
-DATA lastTile<>+24(SB)/8, $0x0808080808080808
-GLOBL lastTile<>(SB), RODATA|NOPTR, $32
+DATA tileValue<>+0(SB)/8, $0x0706050403020100
+DATA tileValue<>+8(SB)/8, $0x0000000000000008
+DATA tileValue<>+16(SB)/8, $0x0706050403020100
+DATA tileValue<>+24(SB)/8, $0x0000000000000008
+GLOBL tileValue<>(SB), RODATA|NOPTR, $32
 
-// func gather16AVX2(dst []uint8, src []byte, size int, groups int, plan *[736]byte) int
+// func gather16AVX2(dst []uint8, src []byte, size int, groups int, plan *[544]byte) int
 // Requires: AVX, AVX2
 TEXT ·gather16AVX2(SB), $320-80
 	MOVQ dst_base+0(FP), AX
@@ -37,292 +37,247 @@ TEXT ·gather16AVX2(SB), $320-80
 
 group:
 	VPXOR          Y0, Y0, Y0
-	VBROADCASTI128 (CX), Y1
-	VINSERTI128    $0x01, (CX)(R8*1), Y1, Y1
-	VPXOR          (DX), Y1, Y2
-	VPOR           Y2, Y0, Y0
-	VPSHUFB        256(DX), Y1, Y1
-	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y2
-	VINSERTI128    $0x01, (CX)(R8*1), Y2, Y2
-	VPXOR          (DX), Y2, Y3
+	VMOVDQU        (DX), Y1
+	VMOVDQU        256(DX), Y2
+	VBROADCASTI128 (CX), Y3
+	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
+	VPXOR          Y1, Y3, Y3
 	VPOR           Y3, Y0, Y0
-	VPSHUFB        256(DX), Y2, Y2
-	ADDQ           BX, CX
-	VPUNPCKLBW     Y2, Y1, Y3
-	VPUNPCKHBW     Y2, Y1, Y1
-	VBROADCASTI128 (CX), Y2
-	VINSERTI128    $0x01, (CX)(R8*1), Y2, Y2
-	VPXOR          (DX), Y2, Y4
-	VPOR           Y4, Y0, Y0
-	VPSHUFB        256(DX), Y2, Y2
+	VPSHUFB        Y2, Y3, Y3
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y5
-	VPOR           Y5, Y0, Y0
-	VPSHUFB        256(DX), Y4, Y4
+	VPXOR          Y1, Y4, Y4
+	VPOR           Y4, Y0, Y0
+	VPSHUFB        Y2, Y4, Y4
 	ADDQ           BX, CX
-	VPUNPCKLBW     Y4, Y2, Y5
-	VPUNPCKHBW     Y4, Y2, Y2
-	VPUNPCKLWD     Y5, Y3, Y4
-	VPUNPCKHWD     Y5, Y3, Y3
-	VPUNPCKLWD     Y2, Y1, Y1
-	VBROADCASTI128 (CX), Y2
-	VINSERTI128    $0x01, (CX)(R8*1), Y2, Y2
-	VPXOR          (DX), Y2, Y5
-	VPOR           Y5, Y0, Y0
-	VPSHUFB        256(DX), Y2, Y2
+	VPUNPCKLBW     Y4, Y3, Y5
+	VPUNPCKHBW     Y4, Y3, Y3
+	VBROADCASTI128 (CX), Y4
+	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
+	VPXOR          Y1, Y4, Y4
+	VPOR           Y4, Y0, Y0
+	VPSHUFB        Y2, Y4, Y4
 	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y5
-	VINSERTI128    $0x01, (CX)(R8*1), Y5, Y5
-	VPXOR          (DX), Y5, Y6
+	VBROADCASTI128 (CX), Y6
+	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
+	VPXOR          Y1, Y6, Y6
 	VPOR           Y6, Y0, Y0
-	VPSHUFB        256(DX), Y5, Y5
+	VPSHUFB        Y2, Y6, Y6
 	ADDQ           BX, CX
-	VPUNPCKLBW     Y5, Y2, Y6
-	VPUNPCKHBW     Y5, Y2, Y2
-	VBROADCASTI128 (CX), Y5
-	VINSERTI128    $0x01, (CX)(R8*1), Y5, Y5
-	VPXOR          (DX), Y5, Y7
-	VPOR           Y7, Y0, Y0
-	VPSHUFB        256(DX), Y5, Y5
+	VPUNPCKLBW     Y6, Y4, Y7
+	VPUNPCKHBW     Y6, Y4, Y4
+	VPUNPCKLWD     Y7, Y5, Y6
+	VPUNPCKHWD     Y7, Y5, Y5
+	VPUNPCKLWD     Y4, Y3, Y3
+	VBROADCASTI128 (CX), Y4
+	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
+	VPXOR          Y1, Y4, Y4
+	VPOR           Y4, Y0, Y0
+	VPSHUFB        Y2, Y4, Y4
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
-	VPXOR          (DX), Y7, Y8
-	VPOR           Y8, Y0, Y0
-	VPSHUFB        256(DX), Y7, Y7
+	VPXOR          Y1, Y7, Y7
+	VPOR           Y7, Y0, Y0
+	VPSHUFB        Y2, Y7, Y7
 	ADDQ           BX, CX
-	VPUNPCKLBW     Y7, Y5, Y8
-	VPUNPCKHBW     Y7, Y5, Y5
-	VPUNPCKLWD     Y8, Y6, Y7
-	VPUNPCKHWD     Y8, Y6, Y6
-	VPUNPCKLWD     Y5, Y2, Y2
-	VPUNPCKLDQ     Y7, Y4, Y5
-	VPUNPCKHDQ     Y7, Y4, Y4
-	VPUNPCKLDQ     Y6, Y3, Y7
-	VPUNPCKHDQ     Y6, Y3, Y3
-	VPUNPCKLDQ     Y2, Y1, Y1
-	VMOVDQU        Y5, (SP)
-	VMOVDQU        Y4, 32(SP)
-	VMOVDQU        Y7, 64(SP)
-	VMOVDQU        Y3, 96(SP)
-	VMOVDQU        Y1, 128(SP)
-	VBROADCASTI128 (CX), Y1
-	VINSERTI128    $0x01, (CX)(R8*1), Y1, Y1
-	VPXOR          (DX), Y1, Y2
-	VPOR           Y2, Y0, Y0
-	VPSHUFB        256(DX), Y1, Y1
+	VPUNPCKLBW     Y7, Y4, Y8
+	VPUNPCKHBW     Y7, Y4, Y4
+	VBROADCASTI128 (CX), Y7
+	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
+	VPXOR          Y1, Y7, Y7
+	VPOR           Y7, Y0, Y0
+	VPSHUFB        Y2, Y7, Y7
 	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y2
-	VINSERTI128    $0x01, (CX)(R8*1), Y2, Y2
-	VPXOR          (DX), Y2, Y3
+	VBROADCASTI128 (CX), Y9
+	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
+	VPXOR          Y1, Y9, Y9
+	VPOR           Y9, Y0, Y0
+	VPSHUFB        Y2, Y9, Y9
+	ADDQ           BX, CX
+	VPUNPCKLBW     Y9, Y7, Y10
+	VPUNPCKHBW     Y9, Y7, Y7
+	VPUNPCKLWD     Y10, Y8, Y9
+	VPUNPCKHWD     Y10, Y8, Y8
+	VPUNPCKLWD     Y7, Y4, Y4
+	VPUNPCKLDQ     Y9, Y6, Y7
+	VPUNPCKHDQ     Y9, Y6, Y6
+	VPUNPCKLDQ     Y8, Y5, Y9
+	VPUNPCKHDQ     Y8, Y5, Y5
+	VPUNPCKLDQ     Y4, Y3, Y3
+	VMOVDQU        Y7, (SP)
+	VMOVDQU        Y6, 32(SP)
+	VMOVDQU        Y9, 64(SP)
+	VMOVDQU        Y5, 96(SP)
+	VMOVDQU        Y3, 128(SP)
+	VBROADCASTI128 (CX), Y3
+	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
+	VPXOR          Y1, Y3, Y3
 	VPOR           Y3, Y0, Y0
-	VPSHUFB        256(DX), Y2, Y2
-	ADDQ           BX, CX
-	VPUNPCKLBW     Y2, Y1, Y3
-	VPUNPCKHBW     Y2, Y1, Y1
-	VBROADCASTI128 (CX), Y2
-	VINSERTI128    $0x01, (CX)(R8*1), Y2, Y2
-	VPXOR          (DX), Y2, Y4
-	VPOR           Y4, Y0, Y0
-	VPSHUFB        256(DX), Y2, Y2
+	VPSHUFB        Y2, Y3, Y3
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y5
-	VPOR           Y5, Y0, Y0
-	VPSHUFB        256(DX), Y4, Y4
+	VPXOR          Y1, Y4, Y4
+	VPOR           Y4, Y0, Y0
+	VPSHUFB        Y2, Y4, Y4
 	ADDQ           BX, CX
-	VPUNPCKLBW     Y4, Y2, Y5
-	VPUNPCKHBW     Y4, Y2, Y2
-	VPUNPCKLWD     Y5, Y3, Y4
-	VPUNPCKHWD     Y5, Y3, Y3
-	VPUNPCKLWD     Y2, Y1, Y1
-	VBROADCASTI128 (CX), Y2
-	VINSERTI128    $0x01, (CX)(R8*1), Y2, Y2
-	VPXOR          (DX), Y2, Y5
-	VPOR           Y5, Y0, Y0
-	VPSHUFB        256(DX), Y2, Y2
+	VPUNPCKLBW     Y4, Y3, Y5
+	VPUNPCKHBW     Y4, Y3, Y3
+	VBROADCASTI128 (CX), Y4
+	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
+	VPXOR          Y1, Y4, Y4
+	VPOR           Y4, Y0, Y0
+	VPSHUFB        Y2, Y4, Y4
 	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y5
-	VINSERTI128    $0x01, (CX)(R8*1), Y5, Y5
-	VPXOR          (DX), Y5, Y6
+	VBROADCASTI128 (CX), Y6
+	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
+	VPXOR          Y1, Y6, Y6
 	VPOR           Y6, Y0, Y0
-	VPSHUFB        256(DX), Y5, Y5
+	VPSHUFB        Y2, Y6, Y6
 	ADDQ           BX, CX
-	VPUNPCKLBW     Y5, Y2, Y6
-	VPUNPCKHBW     Y5, Y2, Y2
-	VBROADCASTI128 (CX), Y5
-	VINSERTI128    $0x01, (CX)(R8*1), Y5, Y5
-	VPXOR          (DX), Y5, Y7
-	VPOR           Y7, Y0, Y0
-	VPSHUFB        256(DX), Y5, Y5
+	VPUNPCKLBW     Y6, Y4, Y7
+	VPUNPCKHBW     Y6, Y4, Y4
+	VPUNPCKLWD     Y7, Y5, Y6
+	VPUNPCKHWD     Y7, Y5, Y5
+	VPUNPCKLWD     Y4, Y3, Y3
+	VBROADCASTI128 (CX), Y4
+	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
+	VPXOR          Y1, Y4, Y4
+	VPOR           Y4, Y0, Y0
+	VPSHUFB        Y2, Y4, Y4
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
-	VPXOR          (DX), Y7, Y8
-	VPOR           Y8, Y0, Y0
-	VPSHUFB        256(DX), Y7, Y7
+	VPXOR          Y1, Y7, Y7
+	VPOR           Y7, Y0, Y0
+	VPSHUFB        Y2, Y7, Y7
 	ADDQ           BX, CX
-	VPUNPCKLBW     Y7, Y5, Y8
-	VPUNPCKHBW     Y7, Y5, Y5
-	VPUNPCKLWD     Y8, Y6, Y7
-	VPUNPCKHWD     Y8, Y6, Y6
-	VPUNPCKLWD     Y5, Y2, Y2
-	VPUNPCKLDQ     Y7, Y4, Y5
-	VPUNPCKHDQ     Y7, Y4, Y4
-	VPUNPCKLDQ     Y6, Y3, Y7
-	VPUNPCKHDQ     Y6, Y3, Y3
-	VPUNPCKLDQ     Y2, Y1, Y1
-	VMOVDQU        Y5, 160(SP)
-	VMOVDQU        Y4, 192(SP)
+	VPUNPCKLBW     Y7, Y4, Y8
+	VPUNPCKHBW     Y7, Y4, Y4
+	VBROADCASTI128 (CX), Y7
+	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
+	VPXOR          Y1, Y7, Y7
+	VPOR           Y7, Y0, Y0
+	VPSHUFB        Y2, Y7, Y7
+	ADDQ           BX, CX
+	VBROADCASTI128 (CX), Y9
+	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
+	VPXOR          Y1, Y9, Y9
+	VPOR           Y9, Y0, Y0
+	VPSHUFB        Y2, Y9, Y9
+	ADDQ           BX, CX
+	VPUNPCKLBW     Y9, Y7, Y1
+	VPUNPCKHBW     Y9, Y7, Y2
+	VPUNPCKLWD     Y1, Y8, Y7
+	VPUNPCKHWD     Y1, Y8, Y1
+	VPUNPCKLWD     Y2, Y4, Y2
+	VPUNPCKLDQ     Y7, Y6, Y4
+	VPUNPCKHDQ     Y7, Y6, Y6
+	VPUNPCKLDQ     Y1, Y5, Y7
+	VPUNPCKHDQ     Y1, Y5, Y1
+	VPUNPCKLDQ     Y2, Y3, Y2
+	VMOVDQU        Y4, 160(SP)
+	VMOVDQU        Y6, 192(SP)
 	VMOVDQU        Y7, 224(SP)
-	VMOVDQU        Y3, 256(SP)
-	VMOVDQU        Y1, 288(SP)
+	VMOVDQU        Y1, 256(SP)
+	VMOVDQU        Y2, 288(SP)
 	ADDQ           R8, CX
 	VPXOR          Y1, Y1, Y1
 	VPAND          128(DX), Y0, Y0
 	VPOR           Y0, Y1, Y1
 
-	// Nine cells are a board if they hold a blank, tiles 1 to 8, and nothing larger.
+	// Nine cells are a board if they hold tiles 1 to 8, and their XOR shows the ninth to be a blank.
 	VPXOR       Y0, Y0, Y0
 	VPXOR       Y2, Y2, Y2
-	VPXOR       Y3, Y3, Y3
-	VMOVDQU     tileBit<>+0(SB), Y4
-	VMOVDQU     672(DX), Y5
+	VMOVDQU     tileBit<>+0(SB), Y3
+	VMOVDQU     tileValue<>+0(SB), Y4
+	VMOVDQU     outOfReach<>+0(SB), Y5
 	VMOVDQU     (SP), Y6
 	VPUNPCKLQDQ 160(SP), Y6, Y6
-	VPXOR       384(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, (AX)
-	VPOR        Y7, Y2, Y2
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, (AX)
 	VMOVDQU     (SP), Y6
 	VPUNPCKHQDQ 160(SP), Y6, Y6
-	VPXOR       416(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 32(AX)
-	VPOR        Y7, Y2, Y2
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 32(AX)
 	VMOVDQU     32(SP), Y6
 	VPUNPCKLQDQ 192(SP), Y6, Y6
-	VPXOR       448(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 64(AX)
-	VPOR        Y7, Y2, Y2
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 64(AX)
 	VMOVDQU     32(SP), Y6
 	VPUNPCKHQDQ 192(SP), Y6, Y6
-	VPXOR       480(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 96(AX)
-	VPOR        Y7, Y2, Y2
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 96(AX)
 	VMOVDQU     64(SP), Y6
 	VPUNPCKLQDQ 224(SP), Y6, Y6
-	VPXOR       512(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 128(AX)
-	VPOR        Y7, Y2, Y2
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 128(AX)
 	VMOVDQU     64(SP), Y6
 	VPUNPCKHQDQ 224(SP), Y6, Y6
-	VPXOR       544(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 160(AX)
-	VPOR        Y7, Y2, Y2
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 160(AX)
 	VMOVDQU     96(SP), Y6
 	VPUNPCKLQDQ 256(SP), Y6, Y6
-	VPXOR       576(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 192(AX)
-	VPOR        Y7, Y2, Y2
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 192(AX)
 	VMOVDQU     96(SP), Y6
 	VPUNPCKHQDQ 256(SP), Y6, Y6
-	VPXOR       608(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 224(AX)
-	VPOR        Y7, Y2, Y2
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 224(AX)
 	VMOVDQU     128(SP), Y6
 	VPUNPCKLQDQ 288(SP), Y6, Y6
-	VPXOR       640(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y5
-	VPCMPEQB    Y6, Y5, Y5
-	VPCMPEQB    704(DX), Y6, Y7
-	VPOR        Y5, Y7, Y5
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y5, Y6
-	VMOVDQU     Y6, 256(AX)
-	VPOR        Y5, Y2, Y2
-	VPSHUFB     Y6, Y4, Y4
-	VPOR        Y4, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
-	VPSUBUSB    lastTile<>+0(SB), Y3, Y3
-	VPOR        Y3, Y1, Y1
-	VPCMPEQB    Y0, Y0, Y3
-	VPAND       Y0, Y2, Y0
-	VPXOR       Y3, Y0, Y0
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y3
+	VPOR        Y3, Y0, Y0
+	VPSHUFB     Y6, Y4, Y3
+	VMOVDQU     Y3, 256(AX)
+	VPCMPEQB    384(DX), Y2, Y3
+	VPCMPEQB    416(DX), Y2, Y4
+	VPOR        Y4, Y3, Y3
+	VPCMPEQB    448(DX), Y2, Y4
+	VPOR        Y4, Y3, Y3
+	VPCMPEQB    480(DX), Y2, Y4
+	VPOR        Y4, Y3, Y3
+	VPCMPEQB    512(DX), Y2, Y2
+	VPOR        Y2, Y3, Y3
+	VPCMPEQB    Y0, Y0, Y2
+	VPAND       Y0, Y3, Y0
+	VPXOR       Y2, Y0, Y0
 	VPOR        Y0, Y1, Y1
 	VPTEST      Y1, Y1
 	JNZ         end
@@ -338,7 +293,7 @@ end:
 	VZEROUPPER
 	RET
 
-// func gather32AVX2(dst []uint8, src []byte, size int, groups int, plan *[736]byte) int
+// func gather32AVX2(dst []uint8, src []byte, size int, groups int, plan *[544]byte) int
 // Requires: AVX, AVX2
 TEXT ·gather32AVX2(SB), $320-80
 	MOVQ dst_base+0(FP), AX
@@ -353,393 +308,350 @@ TEXT ·gather32AVX2(SB), $320-80
 
 group:
 	VPXOR          Y0, Y0, Y0
-	VPXOR          Y1, Y1, Y1
-	VBROADCASTI128 (CX), Y2
-	VINSERTI128    $0x01, (CX)(R8*1), Y2, Y2
-	VPXOR          (DX), Y2, Y3
-	VPOR           Y3, Y0, Y0
-	VPSHUFB        256(DX), Y2, Y2
-	VBROADCASTI128 16(CX), Y3
-	VINSERTI128    $0x01, 16(CX)(R8*1), Y3, Y3
-	VPXOR          32(DX), Y3, Y4
-	VPOR           Y4, Y1, Y1
-	VPSHUFB        288(DX), Y3, Y3
-	VPOR           Y2, Y3, Y3
-	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y2
-	VINSERTI128    $0x01, (CX)(R8*1), Y2, Y2
-	VPXOR          (DX), Y2, Y4
-	VPOR           Y4, Y0, Y0
-	VPSHUFB        256(DX), Y2, Y2
-	VBROADCASTI128 16(CX), Y4
-	VINSERTI128    $0x01, 16(CX)(R8*1), Y4, Y4
-	VPXOR          32(DX), Y4, Y5
-	VPOR           Y5, Y1, Y1
-	VPSHUFB        288(DX), Y4, Y4
-	VPOR           Y2, Y4, Y4
-	ADDQ           BX, CX
-	VPUNPCKLBW     Y4, Y3, Y2
-	VPUNPCKHBW     Y4, Y3, Y3
-	VBROADCASTI128 (CX), Y4
-	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y5
-	VPOR           Y5, Y0, Y0
-	VPSHUFB        256(DX), Y4, Y4
-	VBROADCASTI128 16(CX), Y5
-	VINSERTI128    $0x01, 16(CX)(R8*1), Y5, Y5
-	VPXOR          32(DX), Y5, Y6
-	VPOR           Y6, Y1, Y1
-	VPSHUFB        288(DX), Y5, Y5
-	VPOR           Y4, Y5, Y5
-	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y4
-	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y6
+	VMOVDQU        (DX), Y1
+	VMOVDQU        256(DX), Y2
+	VPXOR          Y3, Y3, Y3
+	VMOVDQU        32(DX), Y4
+	VMOVDQU        288(DX), Y5
+	VBROADCASTI128 (CX), Y6
+	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
+	VPXOR          Y1, Y6, Y6
 	VPOR           Y6, Y0, Y0
-	VPSHUFB        256(DX), Y4, Y4
-	VBROADCASTI128 16(CX), Y6
-	VINSERTI128    $0x01, 16(CX)(R8*1), Y6, Y6
-	VPXOR          32(DX), Y6, Y7
-	VPOR           Y7, Y1, Y1
-	VPSHUFB        288(DX), Y6, Y6
-	VPOR           Y4, Y6, Y6
-	ADDQ           BX, CX
-	VPUNPCKLBW     Y6, Y5, Y4
-	VPUNPCKHBW     Y6, Y5, Y5
-	VPUNPCKLWD     Y4, Y2, Y6
-	VPUNPCKHWD     Y4, Y2, Y2
-	VPUNPCKLWD     Y5, Y3, Y3
-	VBROADCASTI128 (CX), Y4
-	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y5
-	VPOR           Y5, Y0, Y0
-	VPSHUFB        256(DX), Y4, Y4
-	VBROADCASTI128 16(CX), Y5
-	VINSERTI128    $0x01, 16(CX)(R8*1), Y5, Y5
-	VPXOR          32(DX), Y5, Y7
-	VPOR           Y7, Y1, Y1
-	VPSHUFB        288(DX), Y5, Y5
-	VPOR           Y4, Y5, Y5
-	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y4
-	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y7
-	VPOR           Y7, Y0, Y0
-	VPSHUFB        256(DX), Y4, Y4
+	VPSHUFB        Y2, Y6, Y6
 	VBROADCASTI128 16(CX), Y7
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y7, Y7
-	VPXOR          32(DX), Y7, Y8
-	VPOR           Y8, Y1, Y1
-	VPSHUFB        288(DX), Y7, Y7
-	VPOR           Y4, Y7, Y7
+	VPXOR          Y4, Y7, Y7
+	VPOR           Y7, Y3, Y3
+	VPSHUFB        Y5, Y7, Y7
+	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
-	VPUNPCKLBW     Y7, Y5, Y4
-	VPUNPCKHBW     Y7, Y5, Y5
-	VBROADCASTI128 (CX), Y7
-	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
-	VPXOR          (DX), Y7, Y8
-	VPOR           Y8, Y0, Y0
-	VPSHUFB        256(DX), Y7, Y7
+	VBROADCASTI128 (CX), Y6
+	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
+	VPXOR          Y1, Y6, Y6
+	VPOR           Y6, Y0, Y0
+	VPSHUFB        Y2, Y6, Y6
 	VBROADCASTI128 16(CX), Y8
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y8, Y8
-	VPXOR          32(DX), Y8, Y9
-	VPOR           Y9, Y1, Y1
-	VPSHUFB        288(DX), Y8, Y8
-	VPOR           Y7, Y8, Y8
+	VPXOR          Y4, Y8, Y8
+	VPOR           Y8, Y3, Y3
+	VPSHUFB        Y5, Y8, Y8
+	VPOR           Y6, Y8, Y8
 	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y7
-	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
-	VPXOR          (DX), Y7, Y9
-	VPOR           Y9, Y0, Y0
-	VPSHUFB        256(DX), Y7, Y7
+	VPUNPCKLBW     Y8, Y7, Y6
+	VPUNPCKHBW     Y8, Y7, Y7
+	VBROADCASTI128 (CX), Y8
+	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
+	VPXOR          Y1, Y8, Y8
+	VPOR           Y8, Y0, Y0
+	VPSHUFB        Y2, Y8, Y8
 	VBROADCASTI128 16(CX), Y9
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y9, Y9
-	VPXOR          32(DX), Y9, Y10
-	VPOR           Y10, Y1, Y1
-	VPSHUFB        288(DX), Y9, Y9
-	VPOR           Y7, Y9, Y9
+	VPXOR          Y4, Y9, Y9
+	VPOR           Y9, Y3, Y3
+	VPSHUFB        Y5, Y9, Y9
+	VPOR           Y8, Y9, Y9
 	ADDQ           BX, CX
-	VPUNPCKLBW     Y9, Y8, Y7
-	VPUNPCKHBW     Y9, Y8, Y8
-	VPUNPCKLWD     Y7, Y4, Y9
-	VPUNPCKHWD     Y7, Y4, Y4
-	VPUNPCKLWD     Y8, Y5, Y5
-	VPUNPCKLDQ     Y9, Y6, Y7
-	VPUNPCKHDQ     Y9, Y6, Y6
-	VPUNPCKLDQ     Y4, Y2, Y8
-	VPUNPCKHDQ     Y4, Y2, Y2
-	VPUNPCKLDQ     Y5, Y3, Y3
-	VMOVDQU        Y7, (SP)
-	VMOVDQU        Y6, 32(SP)
-	VMOVDQU        Y8, 64(SP)
-	VMOVDQU        Y2, 96(SP)
-	VMOVDQU        Y3, 128(SP)
-	VBROADCASTI128 (CX), Y2
-	VINSERTI128    $0x01, (CX)(R8*1), Y2, Y2
-	VPXOR          (DX), Y2, Y3
-	VPOR           Y3, Y0, Y0
-	VPSHUFB        256(DX), Y2, Y2
-	VBROADCASTI128 16(CX), Y3
-	VINSERTI128    $0x01, 16(CX)(R8*1), Y3, Y3
-	VPXOR          32(DX), Y3, Y4
-	VPOR           Y4, Y1, Y1
-	VPSHUFB        288(DX), Y3, Y3
-	VPOR           Y2, Y3, Y3
+	VBROADCASTI128 (CX), Y8
+	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
+	VPXOR          Y1, Y8, Y8
+	VPOR           Y8, Y0, Y0
+	VPSHUFB        Y2, Y8, Y8
+	VBROADCASTI128 16(CX), Y10
+	VINSERTI128    $0x01, 16(CX)(R8*1), Y10, Y10
+	VPXOR          Y4, Y10, Y10
+	VPOR           Y10, Y3, Y3
+	VPSHUFB        Y5, Y10, Y10
+	VPOR           Y8, Y10, Y10
 	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y2
-	VINSERTI128    $0x01, (CX)(R8*1), Y2, Y2
-	VPXOR          (DX), Y2, Y4
-	VPOR           Y4, Y0, Y0
-	VPSHUFB        256(DX), Y2, Y2
-	VBROADCASTI128 16(CX), Y4
-	VINSERTI128    $0x01, 16(CX)(R8*1), Y4, Y4
-	VPXOR          32(DX), Y4, Y5
-	VPOR           Y5, Y1, Y1
-	VPSHUFB        288(DX), Y4, Y4
-	VPOR           Y2, Y4, Y4
+	VPUNPCKLBW     Y10, Y9, Y8
+	VPUNPCKHBW     Y10, Y9, Y9
+	VPUNPCKLWD     Y8, Y6, Y10
+	VPUNPCKHWD     Y8, Y6, Y6
+	VPUNPCKLWD     Y9, Y7, Y7
+	VBROADCASTI128 (CX), Y8
+	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
+	VPXOR          Y1, Y8, Y8
+	VPOR           Y8, Y0, Y0
+	VPSHUFB        Y2, Y8, Y8
+	VBROADCASTI128 16(CX), Y9
+	VINSERTI128    $0x01, 16(CX)(R8*1), Y9, Y9
+	VPXOR          Y4, Y9, Y9
+	VPOR           Y9, Y3, Y3
+	VPSHUFB        Y5, Y9, Y9
+	VPOR           Y8, Y9, Y9
 	ADDQ           BX, CX
-	VPUNPCKLBW     Y4, Y3, Y2
-	VPUNPCKHBW     Y4, Y3, Y3
-	VBROADCASTI128 (CX), Y4
-	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y5
-	VPOR           Y5, Y0, Y0
-	VPSHUFB        256(DX), Y4, Y4
-	VBROADCASTI128 16(CX), Y5
-	VINSERTI128    $0x01, 16(CX)(R8*1), Y5, Y5
-	VPXOR          32(DX), Y5, Y6
-	VPOR           Y6, Y1, Y1
-	VPSHUFB        288(DX), Y5, Y5
-	VPOR           Y4, Y5, Y5
+	VBROADCASTI128 (CX), Y8
+	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
+	VPXOR          Y1, Y8, Y8
+	VPOR           Y8, Y0, Y0
+	VPSHUFB        Y2, Y8, Y8
+	VBROADCASTI128 16(CX), Y11
+	VINSERTI128    $0x01, 16(CX)(R8*1), Y11, Y11
+	VPXOR          Y4, Y11, Y11
+	VPOR           Y11, Y3, Y3
+	VPSHUFB        Y5, Y11, Y11
+	VPOR           Y8, Y11, Y11
 	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y4
-	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y6
+	VPUNPCKLBW     Y11, Y9, Y8
+	VPUNPCKHBW     Y11, Y9, Y9
+	VBROADCASTI128 (CX), Y11
+	VINSERTI128    $0x01, (CX)(R8*1), Y11, Y11
+	VPXOR          Y1, Y11, Y11
+	VPOR           Y11, Y0, Y0
+	VPSHUFB        Y2, Y11, Y11
+	VBROADCASTI128 16(CX), Y12
+	VINSERTI128    $0x01, 16(CX)(R8*1), Y12, Y12
+	VPXOR          Y4, Y12, Y12
+	VPOR           Y12, Y3, Y3
+	VPSHUFB        Y5, Y12, Y12
+	VPOR           Y11, Y12, Y12
+	ADDQ           BX, CX
+	VBROADCASTI128 (CX), Y11
+	VINSERTI128    $0x01, (CX)(R8*1), Y11, Y11
+	VPXOR          Y1, Y11, Y11
+	VPOR           Y11, Y0, Y0
+	VPSHUFB        Y2, Y11, Y11
+	VBROADCASTI128 16(CX), Y13
+	VINSERTI128    $0x01, 16(CX)(R8*1), Y13, Y13
+	VPXOR          Y4, Y13, Y13
+	VPOR           Y13, Y3, Y3
+	VPSHUFB        Y5, Y13, Y13
+	VPOR           Y11, Y13, Y13
+	ADDQ           BX, CX
+	VPUNPCKLBW     Y13, Y12, Y11
+	VPUNPCKHBW     Y13, Y12, Y12
+	VPUNPCKLWD     Y11, Y8, Y13
+	VPUNPCKHWD     Y11, Y8, Y8
+	VPUNPCKLWD     Y12, Y9, Y9
+	VPUNPCKLDQ     Y13, Y10, Y11
+	VPUNPCKHDQ     Y13, Y10, Y10
+	VPUNPCKLDQ     Y8, Y6, Y12
+	VPUNPCKHDQ     Y8, Y6, Y6
+	VPUNPCKLDQ     Y9, Y7, Y7
+	VMOVDQU        Y11, (SP)
+	VMOVDQU        Y10, 32(SP)
+	VMOVDQU        Y12, 64(SP)
+	VMOVDQU        Y6, 96(SP)
+	VMOVDQU        Y7, 128(SP)
+	VBROADCASTI128 (CX), Y6
+	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
+	VPXOR          Y1, Y6, Y6
 	VPOR           Y6, Y0, Y0
-	VPSHUFB        256(DX), Y4, Y4
-	VBROADCASTI128 16(CX), Y6
-	VINSERTI128    $0x01, 16(CX)(R8*1), Y6, Y6
-	VPXOR          32(DX), Y6, Y7
-	VPOR           Y7, Y1, Y1
-	VPSHUFB        288(DX), Y6, Y6
-	VPOR           Y4, Y6, Y6
-	ADDQ           BX, CX
-	VPUNPCKLBW     Y6, Y5, Y4
-	VPUNPCKHBW     Y6, Y5, Y5
-	VPUNPCKLWD     Y4, Y2, Y6
-	VPUNPCKHWD     Y4, Y2, Y2
-	VPUNPCKLWD     Y5, Y3, Y3
-	VBROADCASTI128 (CX), Y4
-	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y5
-	VPOR           Y5, Y0, Y0
-	VPSHUFB        256(DX), Y4, Y4
-	VBROADCASTI128 16(CX), Y5
-	VINSERTI128    $0x01, 16(CX)(R8*1), Y5, Y5
-	VPXOR          32(DX), Y5, Y7
-	VPOR           Y7, Y1, Y1
-	VPSHUFB        288(DX), Y5, Y5
-	VPOR           Y4, Y5, Y5
-	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y4
-	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y7
-	VPOR           Y7, Y0, Y0
-	VPSHUFB        256(DX), Y4, Y4
+	VPSHUFB        Y2, Y6, Y6
 	VBROADCASTI128 16(CX), Y7
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y7, Y7
-	VPXOR          32(DX), Y7, Y8
-	VPOR           Y8, Y1, Y1
-	VPSHUFB        288(DX), Y7, Y7
-	VPOR           Y4, Y7, Y7
+	VPXOR          Y4, Y7, Y7
+	VPOR           Y7, Y3, Y3
+	VPSHUFB        Y5, Y7, Y7
+	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
-	VPUNPCKLBW     Y7, Y5, Y4
-	VPUNPCKHBW     Y7, Y5, Y5
-	VBROADCASTI128 (CX), Y7
-	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
-	VPXOR          (DX), Y7, Y8
-	VPOR           Y8, Y0, Y0
-	VPSHUFB        256(DX), Y7, Y7
+	VBROADCASTI128 (CX), Y6
+	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
+	VPXOR          Y1, Y6, Y6
+	VPOR           Y6, Y0, Y0
+	VPSHUFB        Y2, Y6, Y6
 	VBROADCASTI128 16(CX), Y8
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y8, Y8
-	VPXOR          32(DX), Y8, Y9
-	VPOR           Y9, Y1, Y1
-	VPSHUFB        288(DX), Y8, Y8
-	VPOR           Y7, Y8, Y8
+	VPXOR          Y4, Y8, Y8
+	VPOR           Y8, Y3, Y3
+	VPSHUFB        Y5, Y8, Y8
+	VPOR           Y6, Y8, Y8
 	ADDQ           BX, CX
-	VBROADCASTI128 (CX), Y7
-	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
-	VPXOR          (DX), Y7, Y9
-	VPOR           Y9, Y0, Y0
-	VPSHUFB        256(DX), Y7, Y7
+	VPUNPCKLBW     Y8, Y7, Y6
+	VPUNPCKHBW     Y8, Y7, Y7
+	VBROADCASTI128 (CX), Y8
+	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
+	VPXOR          Y1, Y8, Y8
+	VPOR           Y8, Y0, Y0
+	VPSHUFB        Y2, Y8, Y8
 	VBROADCASTI128 16(CX), Y9
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y9, Y9
-	VPXOR          32(DX), Y9, Y10
-	VPOR           Y10, Y1, Y1
-	VPSHUFB        288(DX), Y9, Y9
-	VPOR           Y7, Y9, Y9
+	VPXOR          Y4, Y9, Y9
+	VPOR           Y9, Y3, Y3
+	VPSHUFB        Y5, Y9, Y9
+	VPOR           Y8, Y9, Y9
 	ADDQ           BX, CX
-	VPUNPCKLBW     Y9, Y8, Y7
-	VPUNPCKHBW     Y9, Y8, Y8
-	VPUNPCKLWD     Y7, Y4, Y9
-	VPUNPCKHWD     Y7, Y4, Y4
-	VPUNPCKLWD     Y8, Y5, Y5
-	VPUNPCKLDQ     Y9, Y6, Y7
-	VPUNPCKHDQ     Y9, Y6, Y6
-	VPUNPCKLDQ     Y4, Y2, Y8
-	VPUNPCKHDQ     Y4, Y2, Y2
-	VPUNPCKLDQ     Y5, Y3, Y3
-	VMOVDQU        Y7, 160(SP)
-	VMOVDQU        Y6, 192(SP)
+	VBROADCASTI128 (CX), Y8
+	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
+	VPXOR          Y1, Y8, Y8
+	VPOR           Y8, Y0, Y0
+	VPSHUFB        Y2, Y8, Y8
+	VBROADCASTI128 16(CX), Y10
+	VINSERTI128    $0x01, 16(CX)(R8*1), Y10, Y10
+	VPXOR          Y4, Y10, Y10
+	VPOR           Y10, Y3, Y3
+	VPSHUFB        Y5, Y10, Y10
+	VPOR           Y8, Y10, Y10
+	ADDQ           BX, CX
+	VPUNPCKLBW     Y10, Y9, Y8
+	VPUNPCKHBW     Y10, Y9, Y9
+	VPUNPCKLWD     Y8, Y6, Y10
+	VPUNPCKHWD     Y8, Y6, Y6
+	VPUNPCKLWD     Y9, Y7, Y7
+	VBROADCASTI128 (CX), Y8
+	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
+	VPXOR          Y1, Y8, Y8
+	VPOR           Y8, Y0, Y0
+	VPSHUFB        Y2, Y8, Y8
+	VBROADCASTI128 16(CX), Y9
+	VINSERTI128    $0x01, 16(CX)(R8*1), Y9, Y9
+	VPXOR          Y4, Y9, Y9
+	VPOR           Y9, Y3, Y3
+	VPSHUFB        Y5, Y9, Y9
+	VPOR           Y8, Y9, Y9
+	ADDQ           BX, CX
+	VBROADCASTI128 (CX), Y8
+	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
+	VPXOR          Y1, Y8, Y8
+	VPOR           Y8, Y0, Y0
+	VPSHUFB        Y2, Y8, Y8
+	VBROADCASTI128 16(CX), Y11
+	VINSERTI128    $0x01, 16(CX)(R8*1), Y11, Y11
+	VPXOR          Y4, Y11, Y11
+	VPOR           Y11, Y3, Y3
+	VPSHUFB        Y5, Y11, Y11
+	VPOR           Y8, Y11, Y11
+	ADDQ           BX, CX
+	VPUNPCKLBW     Y11, Y9, Y8
+	VPUNPCKHBW     Y11, Y9, Y9
+	VBROADCASTI128 (CX), Y11
+	VINSERTI128    $0x01, (CX)(R8*1), Y11, Y11
+	VPXOR          Y1, Y11, Y11
+	VPOR           Y11, Y0, Y0
+	VPSHUFB        Y2, Y11, Y11
+	VBROADCASTI128 16(CX), Y12
+	VINSERTI128    $0x01, 16(CX)(R8*1), Y12, Y12
+	VPXOR          Y4, Y12, Y12
+	VPOR           Y12, Y3, Y3
+	VPSHUFB        Y5, Y12, Y12
+	VPOR           Y11, Y12, Y12
+	ADDQ           BX, CX
+	VBROADCASTI128 (CX), Y11
+	VINSERTI128    $0x01, (CX)(R8*1), Y11, Y11
+	VPXOR          Y1, Y11, Y11
+	VPOR           Y11, Y0, Y0
+	VPSHUFB        Y2, Y11, Y11
+	VBROADCASTI128 16(CX), Y1
+	VINSERTI128    $0x01, 16(CX)(R8*1), Y1, Y1
+	VPXOR          Y4, Y1, Y1
+	VPOR           Y1, Y3, Y3
+	VPSHUFB        Y5, Y1, Y1
+	VPOR           Y11, Y1, Y1
+	ADDQ           BX, CX
+	VPUNPCKLBW     Y1, Y12, Y2
+	VPUNPCKHBW     Y1, Y12, Y1
+	VPUNPCKLWD     Y2, Y8, Y4
+	VPUNPCKHWD     Y2, Y8, Y2
+	VPUNPCKLWD     Y1, Y9, Y1
+	VPUNPCKLDQ     Y4, Y10, Y5
+	VPUNPCKHDQ     Y4, Y10, Y4
+	VPUNPCKLDQ     Y2, Y6, Y8
+	VPUNPCKHDQ     Y2, Y6, Y2
+	VPUNPCKLDQ     Y1, Y7, Y1
+	VMOVDQU        Y5, 160(SP)
+	VMOVDQU        Y4, 192(SP)
 	VMOVDQU        Y8, 224(SP)
 	VMOVDQU        Y2, 256(SP)
-	VMOVDQU        Y3, 288(SP)
+	VMOVDQU        Y1, 288(SP)
 	ADDQ           R8, CX
-	VPXOR          Y2, Y2, Y2
+	VPXOR          Y1, Y1, Y1
 	VPAND          128(DX), Y0, Y0
-	VPOR           Y0, Y2, Y2
-	VPAND          160(DX), Y1, Y0
-	VPOR           Y0, Y2, Y2
+	VPOR           Y0, Y1, Y1
+	VPAND          160(DX), Y3, Y0
+	VPOR           Y0, Y1, Y1
 
-	// Nine cells are a board if they hold a blank, tiles 1 to 8, and nothing larger.
+	// Nine cells are a board if they hold tiles 1 to 8, and their XOR shows the ninth to be a blank.
 	VPXOR       Y0, Y0, Y0
-	VPXOR       Y1, Y1, Y1
-	VPXOR       Y3, Y3, Y3
-	VMOVDQU     tileBit<>+0(SB), Y4
-	VMOVDQU     672(DX), Y5
+	VPXOR       Y2, Y2, Y2
+	VMOVDQU     tileBit<>+0(SB), Y3
+	VMOVDQU     tileValue<>+0(SB), Y4
+	VMOVDQU     outOfReach<>+0(SB), Y5
 	VMOVDQU     (SP), Y6
 	VPUNPCKLQDQ 160(SP), Y6, Y6
-	VPXOR       384(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, (AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, (AX)
 	VMOVDQU     (SP), Y6
 	VPUNPCKHQDQ 160(SP), Y6, Y6
-	VPXOR       416(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 32(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 32(AX)
 	VMOVDQU     32(SP), Y6
 	VPUNPCKLQDQ 192(SP), Y6, Y6
-	VPXOR       448(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 64(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 64(AX)
 	VMOVDQU     32(SP), Y6
 	VPUNPCKHQDQ 192(SP), Y6, Y6
-	VPXOR       480(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 96(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 96(AX)
 	VMOVDQU     64(SP), Y6
 	VPUNPCKLQDQ 224(SP), Y6, Y6
-	VPXOR       512(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 128(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 128(AX)
 	VMOVDQU     64(SP), Y6
 	VPUNPCKHQDQ 224(SP), Y6, Y6
-	VPXOR       544(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 160(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 160(AX)
 	VMOVDQU     96(SP), Y6
 	VPUNPCKLQDQ 256(SP), Y6, Y6
-	VPXOR       576(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 192(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 192(AX)
 	VMOVDQU     96(SP), Y6
 	VPUNPCKHQDQ 256(SP), Y6, Y6
-	VPXOR       608(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 224(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 224(AX)
 	VMOVDQU     128(SP), Y6
 	VPUNPCKLQDQ 288(SP), Y6, Y6
-	VPXOR       640(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y5
-	VPCMPEQB    Y6, Y5, Y5
-	VPCMPEQB    704(DX), Y6, Y7
-	VPOR        Y5, Y7, Y5
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y5, Y6
-	VMOVDQU     Y6, 256(AX)
-	VPOR        Y5, Y1, Y1
-	VPSHUFB     Y6, Y4, Y4
-	VPOR        Y4, Y0, Y0
-	VPMAXUB     Y6, Y3, Y3
-	VPSUBUSB    lastTile<>+0(SB), Y3, Y3
-	VPOR        Y3, Y2, Y2
-	VPCMPEQB    Y0, Y0, Y3
-	VPAND       Y0, Y1, Y0
-	VPXOR       Y3, Y0, Y0
-	VPOR        Y0, Y2, Y2
-	VPTEST      Y2, Y2
+	VPXOR       Y6, Y2, Y2
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y3, Y3
+	VPOR        Y3, Y0, Y0
+	VPSHUFB     Y6, Y4, Y3
+	VMOVDQU     Y3, 256(AX)
+	VPCMPEQB    384(DX), Y2, Y3
+	VPCMPEQB    416(DX), Y2, Y4
+	VPOR        Y4, Y3, Y3
+	VPCMPEQB    448(DX), Y2, Y4
+	VPOR        Y4, Y3, Y3
+	VPCMPEQB    480(DX), Y2, Y4
+	VPOR        Y4, Y3, Y3
+	VPCMPEQB    512(DX), Y2, Y2
+	VPOR        Y2, Y3, Y3
+	VPCMPEQB    Y0, Y0, Y2
+	VPAND       Y0, Y3, Y0
+	VPXOR       Y2, Y0, Y0
+	VPOR        Y0, Y1, Y1
+	VPTEST      Y1, Y1
 	JNZ         end
 	ADDQ        $0x00000120, AX
 	INCQ        DI
@@ -753,7 +665,7 @@ end:
 	VZEROUPPER
 	RET
 
-// func gather48AVX2(dst []uint8, src []byte, size int, groups int, plan *[736]byte) int
+// func gather48AVX2(dst []uint8, src []byte, size int, groups int, plan *[544]byte) int
 // Requires: AVX, AVX2
 TEXT ·gather48AVX2(SB), $320-80
 	MOVQ dst_base+0(FP), AX
@@ -772,37 +684,37 @@ group:
 	VPXOR          Y2, Y2, Y2
 	VBROADCASTI128 (CX), Y3
 	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
-	VPXOR          (DX), Y3, Y4
-	VPOR           Y4, Y0, Y0
+	VPXOR          (DX), Y3, Y3
+	VPOR           Y3, Y0, Y0
 	VPSHUFB        256(DX), Y3, Y3
 	VBROADCASTI128 16(CX), Y4
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y4, Y4
-	VPXOR          32(DX), Y4, Y5
-	VPOR           Y5, Y1, Y1
+	VPXOR          32(DX), Y4, Y4
+	VPOR           Y4, Y1, Y1
 	VPSHUFB        288(DX), Y4, Y4
 	VPOR           Y3, Y4, Y4
 	VBROADCASTI128 32(CX), Y3
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y3, Y3
-	VPXOR          64(DX), Y3, Y5
-	VPOR           Y5, Y2, Y2
+	VPXOR          64(DX), Y3, Y3
+	VPOR           Y3, Y2, Y2
 	VPSHUFB        320(DX), Y3, Y3
 	VPOR           Y4, Y3, Y3
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y5
-	VPOR           Y5, Y0, Y0
+	VPXOR          (DX), Y4, Y4
+	VPOR           Y4, Y0, Y0
 	VPSHUFB        256(DX), Y4, Y4
 	VBROADCASTI128 16(CX), Y5
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y5, Y5
-	VPXOR          32(DX), Y5, Y6
-	VPOR           Y6, Y1, Y1
+	VPXOR          32(DX), Y5, Y5
+	VPOR           Y5, Y1, Y1
 	VPSHUFB        288(DX), Y5, Y5
 	VPOR           Y4, Y5, Y5
 	VBROADCASTI128 32(CX), Y4
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y4, Y4
-	VPXOR          64(DX), Y4, Y6
-	VPOR           Y6, Y2, Y2
+	VPXOR          64(DX), Y4, Y4
+	VPOR           Y4, Y2, Y2
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y5, Y4, Y4
 	ADDQ           BX, CX
@@ -810,37 +722,37 @@ group:
 	VPUNPCKHBW     Y4, Y3, Y3
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y6
-	VPOR           Y6, Y0, Y0
+	VPXOR          (DX), Y4, Y4
+	VPOR           Y4, Y0, Y0
 	VPSHUFB        256(DX), Y4, Y4
 	VBROADCASTI128 16(CX), Y6
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y6, Y6
-	VPXOR          32(DX), Y6, Y7
-	VPOR           Y7, Y1, Y1
+	VPXOR          32(DX), Y6, Y6
+	VPOR           Y6, Y1, Y1
 	VPSHUFB        288(DX), Y6, Y6
 	VPOR           Y4, Y6, Y6
 	VBROADCASTI128 32(CX), Y4
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y4, Y4
-	VPXOR          64(DX), Y4, Y7
-	VPOR           Y7, Y2, Y2
+	VPXOR          64(DX), Y4, Y4
+	VPOR           Y4, Y2, Y2
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y6, Y4, Y4
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
-	VPXOR          (DX), Y6, Y7
-	VPOR           Y7, Y0, Y0
+	VPXOR          (DX), Y6, Y6
+	VPOR           Y6, Y0, Y0
 	VPSHUFB        256(DX), Y6, Y6
 	VBROADCASTI128 16(CX), Y7
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y7, Y7
-	VPXOR          32(DX), Y7, Y8
-	VPOR           Y8, Y1, Y1
+	VPXOR          32(DX), Y7, Y7
+	VPOR           Y7, Y1, Y1
 	VPSHUFB        288(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	VBROADCASTI128 32(CX), Y6
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y6, Y6
-	VPXOR          64(DX), Y6, Y8
-	VPOR           Y8, Y2, Y2
+	VPXOR          64(DX), Y6, Y6
+	VPOR           Y6, Y2, Y2
 	VPSHUFB        320(DX), Y6, Y6
 	VPOR           Y7, Y6, Y6
 	ADDQ           BX, CX
@@ -851,37 +763,37 @@ group:
 	VPUNPCKLWD     Y4, Y3, Y3
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y7
-	VPOR           Y7, Y0, Y0
+	VPXOR          (DX), Y4, Y4
+	VPOR           Y4, Y0, Y0
 	VPSHUFB        256(DX), Y4, Y4
 	VBROADCASTI128 16(CX), Y7
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y7, Y7
-	VPXOR          32(DX), Y7, Y8
-	VPOR           Y8, Y1, Y1
+	VPXOR          32(DX), Y7, Y7
+	VPOR           Y7, Y1, Y1
 	VPSHUFB        288(DX), Y7, Y7
 	VPOR           Y4, Y7, Y7
 	VBROADCASTI128 32(CX), Y4
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y4, Y4
-	VPXOR          64(DX), Y4, Y8
-	VPOR           Y8, Y2, Y2
+	VPXOR          64(DX), Y4, Y4
+	VPOR           Y4, Y2, Y2
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y7, Y4, Y4
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
-	VPXOR          (DX), Y7, Y8
-	VPOR           Y8, Y0, Y0
+	VPXOR          (DX), Y7, Y7
+	VPOR           Y7, Y0, Y0
 	VPSHUFB        256(DX), Y7, Y7
 	VBROADCASTI128 16(CX), Y8
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y8, Y8
-	VPXOR          32(DX), Y8, Y9
-	VPOR           Y9, Y1, Y1
+	VPXOR          32(DX), Y8, Y8
+	VPOR           Y8, Y1, Y1
 	VPSHUFB        288(DX), Y8, Y8
 	VPOR           Y7, Y8, Y8
 	VBROADCASTI128 32(CX), Y7
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y7, Y7
-	VPXOR          64(DX), Y7, Y9
-	VPOR           Y9, Y2, Y2
+	VPXOR          64(DX), Y7, Y7
+	VPOR           Y7, Y2, Y2
 	VPSHUFB        320(DX), Y7, Y7
 	VPOR           Y8, Y7, Y7
 	ADDQ           BX, CX
@@ -889,37 +801,37 @@ group:
 	VPUNPCKHBW     Y7, Y4, Y4
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
-	VPXOR          (DX), Y7, Y9
-	VPOR           Y9, Y0, Y0
+	VPXOR          (DX), Y7, Y7
+	VPOR           Y7, Y0, Y0
 	VPSHUFB        256(DX), Y7, Y7
 	VBROADCASTI128 16(CX), Y9
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y9, Y9
-	VPXOR          32(DX), Y9, Y10
-	VPOR           Y10, Y1, Y1
+	VPXOR          32(DX), Y9, Y9
+	VPOR           Y9, Y1, Y1
 	VPSHUFB        288(DX), Y9, Y9
 	VPOR           Y7, Y9, Y9
 	VBROADCASTI128 32(CX), Y7
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y7, Y7
-	VPXOR          64(DX), Y7, Y10
-	VPOR           Y10, Y2, Y2
+	VPXOR          64(DX), Y7, Y7
+	VPOR           Y7, Y2, Y2
 	VPSHUFB        320(DX), Y7, Y7
 	VPOR           Y9, Y7, Y7
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
-	VPXOR          (DX), Y9, Y10
-	VPOR           Y10, Y0, Y0
+	VPXOR          (DX), Y9, Y9
+	VPOR           Y9, Y0, Y0
 	VPSHUFB        256(DX), Y9, Y9
 	VBROADCASTI128 16(CX), Y10
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y10, Y10
-	VPXOR          32(DX), Y10, Y11
-	VPOR           Y11, Y1, Y1
+	VPXOR          32(DX), Y10, Y10
+	VPOR           Y10, Y1, Y1
 	VPSHUFB        288(DX), Y10, Y10
 	VPOR           Y9, Y10, Y10
 	VBROADCASTI128 32(CX), Y9
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y9, Y9
-	VPXOR          64(DX), Y9, Y11
-	VPOR           Y11, Y2, Y2
+	VPXOR          64(DX), Y9, Y9
+	VPOR           Y9, Y2, Y2
 	VPSHUFB        320(DX), Y9, Y9
 	VPOR           Y10, Y9, Y9
 	ADDQ           BX, CX
@@ -940,37 +852,37 @@ group:
 	VMOVDQU        Y3, 128(SP)
 	VBROADCASTI128 (CX), Y3
 	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
-	VPXOR          (DX), Y3, Y4
-	VPOR           Y4, Y0, Y0
+	VPXOR          (DX), Y3, Y3
+	VPOR           Y3, Y0, Y0
 	VPSHUFB        256(DX), Y3, Y3
 	VBROADCASTI128 16(CX), Y4
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y4, Y4
-	VPXOR          32(DX), Y4, Y5
-	VPOR           Y5, Y1, Y1
+	VPXOR          32(DX), Y4, Y4
+	VPOR           Y4, Y1, Y1
 	VPSHUFB        288(DX), Y4, Y4
 	VPOR           Y3, Y4, Y4
 	VBROADCASTI128 32(CX), Y3
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y3, Y3
-	VPXOR          64(DX), Y3, Y5
-	VPOR           Y5, Y2, Y2
+	VPXOR          64(DX), Y3, Y3
+	VPOR           Y3, Y2, Y2
 	VPSHUFB        320(DX), Y3, Y3
 	VPOR           Y4, Y3, Y3
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y5
-	VPOR           Y5, Y0, Y0
+	VPXOR          (DX), Y4, Y4
+	VPOR           Y4, Y0, Y0
 	VPSHUFB        256(DX), Y4, Y4
 	VBROADCASTI128 16(CX), Y5
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y5, Y5
-	VPXOR          32(DX), Y5, Y6
-	VPOR           Y6, Y1, Y1
+	VPXOR          32(DX), Y5, Y5
+	VPOR           Y5, Y1, Y1
 	VPSHUFB        288(DX), Y5, Y5
 	VPOR           Y4, Y5, Y5
 	VBROADCASTI128 32(CX), Y4
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y4, Y4
-	VPXOR          64(DX), Y4, Y6
-	VPOR           Y6, Y2, Y2
+	VPXOR          64(DX), Y4, Y4
+	VPOR           Y4, Y2, Y2
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y5, Y4, Y4
 	ADDQ           BX, CX
@@ -978,37 +890,37 @@ group:
 	VPUNPCKHBW     Y4, Y3, Y3
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y6
-	VPOR           Y6, Y0, Y0
+	VPXOR          (DX), Y4, Y4
+	VPOR           Y4, Y0, Y0
 	VPSHUFB        256(DX), Y4, Y4
 	VBROADCASTI128 16(CX), Y6
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y6, Y6
-	VPXOR          32(DX), Y6, Y7
-	VPOR           Y7, Y1, Y1
+	VPXOR          32(DX), Y6, Y6
+	VPOR           Y6, Y1, Y1
 	VPSHUFB        288(DX), Y6, Y6
 	VPOR           Y4, Y6, Y6
 	VBROADCASTI128 32(CX), Y4
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y4, Y4
-	VPXOR          64(DX), Y4, Y7
-	VPOR           Y7, Y2, Y2
+	VPXOR          64(DX), Y4, Y4
+	VPOR           Y4, Y2, Y2
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y6, Y4, Y4
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
-	VPXOR          (DX), Y6, Y7
-	VPOR           Y7, Y0, Y0
+	VPXOR          (DX), Y6, Y6
+	VPOR           Y6, Y0, Y0
 	VPSHUFB        256(DX), Y6, Y6
 	VBROADCASTI128 16(CX), Y7
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y7, Y7
-	VPXOR          32(DX), Y7, Y8
-	VPOR           Y8, Y1, Y1
+	VPXOR          32(DX), Y7, Y7
+	VPOR           Y7, Y1, Y1
 	VPSHUFB        288(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	VBROADCASTI128 32(CX), Y6
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y6, Y6
-	VPXOR          64(DX), Y6, Y8
-	VPOR           Y8, Y2, Y2
+	VPXOR          64(DX), Y6, Y6
+	VPOR           Y6, Y2, Y2
 	VPSHUFB        320(DX), Y6, Y6
 	VPOR           Y7, Y6, Y6
 	ADDQ           BX, CX
@@ -1019,37 +931,37 @@ group:
 	VPUNPCKLWD     Y4, Y3, Y3
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y7
-	VPOR           Y7, Y0, Y0
+	VPXOR          (DX), Y4, Y4
+	VPOR           Y4, Y0, Y0
 	VPSHUFB        256(DX), Y4, Y4
 	VBROADCASTI128 16(CX), Y7
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y7, Y7
-	VPXOR          32(DX), Y7, Y8
-	VPOR           Y8, Y1, Y1
+	VPXOR          32(DX), Y7, Y7
+	VPOR           Y7, Y1, Y1
 	VPSHUFB        288(DX), Y7, Y7
 	VPOR           Y4, Y7, Y7
 	VBROADCASTI128 32(CX), Y4
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y4, Y4
-	VPXOR          64(DX), Y4, Y8
-	VPOR           Y8, Y2, Y2
+	VPXOR          64(DX), Y4, Y4
+	VPOR           Y4, Y2, Y2
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y7, Y4, Y4
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
-	VPXOR          (DX), Y7, Y8
-	VPOR           Y8, Y0, Y0
+	VPXOR          (DX), Y7, Y7
+	VPOR           Y7, Y0, Y0
 	VPSHUFB        256(DX), Y7, Y7
 	VBROADCASTI128 16(CX), Y8
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y8, Y8
-	VPXOR          32(DX), Y8, Y9
-	VPOR           Y9, Y1, Y1
+	VPXOR          32(DX), Y8, Y8
+	VPOR           Y8, Y1, Y1
 	VPSHUFB        288(DX), Y8, Y8
 	VPOR           Y7, Y8, Y8
 	VBROADCASTI128 32(CX), Y7
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y7, Y7
-	VPXOR          64(DX), Y7, Y9
-	VPOR           Y9, Y2, Y2
+	VPXOR          64(DX), Y7, Y7
+	VPOR           Y7, Y2, Y2
 	VPSHUFB        320(DX), Y7, Y7
 	VPOR           Y8, Y7, Y7
 	ADDQ           BX, CX
@@ -1057,37 +969,37 @@ group:
 	VPUNPCKHBW     Y7, Y4, Y4
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
-	VPXOR          (DX), Y7, Y9
-	VPOR           Y9, Y0, Y0
+	VPXOR          (DX), Y7, Y7
+	VPOR           Y7, Y0, Y0
 	VPSHUFB        256(DX), Y7, Y7
 	VBROADCASTI128 16(CX), Y9
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y9, Y9
-	VPXOR          32(DX), Y9, Y10
-	VPOR           Y10, Y1, Y1
+	VPXOR          32(DX), Y9, Y9
+	VPOR           Y9, Y1, Y1
 	VPSHUFB        288(DX), Y9, Y9
 	VPOR           Y7, Y9, Y9
 	VBROADCASTI128 32(CX), Y7
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y7, Y7
-	VPXOR          64(DX), Y7, Y10
-	VPOR           Y10, Y2, Y2
+	VPXOR          64(DX), Y7, Y7
+	VPOR           Y7, Y2, Y2
 	VPSHUFB        320(DX), Y7, Y7
 	VPOR           Y9, Y7, Y7
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
-	VPXOR          (DX), Y9, Y10
-	VPOR           Y10, Y0, Y0
+	VPXOR          (DX), Y9, Y9
+	VPOR           Y9, Y0, Y0
 	VPSHUFB        256(DX), Y9, Y9
 	VBROADCASTI128 16(CX), Y10
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y10, Y10
-	VPXOR          32(DX), Y10, Y11
-	VPOR           Y11, Y1, Y1
+	VPXOR          32(DX), Y10, Y10
+	VPOR           Y10, Y1, Y1
 	VPSHUFB        288(DX), Y10, Y10
 	VPOR           Y9, Y10, Y10
 	VBROADCASTI128 32(CX), Y9
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y9, Y9
-	VPXOR          64(DX), Y9, Y11
-	VPOR           Y11, Y2, Y2
+	VPXOR          64(DX), Y9, Y9
+	VPOR           Y9, Y2, Y2
 	VPSHUFB        320(DX), Y9, Y9
 	VPOR           Y10, Y9, Y9
 	ADDQ           BX, CX
@@ -1115,143 +1027,96 @@ group:
 	VPAND          192(DX), Y2, Y0
 	VPOR           Y0, Y3, Y3
 
-	// Nine cells are a board if they hold a blank, tiles 1 to 8, and nothing larger.
+	// Nine cells are a board if they hold tiles 1 to 8, and their XOR shows the ninth to be a blank.
 	VPXOR       Y0, Y0, Y0
 	VPXOR       Y1, Y1, Y1
-	VPXOR       Y2, Y2, Y2
-	VMOVDQU     tileBit<>+0(SB), Y4
-	VMOVDQU     672(DX), Y5
+	VMOVDQU     tileBit<>+0(SB), Y2
+	VMOVDQU     tileValue<>+0(SB), Y4
+	VMOVDQU     outOfReach<>+0(SB), Y5
 	VMOVDQU     (SP), Y6
 	VPUNPCKLQDQ 160(SP), Y6, Y6
-	VPXOR       384(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, (AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, (AX)
 	VMOVDQU     (SP), Y6
 	VPUNPCKHQDQ 160(SP), Y6, Y6
-	VPXOR       416(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 32(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 32(AX)
 	VMOVDQU     32(SP), Y6
 	VPUNPCKLQDQ 192(SP), Y6, Y6
-	VPXOR       448(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 64(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 64(AX)
 	VMOVDQU     32(SP), Y6
 	VPUNPCKHQDQ 192(SP), Y6, Y6
-	VPXOR       480(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 96(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 96(AX)
 	VMOVDQU     64(SP), Y6
 	VPUNPCKLQDQ 224(SP), Y6, Y6
-	VPXOR       512(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 128(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 128(AX)
 	VMOVDQU     64(SP), Y6
 	VPUNPCKHQDQ 224(SP), Y6, Y6
-	VPXOR       544(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 160(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 160(AX)
 	VMOVDQU     96(SP), Y6
 	VPUNPCKLQDQ 256(SP), Y6, Y6
-	VPXOR       576(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 192(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 192(AX)
 	VMOVDQU     96(SP), Y6
 	VPUNPCKHQDQ 256(SP), Y6, Y6
-	VPXOR       608(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 224(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y4, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y4, Y6
+	VMOVDQU     Y6, 224(AX)
 	VMOVDQU     128(SP), Y6
 	VPUNPCKLQDQ 288(SP), Y6, Y6
-	VPXOR       640(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y5
-	VPCMPEQB    Y6, Y5, Y5
-	VPCMPEQB    704(DX), Y6, Y7
-	VPOR        Y5, Y7, Y5
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y5, Y6
-	VMOVDQU     Y6, 256(AX)
-	VPOR        Y5, Y1, Y1
-	VPSHUFB     Y6, Y4, Y4
-	VPOR        Y4, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
-	VPSUBUSB    lastTile<>+0(SB), Y2, Y2
-	VPOR        Y2, Y3, Y3
-	VPCMPEQB    Y0, Y0, Y2
-	VPAND       Y0, Y1, Y0
-	VPXOR       Y2, Y0, Y0
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y2
+	VPOR        Y2, Y0, Y0
+	VPSHUFB     Y6, Y4, Y2
+	VMOVDQU     Y2, 256(AX)
+	VPCMPEQB    384(DX), Y1, Y2
+	VPCMPEQB    416(DX), Y1, Y4
+	VPOR        Y4, Y2, Y2
+	VPCMPEQB    448(DX), Y1, Y4
+	VPOR        Y4, Y2, Y2
+	VPCMPEQB    480(DX), Y1, Y4
+	VPOR        Y4, Y2, Y2
+	VPCMPEQB    512(DX), Y1, Y1
+	VPOR        Y1, Y2, Y2
+	VPCMPEQB    Y0, Y0, Y1
+	VPAND       Y0, Y2, Y0
+	VPXOR       Y1, Y0, Y0
 	VPOR        Y0, Y3, Y3
 	VPTEST      Y3, Y3
 	JNZ         end
@@ -1267,7 +1132,7 @@ end:
 	VZEROUPPER
 	RET
 
-// func gather64AVX2(dst []uint8, src []byte, size int, groups int, plan *[736]byte) int
+// func gather64AVX2(dst []uint8, src []byte, size int, groups int, plan *[544]byte) int
 // Requires: AVX, AVX2
 TEXT ·gather64AVX2(SB), $320-80
 	MOVQ dst_base+0(FP), AX
@@ -1287,49 +1152,49 @@ group:
 	VPXOR          Y3, Y3, Y3
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y5
-	VPOR           Y5, Y0, Y0
+	VPXOR          (DX), Y4, Y4
+	VPOR           Y4, Y0, Y0
 	VPSHUFB        256(DX), Y4, Y4
 	VBROADCASTI128 16(CX), Y5
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y5, Y5
-	VPXOR          32(DX), Y5, Y6
-	VPOR           Y6, Y1, Y1
+	VPXOR          32(DX), Y5, Y5
+	VPOR           Y5, Y1, Y1
 	VPSHUFB        288(DX), Y5, Y5
 	VPOR           Y4, Y5, Y5
 	VBROADCASTI128 32(CX), Y4
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y4, Y4
-	VPXOR          64(DX), Y4, Y6
-	VPOR           Y6, Y2, Y2
+	VPXOR          64(DX), Y4, Y4
+	VPOR           Y4, Y2, Y2
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y5, Y4, Y4
 	VBROADCASTI128 48(CX), Y5
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y5, Y5
-	VPXOR          96(DX), Y5, Y6
-	VPOR           Y6, Y3, Y3
+	VPXOR          96(DX), Y5, Y5
+	VPOR           Y5, Y3, Y3
 	VPSHUFB        352(DX), Y5, Y5
 	VPOR           Y4, Y5, Y5
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y6
-	VPOR           Y6, Y0, Y0
+	VPXOR          (DX), Y4, Y4
+	VPOR           Y4, Y0, Y0
 	VPSHUFB        256(DX), Y4, Y4
 	VBROADCASTI128 16(CX), Y6
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y6, Y6
-	VPXOR          32(DX), Y6, Y7
-	VPOR           Y7, Y1, Y1
+	VPXOR          32(DX), Y6, Y6
+	VPOR           Y6, Y1, Y1
 	VPSHUFB        288(DX), Y6, Y6
 	VPOR           Y4, Y6, Y6
 	VBROADCASTI128 32(CX), Y4
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y4, Y4
-	VPXOR          64(DX), Y4, Y7
-	VPOR           Y7, Y2, Y2
+	VPXOR          64(DX), Y4, Y4
+	VPOR           Y4, Y2, Y2
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y6, Y4, Y4
 	VBROADCASTI128 48(CX), Y6
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y6, Y6
-	VPXOR          96(DX), Y6, Y7
-	VPOR           Y7, Y3, Y3
+	VPXOR          96(DX), Y6, Y6
+	VPOR           Y6, Y3, Y3
 	VPSHUFB        352(DX), Y6, Y6
 	VPOR           Y4, Y6, Y6
 	ADDQ           BX, CX
@@ -1337,49 +1202,49 @@ group:
 	VPUNPCKHBW     Y6, Y5, Y5
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
-	VPXOR          (DX), Y6, Y7
-	VPOR           Y7, Y0, Y0
+	VPXOR          (DX), Y6, Y6
+	VPOR           Y6, Y0, Y0
 	VPSHUFB        256(DX), Y6, Y6
 	VBROADCASTI128 16(CX), Y7
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y7, Y7
-	VPXOR          32(DX), Y7, Y8
-	VPOR           Y8, Y1, Y1
+	VPXOR          32(DX), Y7, Y7
+	VPOR           Y7, Y1, Y1
 	VPSHUFB        288(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	VBROADCASTI128 32(CX), Y6
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y6, Y6
-	VPXOR          64(DX), Y6, Y8
-	VPOR           Y8, Y2, Y2
+	VPXOR          64(DX), Y6, Y6
+	VPOR           Y6, Y2, Y2
 	VPSHUFB        320(DX), Y6, Y6
 	VPOR           Y7, Y6, Y6
 	VBROADCASTI128 48(CX), Y7
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y7, Y7
-	VPXOR          96(DX), Y7, Y8
-	VPOR           Y8, Y3, Y3
+	VPXOR          96(DX), Y7, Y7
+	VPOR           Y7, Y3, Y3
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
-	VPXOR          (DX), Y6, Y8
-	VPOR           Y8, Y0, Y0
+	VPXOR          (DX), Y6, Y6
+	VPOR           Y6, Y0, Y0
 	VPSHUFB        256(DX), Y6, Y6
 	VBROADCASTI128 16(CX), Y8
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y8, Y8
-	VPXOR          32(DX), Y8, Y9
-	VPOR           Y9, Y1, Y1
+	VPXOR          32(DX), Y8, Y8
+	VPOR           Y8, Y1, Y1
 	VPSHUFB        288(DX), Y8, Y8
 	VPOR           Y6, Y8, Y8
 	VBROADCASTI128 32(CX), Y6
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y6, Y6
-	VPXOR          64(DX), Y6, Y9
-	VPOR           Y9, Y2, Y2
+	VPXOR          64(DX), Y6, Y6
+	VPOR           Y6, Y2, Y2
 	VPSHUFB        320(DX), Y6, Y6
 	VPOR           Y8, Y6, Y6
 	VBROADCASTI128 48(CX), Y8
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y8, Y8
-	VPXOR          96(DX), Y8, Y9
-	VPOR           Y9, Y3, Y3
+	VPXOR          96(DX), Y8, Y8
+	VPOR           Y8, Y3, Y3
 	VPSHUFB        352(DX), Y8, Y8
 	VPOR           Y6, Y8, Y8
 	ADDQ           BX, CX
@@ -1390,49 +1255,49 @@ group:
 	VPUNPCKLWD     Y7, Y5, Y5
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
-	VPXOR          (DX), Y6, Y7
-	VPOR           Y7, Y0, Y0
+	VPXOR          (DX), Y6, Y6
+	VPOR           Y6, Y0, Y0
 	VPSHUFB        256(DX), Y6, Y6
 	VBROADCASTI128 16(CX), Y7
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y7, Y7
-	VPXOR          32(DX), Y7, Y9
-	VPOR           Y9, Y1, Y1
+	VPXOR          32(DX), Y7, Y7
+	VPOR           Y7, Y1, Y1
 	VPSHUFB        288(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	VBROADCASTI128 32(CX), Y6
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y6, Y6
-	VPXOR          64(DX), Y6, Y9
-	VPOR           Y9, Y2, Y2
+	VPXOR          64(DX), Y6, Y6
+	VPOR           Y6, Y2, Y2
 	VPSHUFB        320(DX), Y6, Y6
 	VPOR           Y7, Y6, Y6
 	VBROADCASTI128 48(CX), Y7
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y7, Y7
-	VPXOR          96(DX), Y7, Y9
-	VPOR           Y9, Y3, Y3
+	VPXOR          96(DX), Y7, Y7
+	VPOR           Y7, Y3, Y3
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
-	VPXOR          (DX), Y6, Y9
-	VPOR           Y9, Y0, Y0
+	VPXOR          (DX), Y6, Y6
+	VPOR           Y6, Y0, Y0
 	VPSHUFB        256(DX), Y6, Y6
 	VBROADCASTI128 16(CX), Y9
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y9, Y9
-	VPXOR          32(DX), Y9, Y10
-	VPOR           Y10, Y1, Y1
+	VPXOR          32(DX), Y9, Y9
+	VPOR           Y9, Y1, Y1
 	VPSHUFB        288(DX), Y9, Y9
 	VPOR           Y6, Y9, Y9
 	VBROADCASTI128 32(CX), Y6
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y6, Y6
-	VPXOR          64(DX), Y6, Y10
-	VPOR           Y10, Y2, Y2
+	VPXOR          64(DX), Y6, Y6
+	VPOR           Y6, Y2, Y2
 	VPSHUFB        320(DX), Y6, Y6
 	VPOR           Y9, Y6, Y6
 	VBROADCASTI128 48(CX), Y9
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y9, Y9
-	VPXOR          96(DX), Y9, Y10
-	VPOR           Y10, Y3, Y3
+	VPXOR          96(DX), Y9, Y9
+	VPOR           Y9, Y3, Y3
 	VPSHUFB        352(DX), Y9, Y9
 	VPOR           Y6, Y9, Y9
 	ADDQ           BX, CX
@@ -1440,49 +1305,49 @@ group:
 	VPUNPCKHBW     Y9, Y7, Y7
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
-	VPXOR          (DX), Y9, Y10
-	VPOR           Y10, Y0, Y0
+	VPXOR          (DX), Y9, Y9
+	VPOR           Y9, Y0, Y0
 	VPSHUFB        256(DX), Y9, Y9
 	VBROADCASTI128 16(CX), Y10
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y10, Y10
-	VPXOR          32(DX), Y10, Y11
-	VPOR           Y11, Y1, Y1
+	VPXOR          32(DX), Y10, Y10
+	VPOR           Y10, Y1, Y1
 	VPSHUFB        288(DX), Y10, Y10
 	VPOR           Y9, Y10, Y10
 	VBROADCASTI128 32(CX), Y9
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y9, Y9
-	VPXOR          64(DX), Y9, Y11
-	VPOR           Y11, Y2, Y2
+	VPXOR          64(DX), Y9, Y9
+	VPOR           Y9, Y2, Y2
 	VPSHUFB        320(DX), Y9, Y9
 	VPOR           Y10, Y9, Y9
 	VBROADCASTI128 48(CX), Y10
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y10, Y10
-	VPXOR          96(DX), Y10, Y11
-	VPOR           Y11, Y3, Y3
+	VPXOR          96(DX), Y10, Y10
+	VPOR           Y10, Y3, Y3
 	VPSHUFB        352(DX), Y10, Y10
 	VPOR           Y9, Y10, Y10
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
-	VPXOR          (DX), Y9, Y11
-	VPOR           Y11, Y0, Y0
+	VPXOR          (DX), Y9, Y9
+	VPOR           Y9, Y0, Y0
 	VPSHUFB        256(DX), Y9, Y9
 	VBROADCASTI128 16(CX), Y11
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y11, Y11
-	VPXOR          32(DX), Y11, Y12
-	VPOR           Y12, Y1, Y1
+	VPXOR          32(DX), Y11, Y11
+	VPOR           Y11, Y1, Y1
 	VPSHUFB        288(DX), Y11, Y11
 	VPOR           Y9, Y11, Y11
 	VBROADCASTI128 32(CX), Y9
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y9, Y9
-	VPXOR          64(DX), Y9, Y12
-	VPOR           Y12, Y2, Y2
+	VPXOR          64(DX), Y9, Y9
+	VPOR           Y9, Y2, Y2
 	VPSHUFB        320(DX), Y9, Y9
 	VPOR           Y11, Y9, Y9
 	VBROADCASTI128 48(CX), Y11
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y11, Y11
-	VPXOR          96(DX), Y11, Y12
-	VPOR           Y12, Y3, Y3
+	VPXOR          96(DX), Y11, Y11
+	VPOR           Y11, Y3, Y3
 	VPSHUFB        352(DX), Y11, Y11
 	VPOR           Y9, Y11, Y11
 	ADDQ           BX, CX
@@ -1503,49 +1368,49 @@ group:
 	VMOVDQU        Y5, 128(SP)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y5
-	VPOR           Y5, Y0, Y0
+	VPXOR          (DX), Y4, Y4
+	VPOR           Y4, Y0, Y0
 	VPSHUFB        256(DX), Y4, Y4
 	VBROADCASTI128 16(CX), Y5
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y5, Y5
-	VPXOR          32(DX), Y5, Y6
-	VPOR           Y6, Y1, Y1
+	VPXOR          32(DX), Y5, Y5
+	VPOR           Y5, Y1, Y1
 	VPSHUFB        288(DX), Y5, Y5
 	VPOR           Y4, Y5, Y5
 	VBROADCASTI128 32(CX), Y4
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y4, Y4
-	VPXOR          64(DX), Y4, Y6
-	VPOR           Y6, Y2, Y2
+	VPXOR          64(DX), Y4, Y4
+	VPOR           Y4, Y2, Y2
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y5, Y4, Y4
 	VBROADCASTI128 48(CX), Y5
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y5, Y5
-	VPXOR          96(DX), Y5, Y6
-	VPOR           Y6, Y3, Y3
+	VPXOR          96(DX), Y5, Y5
+	VPOR           Y5, Y3, Y3
 	VPSHUFB        352(DX), Y5, Y5
 	VPOR           Y4, Y5, Y5
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
-	VPXOR          (DX), Y4, Y6
-	VPOR           Y6, Y0, Y0
+	VPXOR          (DX), Y4, Y4
+	VPOR           Y4, Y0, Y0
 	VPSHUFB        256(DX), Y4, Y4
 	VBROADCASTI128 16(CX), Y6
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y6, Y6
-	VPXOR          32(DX), Y6, Y7
-	VPOR           Y7, Y1, Y1
+	VPXOR          32(DX), Y6, Y6
+	VPOR           Y6, Y1, Y1
 	VPSHUFB        288(DX), Y6, Y6
 	VPOR           Y4, Y6, Y6
 	VBROADCASTI128 32(CX), Y4
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y4, Y4
-	VPXOR          64(DX), Y4, Y7
-	VPOR           Y7, Y2, Y2
+	VPXOR          64(DX), Y4, Y4
+	VPOR           Y4, Y2, Y2
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y6, Y4, Y4
 	VBROADCASTI128 48(CX), Y6
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y6, Y6
-	VPXOR          96(DX), Y6, Y7
-	VPOR           Y7, Y3, Y3
+	VPXOR          96(DX), Y6, Y6
+	VPOR           Y6, Y3, Y3
 	VPSHUFB        352(DX), Y6, Y6
 	VPOR           Y4, Y6, Y6
 	ADDQ           BX, CX
@@ -1553,49 +1418,49 @@ group:
 	VPUNPCKHBW     Y6, Y5, Y5
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
-	VPXOR          (DX), Y6, Y7
-	VPOR           Y7, Y0, Y0
+	VPXOR          (DX), Y6, Y6
+	VPOR           Y6, Y0, Y0
 	VPSHUFB        256(DX), Y6, Y6
 	VBROADCASTI128 16(CX), Y7
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y7, Y7
-	VPXOR          32(DX), Y7, Y8
-	VPOR           Y8, Y1, Y1
+	VPXOR          32(DX), Y7, Y7
+	VPOR           Y7, Y1, Y1
 	VPSHUFB        288(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	VBROADCASTI128 32(CX), Y6
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y6, Y6
-	VPXOR          64(DX), Y6, Y8
-	VPOR           Y8, Y2, Y2
+	VPXOR          64(DX), Y6, Y6
+	VPOR           Y6, Y2, Y2
 	VPSHUFB        320(DX), Y6, Y6
 	VPOR           Y7, Y6, Y6
 	VBROADCASTI128 48(CX), Y7
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y7, Y7
-	VPXOR          96(DX), Y7, Y8
-	VPOR           Y8, Y3, Y3
+	VPXOR          96(DX), Y7, Y7
+	VPOR           Y7, Y3, Y3
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
-	VPXOR          (DX), Y6, Y8
-	VPOR           Y8, Y0, Y0
+	VPXOR          (DX), Y6, Y6
+	VPOR           Y6, Y0, Y0
 	VPSHUFB        256(DX), Y6, Y6
 	VBROADCASTI128 16(CX), Y8
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y8, Y8
-	VPXOR          32(DX), Y8, Y9
-	VPOR           Y9, Y1, Y1
+	VPXOR          32(DX), Y8, Y8
+	VPOR           Y8, Y1, Y1
 	VPSHUFB        288(DX), Y8, Y8
 	VPOR           Y6, Y8, Y8
 	VBROADCASTI128 32(CX), Y6
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y6, Y6
-	VPXOR          64(DX), Y6, Y9
-	VPOR           Y9, Y2, Y2
+	VPXOR          64(DX), Y6, Y6
+	VPOR           Y6, Y2, Y2
 	VPSHUFB        320(DX), Y6, Y6
 	VPOR           Y8, Y6, Y6
 	VBROADCASTI128 48(CX), Y8
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y8, Y8
-	VPXOR          96(DX), Y8, Y9
-	VPOR           Y9, Y3, Y3
+	VPXOR          96(DX), Y8, Y8
+	VPOR           Y8, Y3, Y3
 	VPSHUFB        352(DX), Y8, Y8
 	VPOR           Y6, Y8, Y8
 	ADDQ           BX, CX
@@ -1606,49 +1471,49 @@ group:
 	VPUNPCKLWD     Y7, Y5, Y5
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
-	VPXOR          (DX), Y6, Y7
-	VPOR           Y7, Y0, Y0
+	VPXOR          (DX), Y6, Y6
+	VPOR           Y6, Y0, Y0
 	VPSHUFB        256(DX), Y6, Y6
 	VBROADCASTI128 16(CX), Y7
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y7, Y7
-	VPXOR          32(DX), Y7, Y9
-	VPOR           Y9, Y1, Y1
+	VPXOR          32(DX), Y7, Y7
+	VPOR           Y7, Y1, Y1
 	VPSHUFB        288(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	VBROADCASTI128 32(CX), Y6
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y6, Y6
-	VPXOR          64(DX), Y6, Y9
-	VPOR           Y9, Y2, Y2
+	VPXOR          64(DX), Y6, Y6
+	VPOR           Y6, Y2, Y2
 	VPSHUFB        320(DX), Y6, Y6
 	VPOR           Y7, Y6, Y6
 	VBROADCASTI128 48(CX), Y7
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y7, Y7
-	VPXOR          96(DX), Y7, Y9
-	VPOR           Y9, Y3, Y3
+	VPXOR          96(DX), Y7, Y7
+	VPOR           Y7, Y3, Y3
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
-	VPXOR          (DX), Y6, Y9
-	VPOR           Y9, Y0, Y0
+	VPXOR          (DX), Y6, Y6
+	VPOR           Y6, Y0, Y0
 	VPSHUFB        256(DX), Y6, Y6
 	VBROADCASTI128 16(CX), Y9
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y9, Y9
-	VPXOR          32(DX), Y9, Y10
-	VPOR           Y10, Y1, Y1
+	VPXOR          32(DX), Y9, Y9
+	VPOR           Y9, Y1, Y1
 	VPSHUFB        288(DX), Y9, Y9
 	VPOR           Y6, Y9, Y9
 	VBROADCASTI128 32(CX), Y6
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y6, Y6
-	VPXOR          64(DX), Y6, Y10
-	VPOR           Y10, Y2, Y2
+	VPXOR          64(DX), Y6, Y6
+	VPOR           Y6, Y2, Y2
 	VPSHUFB        320(DX), Y6, Y6
 	VPOR           Y9, Y6, Y6
 	VBROADCASTI128 48(CX), Y9
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y9, Y9
-	VPXOR          96(DX), Y9, Y10
-	VPOR           Y10, Y3, Y3
+	VPXOR          96(DX), Y9, Y9
+	VPOR           Y9, Y3, Y3
 	VPSHUFB        352(DX), Y9, Y9
 	VPOR           Y6, Y9, Y9
 	ADDQ           BX, CX
@@ -1656,49 +1521,49 @@ group:
 	VPUNPCKHBW     Y9, Y7, Y7
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
-	VPXOR          (DX), Y9, Y10
-	VPOR           Y10, Y0, Y0
+	VPXOR          (DX), Y9, Y9
+	VPOR           Y9, Y0, Y0
 	VPSHUFB        256(DX), Y9, Y9
 	VBROADCASTI128 16(CX), Y10
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y10, Y10
-	VPXOR          32(DX), Y10, Y11
-	VPOR           Y11, Y1, Y1
+	VPXOR          32(DX), Y10, Y10
+	VPOR           Y10, Y1, Y1
 	VPSHUFB        288(DX), Y10, Y10
 	VPOR           Y9, Y10, Y10
 	VBROADCASTI128 32(CX), Y9
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y9, Y9
-	VPXOR          64(DX), Y9, Y11
-	VPOR           Y11, Y2, Y2
+	VPXOR          64(DX), Y9, Y9
+	VPOR           Y9, Y2, Y2
 	VPSHUFB        320(DX), Y9, Y9
 	VPOR           Y10, Y9, Y9
 	VBROADCASTI128 48(CX), Y10
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y10, Y10
-	VPXOR          96(DX), Y10, Y11
-	VPOR           Y11, Y3, Y3
+	VPXOR          96(DX), Y10, Y10
+	VPOR           Y10, Y3, Y3
 	VPSHUFB        352(DX), Y10, Y10
 	VPOR           Y9, Y10, Y10
 	ADDQ           BX, CX
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
-	VPXOR          (DX), Y9, Y11
-	VPOR           Y11, Y0, Y0
+	VPXOR          (DX), Y9, Y9
+	VPOR           Y9, Y0, Y0
 	VPSHUFB        256(DX), Y9, Y9
 	VBROADCASTI128 16(CX), Y11
 	VINSERTI128    $0x01, 16(CX)(R8*1), Y11, Y11
-	VPXOR          32(DX), Y11, Y12
-	VPOR           Y12, Y1, Y1
+	VPXOR          32(DX), Y11, Y11
+	VPOR           Y11, Y1, Y1
 	VPSHUFB        288(DX), Y11, Y11
 	VPOR           Y9, Y11, Y11
 	VBROADCASTI128 32(CX), Y9
 	VINSERTI128    $0x01, 32(CX)(R8*1), Y9, Y9
-	VPXOR          64(DX), Y9, Y12
-	VPOR           Y12, Y2, Y2
+	VPXOR          64(DX), Y9, Y9
+	VPOR           Y9, Y2, Y2
 	VPSHUFB        320(DX), Y9, Y9
 	VPOR           Y11, Y9, Y9
 	VBROADCASTI128 48(CX), Y11
 	VINSERTI128    $0x01, 48(CX)(R8*1), Y11, Y11
-	VPXOR          96(DX), Y11, Y12
-	VPOR           Y12, Y3, Y3
+	VPXOR          96(DX), Y11, Y11
+	VPOR           Y11, Y3, Y3
 	VPSHUFB        352(DX), Y11, Y11
 	VPOR           Y9, Y11, Y11
 	ADDQ           BX, CX
@@ -1728,143 +1593,96 @@ group:
 	VPAND          224(DX), Y3, Y0
 	VPOR           Y0, Y4, Y4
 
-	// Nine cells are a board if they hold a blank, tiles 1 to 8, and nothing larger.
+	// Nine cells are a board if they hold tiles 1 to 8, and their XOR shows the ninth to be a blank.
 	VPXOR       Y0, Y0, Y0
 	VPXOR       Y1, Y1, Y1
-	VPXOR       Y2, Y2, Y2
-	VMOVDQU     tileBit<>+0(SB), Y3
-	VMOVDQU     672(DX), Y5
+	VMOVDQU     tileBit<>+0(SB), Y2
+	VMOVDQU     tileValue<>+0(SB), Y3
+	VMOVDQU     outOfReach<>+0(SB), Y5
 	VMOVDQU     (SP), Y6
 	VPUNPCKLQDQ 160(SP), Y6, Y6
-	VPXOR       384(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, (AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y3, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y3, Y6
+	VMOVDQU     Y6, (AX)
 	VMOVDQU     (SP), Y6
 	VPUNPCKHQDQ 160(SP), Y6, Y6
-	VPXOR       416(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 32(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y3, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y3, Y6
+	VMOVDQU     Y6, 32(AX)
 	VMOVDQU     32(SP), Y6
 	VPUNPCKLQDQ 192(SP), Y6, Y6
-	VPXOR       448(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 64(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y3, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y3, Y6
+	VMOVDQU     Y6, 64(AX)
 	VMOVDQU     32(SP), Y6
 	VPUNPCKHQDQ 192(SP), Y6, Y6
-	VPXOR       480(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 96(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y3, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y3, Y6
+	VMOVDQU     Y6, 96(AX)
 	VMOVDQU     64(SP), Y6
 	VPUNPCKLQDQ 224(SP), Y6, Y6
-	VPXOR       512(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 128(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y3, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y3, Y6
+	VMOVDQU     Y6, 128(AX)
 	VMOVDQU     64(SP), Y6
 	VPUNPCKHQDQ 224(SP), Y6, Y6
-	VPXOR       544(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 160(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y3, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y3, Y6
+	VMOVDQU     Y6, 160(AX)
 	VMOVDQU     96(SP), Y6
 	VPUNPCKLQDQ 256(SP), Y6, Y6
-	VPXOR       576(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 192(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y3, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y3, Y6
+	VMOVDQU     Y6, 192(AX)
 	VMOVDQU     96(SP), Y6
 	VPUNPCKHQDQ 256(SP), Y6, Y6
-	VPXOR       608(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y7
-	VPCMPEQB    Y6, Y7, Y7
-	VPCMPEQB    704(DX), Y6, Y8
-	VPOR        Y7, Y8, Y7
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y7, Y6
-	VMOVDQU     Y6, 224(AX)
-	VPOR        Y7, Y1, Y1
-	VPSHUFB     Y6, Y3, Y7
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y7
 	VPOR        Y7, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
+	VPSHUFB     Y6, Y3, Y6
+	VMOVDQU     Y6, 224(AX)
 	VMOVDQU     128(SP), Y6
 	VPUNPCKLQDQ 288(SP), Y6, Y6
-	VPXOR       640(DX), Y6, Y6
-	VPSHUFB     Y6, Y5, Y5
-	VPCMPEQB    Y6, Y5, Y5
-	VPCMPEQB    704(DX), Y6, Y7
-	VPOR        Y5, Y7, Y5
-	VPSUBB      digitZero<>+0(SB), Y6, Y6
-	VPANDN      Y6, Y5, Y6
-	VMOVDQU     Y6, 256(AX)
-	VPOR        Y5, Y1, Y1
-	VPSHUFB     Y6, Y3, Y3
-	VPOR        Y3, Y0, Y0
-	VPMAXUB     Y6, Y2, Y2
-	VPSUBUSB    lastTile<>+0(SB), Y2, Y2
-	VPOR        Y2, Y4, Y4
-	VPCMPEQB    Y0, Y0, Y2
-	VPAND       Y0, Y1, Y0
-	VPXOR       Y2, Y0, Y0
+	VPXOR       Y6, Y1, Y1
+	VPADDUSB    Y5, Y6, Y6
+	VPSHUFB     Y6, Y2, Y2
+	VPOR        Y2, Y0, Y0
+	VPSHUFB     Y6, Y3, Y2
+	VMOVDQU     Y2, 256(AX)
+	VPCMPEQB    384(DX), Y1, Y2
+	VPCMPEQB    416(DX), Y1, Y3
+	VPOR        Y3, Y2, Y2
+	VPCMPEQB    448(DX), Y1, Y3
+	VPOR        Y3, Y2, Y2
+	VPCMPEQB    480(DX), Y1, Y3
+	VPOR        Y3, Y2, Y2
+	VPCMPEQB    512(DX), Y1, Y1
+	VPOR        Y1, Y2, Y2
+	VPCMPEQB    Y0, Y0, Y1
+	VPAND       Y0, Y2, Y0
+	VPXOR       Y1, Y0, Y0
 	VPOR        Y0, Y4, Y4
 	VPTEST      Y4, Y4
 	JNZ         end

@@ -2,7 +2,7 @@
 
 package io
 
-func gather16AVX2([]uint8, []byte, int, int, *[736]byte) int { panic("no AVX2 on this architecture") }
+func gather16AVX2([]uint8, []byte, int, int, *gatherPlan) int { panic("no AVX2 on this architecture") }
 
 var gather32AVX2, gather48AVX2, gather64AVX2 = gather16AVX2, gather16AVX2, gather16AVX2
 

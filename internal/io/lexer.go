@@ -15,11 +15,11 @@ type lexer struct {
 }
 
 func newLexer(shape puzzle.Shape, joined uint16, kernel simd.Kernel) *lexer {
-	cells := make([]templateCell, shape.Cells())
+	cells, record := make([]uint8, shape.Cells()), make([]byte, shape.Cells())
 	for c := range cells {
-		cells[c] = templateCell{at: uint8(c), mark: uint8(joined>>c&1) * joinedMark}
+		cells[c], record[c] = uint8(c), uint8(joined>>c&1)*joinedMark
 	}
-	l := &lexer{shape.OneDigit(), joined, kernel, newTemplate(make([]byte, len(cells)), cells, blankSpellings, kernel)}
+	l := &lexer{shape.OneDigit(), joined, kernel, newTemplate(record, cells, blankSpellings, kernel)}
 	if !l.oneDigit { // compactNumbers yields tiles, not characters
 		for tile := range l.records.tileOf {
 			l.records.tileOf[tile] = min(uint32(tile), notATile)

@@ -10,7 +10,7 @@ import (
 )
 
 // A block, its cells and its answers stay in a core's second-level cache.
-const defaultBlockSize = 128 << 10
+const defaultBlockSize = 256 << 10
 
 // Options says how to read an input.
 type Options struct {

@@ -155,6 +155,9 @@ func (s *splicer) tryFast(b *block, i int, c *collector) (r run) {
 	if s.regular != nil {
 		r, found = s.regular.run(text, most, c), forecast{regular: s.regular, anchor: s.offset}
 	}
+	if !good() && (!s.last.known || s.shape.OneDigit() && s.last.offsets[0] < b.offset) {
+		return run{} // both paths learn from a board of this block: let the scanner read one
+	}
 	if !good() {
 		if t := s.learn(b, i); t != nil {
 			if r, found = t.run(text, most, c), (forecast{regular: t, anchor: s.offset}); good() {
@@ -163,8 +166,8 @@ func (s *splicer) tryFast(b *block, i int, c *collector) (r run) {
 		}
 	}
 	// The lexer does not see the layout, which strict reading and going on past errors need.
-	if !good() && !s.strict && !s.keepGoing && (s.last.known || s.lexer != nil) {
-		if s.lexer == nil || s.last.known && s.lexer.joined != s.last.joined {
+	if !good() && !s.strict && !s.keepGoing {
+		if s.lexer == nil || s.lexer.joined != s.last.joined {
 			s.lexer = newLexer(s.shape, s.last.joined, s.kernel)
 		}
 		text = text[:min(len(text), max(s.window, 4*minFast))]
@@ -181,23 +184,23 @@ func (s *splicer) tryFast(b *block, i int, c *collector) (r run) {
 	return r
 }
 
-// learn makes a template of the board that the scanner has just read, if all
-// from its first cell to the next board's, at index i, lies in this block.
+// learn makes a template of the board that the scanner has just read, from its
+// first cell to the next board's, at index i.
 func (s *splicer) learn(b *block, i int) *regular {
 	first := s.last.offsets[0]
-	if !s.last.known || !s.shape.OneDigit() || first < b.offset || s.offset-first > maxRecord {
+	if !s.shape.OneDigit() || s.offset-first > maxRecord {
 		return nil
 	}
 	record := b.data[first-b.offset : i]
-	cells := make([]templateCell, s.shape.Cells())
+	cells := make([]uint8, s.shape.Cells())
 	for c := range cells {
-		cells[c].at = uint8(s.last.offsets[c] - first)
+		cells[c] = uint8(s.last.offsets[c] - first)
 	}
 	blanks := blankSpellings
 	if s.strict {
 		blanks = string(s.exact.Blank)
 	}
-	tail := record[cells[len(cells)-1].at+1:]
+	tail := record[cells[len(cells)-1]+1:]
 	form := s.last.form
 	form.endsLine = s.keepGoing && bytes.ContainsAny(tail, "\r\n")
 	return &regular{newTemplate(record, cells, blanks, s.kernel), lineEnds(record), len(tail), lineEnds(tail), form}

@@ -8,8 +8,9 @@
 // The databases are zero-aware (Clausecker and Reinefeld): a state is the set of
 // cells that the pattern occupies, the zone of free cells that the blank is in,
 // and the order of the tiles. A set and a zone make a node, which is a block of
-// the frontier search: a bitmap of the even orders and one of the odd ones. In
-// that graph every move changes the distance by exactly one, so a database keeps
+// the frontier search: a bitmap of the even orders and one of the odd ones. The
+// finished database is that bitmap transposed, with a row of nodes an order. In
+// this graph every move changes the distance by exactly one, so a database keeps
 // one bit of each: bit 1, which tells a step up from a step down. A search finds
 // its first values by walking down to the goal, and updates them move by move.
 package pattern
@@ -66,7 +67,7 @@ func (k Key) tiles() int { return cellSet(k.Home).len() }
 func nodeWords(tiles int) int { return 2 * rank.Words(tiles) }
 
 // Words returns the database's length.
-func (k Key) Words() int { return len(nodes().list[k.tiles()]) * nodeWords(k.tiles()) }
+func (k Key) Words() int { return 64 * nodeWords(k.tiles()) * rowWords(k.tiles()) }
 
 // States returns the number of states in the database.
 func (k Key) States() int64 {
@@ -77,13 +78,16 @@ func (k Key) States() int64 {
 func (k Key) Memory() mem.Size { return mem.Size(k.Words()) * 8 }
 
 // BuildMemory returns what Search allocates.
-func (k Key) BuildMemory() mem.Size { return frontier.Memory(k.Words(), code) }
+func (k Key) BuildMemory() mem.Size { return frontier.Memory(k.Words(), code) + k.Memory() }
 
 // Search returns the database's words, and the number of states at each distance.
 func (k Key) Search(ctx context.Context, o frontier.Options) ([]uint64, []int64, error) {
 	start := nodes().at(cellSet(k.Home), k.Blank) * nodeWords(k.tiles()) * 64
 	dist, counts, err := frontier.Search(ctx, newSpace(k.tiles()), start, code, o)
-	return dist.Words, counts, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return transpose(dist.Words, k.tiles(), o.Workers), counts, nil
 }
 
 // Tier is a way to divide the tiles into patterns.
@@ -91,15 +95,16 @@ type Tier uint8
 
 // The tiers.
 const (
-	Small Tier = iota // 6, 6 and 3 tiles
-	Large             // 8 and 7
+	Small Tier = iota // 7, 5 and 3 tiles
+	Large             // 8 and the same 7
 )
 
-// partition returns the patterns for a goal whose blank is in the lower right quarter.
+// partition returns the patterns for a goal whose blank is in the lower right
+// quarter. Of the splits tried, these expand the fewest states for their size.
 func (t Tier) partition(blank int) []Key {
 	homes := []uint16{0x00ff, 0xff00}
 	if t == Small {
-		homes = []uint16{0x3330, 0x00cf, 0xcc00}
+		homes = []uint16{0xff00, 0x0037, 0x00c8}
 	}
 	keys := make([]Key, len(homes))
 	for i, home := range homes {

@@ -9,17 +9,26 @@ import (
 // Two sequences of moves from one cell may have the same effect. The first
 // shortest path never holds the longer one, nor the alphabetically later of two
 // equally long ones, so a search may skip those (Taylor and Korf). Rules are the
-// states of an automaton that spots them; the first 16 start at each cell.
+// states of an automaton that spots them.
 
 // ruleDepth is the longest sequence compared. Beyond it, making the rules takes
 // longer than they save on a judge's file.
-var ruleDepth = 10
+const ruleDepth = 10
 
-// rule lists the moves to try, last letter first. Each is the rule after it
-// times 256, plus its edge: the blank's cell times 4 plus the move.
+// rule is a state of the automaton, with all that a search needs to branch.
 type rule struct {
-	moves [puzzle.Moves]uint32
-	count uint32
+	number  uint16
+	edges   uint8 // the blank's cell times 4
+	allowed uint8 // a bit for each choice
+}
+
+// A choice is a move's Reverse: counting choices up goes from the last letter to the first.
+func moveOf(choice int) puzzle.Move { return puzzle.Move(choice).Reverse() }
+
+// automaton holds the rule for each cell at the start, and the rule after each choice.
+type automaton struct {
+	start [cells]rule
+	next  [][puzzle.Moves]rule
 }
 
 // sequence is some moves from a cell.
@@ -84,7 +93,7 @@ func needless() []sequence {
 
 var rules = sync.OnceValue(makeRules)
 
-func makeRules() []rule {
+func makeRules() *automaton {
 	// A rule stands for the longest end of the path that starts a needless sequence.
 	const skip = -1
 	var starts []sequence
@@ -102,25 +111,31 @@ func makeRules() []rule {
 			s = s.withoutLast()
 		}
 	}
-	table := make([]rule, len(starts))
+	all, after := make([]rule, len(starts)), make([][puzzle.Moves]uint16, len(starts))
 	for i, start := range starts {
-		r, blank := &table[i], start.end()
-		for back := range puzzle.Moves {
-			move := back.Reverse()
-			if _, ok := Shape.Step(blank, move); !ok {
+		blank := start.end()
+		all[i] = rule{number: uint16(i), edges: uint8(blank * 4)}
+		for choice := range after[i] {
+			if _, ok := Shape.Step(blank, moveOf(choice)); !ok {
 				continue
 			}
-			s := start.then(move)
+			s := start.then(moveOf(choice))
 			next, known := number[s]
 			for !known {
 				s = s.withoutFirst()
 				next, known = number[s]
 			}
 			if next != skip {
-				r.moves[r.count] = uint32(next<<8 | blank*4 + int(move))
-				r.count++
+				after[i][choice] = uint16(next)
+				all[i].allowed |= 1 << choice
 			}
 		}
 	}
-	return table
+	a := &automaton{start: [cells]rule(all), next: make([][puzzle.Moves]rule, len(all))}
+	for i := range after {
+		for choice, next := range after[i] {
+			a.next[i][choice] = all[next]
+		}
+	}
+	return a
 }

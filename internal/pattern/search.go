@@ -4,178 +4,141 @@ import (
 	"slices"
 
 	"batch/internal/puzzle"
-	"batch/internal/simd"
 )
-
-// A plain depth-first search spends its time waiting for one table entry and
-// mispredicting one branch after another. This one takes many states off the top
-// of its stack at once and runs each stage as a loop without branches, so that
-// their cache misses overlap. Children replace their parents in order, which
-// keeps the stack sorted with the alphabetically first path on top.
-
-var expandAtOnce = 32
 
 const (
 	keptMoves = 16
 	pollEvery = 1 << 14 // states
+	// maxFringe is 4 MiB of states: enough for nearly every random board.
+	maxFringe = 1 << 16
 )
-
-// child is a move from one of the states being expanded, and what each view makes of it.
-type child struct {
-	move      uint32 // as in a rule, with the parent's number in the top byte
-	index     uint32 // in the database last probed
-	parts     [2]part
-	estimates [2]uint32
-	which     [2]uint32 // the part that moved
-}
 
 // Searcher solves one board at a time.
 type Searcher struct {
-	tables   *Tables
-	rules    []rule
-	stack    []state
-	parents  [256]state
-	children [256]child
-	live     [256]uint8 // the children that no view has ruled out yet
-	unpolled int
+	groups     [groups]group
+	tables     *Tables
+	stack      []state
+	last, next fringe
+	poll       func(states int) error
+	unpolled   int
+}
+
+// fringe is the states at which a round's bound cut the search off. The next
+// round starts from them, the nearest to the goal first, as A* would: that
+// halves the work. A fringe that overflows is dropped, and the one before serves again.
+type fringe struct {
+	states   []state
+	bound    uint8
+	overflow bool
+	order    []uint32
+}
+
+// add copies states in, and returns the copies with room for whole groups.
+func (f *fringe) add(states []state) []state {
+	if f.overflow || len(f.states) >= maxFringe-2*atOnce {
+		f.states, f.overflow = f.states[:0], true
+	}
+	first := len(f.states)
+	if cap(f.states)-first < atOnce {
+		f.states = append(make([]state, 0, min(maxFringe, max(1<<10, 8*cap(f.states)))), f.states...)
+	}
+	f.states = append(f.states, states...)
+	return f.states[first:]
+}
+
+// sort lists the states that have choices left, by their moves left.
+func (f *fringe) sort() {
+	var starts [256 + 1]uint32
+	for i := range f.states {
+		starts[int(f.states[i].left)+1] += uint32(min(f.states[i].rule.allowed, 1))
+	}
+	for left := range 256 {
+		starts[left+1] += starts[left]
+	}
+	f.order = slices.Grow(f.order[:0], len(f.states))[:starts[256]]
+	for i := range f.states {
+		if s := &f.states[i]; s.rule.allowed != 0 {
+			f.order[starts[s.left]] = uint32(i)
+			starts[s.left]++
+		}
+	}
 }
 
 // Searcher returns a searcher for one worker.
-func (t *Tables) Searcher() *Searcher { return &Searcher{tables: t, rules: rules()} }
+func (t *Tables) Searcher() *Searcher { return &Searcher{tables: t} }
 
 // Solve returns the fewest moves of a solvable board and, if asked, the
 // alphabetically first such path. It stops at the first error from poll, which
 // hears how many states were expanded.
 func (s *Searcher) Solve(b puzzle.Board, wantPath bool, poll func(states int) error) (moves int, path []byte, err error) {
-	root := s.tables.root(b)
-	// Estimates have the parity of the answer.
-	var start uint32
-	for moves = root.estimate(); moves > 0; moves += 2 {
-		var found bool
-		if start, found, err = s.within(root, moves, wantPath, poll); err != nil {
-			return 0, nil, err
-		} else if found {
-			break
-		}
-	}
-	// A state has room for only the start of its path: search again for the rest, which is far cheaper.
-	for b = slices.Clone(b); wantPath && err == nil; {
-		for range min(keptMoves, moves-len(path)) {
-			move, blank := puzzle.Move(start&3), b.Blank()
-			to, _ := Shape.Step(blank, move)
-			b.Slide(blank, to)
-			path, start = append(path, move.Letter()), start>>2
-		}
-		if len(path) == moves {
-			break
-		}
-		start, _, err = s.within(s.tables.root(b), moves-len(path), true, poll)
+	s.poll, s.unpolled = poll, 0
+	length, err := s.length(b)
+	if err == nil && wantPath {
+		path, err = s.firstPath(slices.Clone(b), length)
 	}
 	if err == nil {
 		err = poll(s.unpolled)
 	}
-	s.unpolled = 0
-	return moves, path, err
+	return int(length), path, err
 }
 
-// within looks for a path of so many moves, given that none is shorter: the
-// alphabetically first if first is set. It returns that path's start.
-func (s *Searcher) within(root state, moves int, first bool, poll func(int) error) (start uint32, found bool, err error) {
-	root.left = uint16(moves)
-	s.stack = append(s.stack[:0], root)
-	for len(s.stack) > 0 {
-		rest := max(0, len(s.stack)-expandAtOnce)
-		parents := copy(s.parents[:], s.stack[rest:])
-		live := s.live[:s.branch(parents)]
-		for side := range s.tables.views {
-			s.probe(side, live)
-			live = s.sift(side, live)
-		}
-		var solved int
-		if s.stack, solved = s.push(s.stack[:rest], live, moves); solved >= 0 {
-			if start, found = s.stack[solved].path, true; !first {
-				break
+func (s *Searcher) pollIfDue() (err error) {
+	if s.unpolled >= pollEvery {
+		err, s.unpolled = s.poll(s.unpolled), 0
+	}
+	return err
+}
+
+// length raises the bound until the goal is within it. Estimates have the parity of the answer.
+func (s *Searcher) length(b puzzle.Board) (bound uint8, err error) {
+	root := s.tables.root(b)
+	s.last.states, s.last.bound = append(s.last.states[:0], root), root.left
+	s.last.sort()
+	for bound = root.left; bound > 0; bound += 2 {
+		s.stack, s.next.states, s.next.bound, s.next.overflow = s.stack[:0], s.next.states[:0], bound, false
+		for waiting := s.last.order; len(waiting) > 0 || len(s.stack) > 0; {
+			for ; len(s.stack) < atOnce && len(waiting) > 0; waiting = waiting[1:] {
+				s.stack = append(s.stack, s.last.states[waiting[0]])
+				s.stack[len(s.stack)-1].allow(bound - s.last.bound)
 			}
-			// Only the states above it can lead to an earlier path.
-			s.stack = s.stack[:copy(s.stack, s.stack[solved+1:])]
-		}
-		if s.unpolled += parents; s.unpolled >= pollEvery {
-			if err, s.unpolled = poll(s.unpolled), 0; err != nil {
-				return 0, false, err
+			if s.expand(bound) >= 0 {
+				return bound, nil
+			}
+			if err := s.pollIfDue(); err != nil {
+				return 0, err
 			}
 		}
-	}
-	return start, found, nil
-}
-
-// branch lists the moves of the first n parents.
-func (s *Searcher) branch(n int) int {
-	count := uint8(0)
-	for i := range s.parents[:n] {
-		r, parent := &s.rules[s.parents[i].rule], uint32(i)<<24
-		s.children[count].move, s.children[count+1].move = r.moves[0]|parent, r.moves[1]|parent
-		s.children[count+2].move, s.children[count+3].move = r.moves[2]|parent, r.moves[3]|parent
-		count += uint8(r.count)
-	}
-	s.live = everyChild
-	return int(count)
-}
-
-var everyChild = func() (all [256]uint8) {
-	for i := range all {
-		all[i] = uint8(i)
-	}
-	return all
-}()
-
-// probe makes each move in one view, and finds its entry in the database of the tile that moved.
-func (s *Searcher) probe(side int, live []uint8) {
-	side &= 1
-	v := &s.tables.views[side]
-	if s.tables.kernel == simd.AVX2 && false {
-		return
-	}
-	for _, id := range live {
-		c := &s.children[id]
-		parts, e := &s.parents[c.move>>24].parts[side], v.edges[c.move%uint32(len(v.edges))]
-		which := uint32(parts[1]>>(e.from&15)&1 | parts[2]>>(e.from&15)&1<<1)
-		c.which[side] = which
-		c.parts[side], c.index = v.parts[which].slide(parts[which], int(e.from&15), int(e.to&15))
-	}
-}
-
-// sift updates one view's estimates, and keeps the children that stay within the bound.
-func (s *Searcher) sift(side int, live []uint8) []uint8 {
-	side &= 1
-	v, kept := &s.tables.views[side], uint8(0)
-	for _, id := range live {
-		c := &s.children[id]
-		parent, which := &s.parents[c.move>>24], c.which[side]&3
-		estimate, unit := parent.estimates[side], uint32(1)<<(8*which)+1<<24
-		// The entry is bit 1 of the new distance, which is one more or one less.
-		down := (estimate+unit)>>(8*which+1)&1 ^ uint32(v.parts[which].bit(c.index))
-		estimate += unit - 2*unit&-down
-		c.estimates[side] = estimate
-		s.live[kept] = id
-		kept += uint8((estimate>>24 - uint32(parent.left)) >> 31)
-	}
-	return live[:kept]
-}
-
-// push stacks the live children, and returns the place of the last that is the goal, or -1.
-func (s *Searcher) push(stack []state, live []uint8, moves int) (_ []state, solved int) {
-	base := len(stack)
-	stack, solved = slices.Grow(stack, len(live))[:base+len(live)], -1
-	for i, id := range live {
-		c, next := &s.children[id], &stack[base+i]
-		parent := &s.parents[c.move>>24]
-		next.parts, next.estimates = parent.parts, c.estimates
-		next.parts[0][c.which[0]], next.parts[1][c.which[1]] = c.parts[0], c.parts[1]
-		next.path = parent.path | c.move&3<<(2*uint(moves-int(parent.left)))
-		next.rule, next.left = uint16(c.move>>8), parent.left-1
-		if parent.left == 1 {
-			solved = base + i
+		if !s.next.overflow {
+			s.last, s.next = s.next, s.last
+			s.last.sort()
 		}
 	}
-	return stack, solved
+	return 0, nil
+}
+
+// firstPath finds the alphabetically first path of a known length, and moves b along it.
+// A state has room for only the start of its path, so the far cheaper rest is searched again.
+func (s *Searcher) firstPath(b puzzle.Board, length uint8) (path []byte, err error) {
+	s.next.overflow = true // there is no next round
+	for left := length; left > 0; {
+		root, start := s.tables.root(b), uint32(0)
+		root.allow(left - root.left)
+		for s.stack = append(s.stack[:0], root); len(s.stack) > 0; {
+			if solved := s.expand(left); solved >= 0 {
+				// Only the states above it can lead to an earlier path.
+				start = s.stack[solved].path
+				s.stack = s.stack[:copy(s.stack, s.stack[solved+1:])]
+			}
+			if err := s.pollIfDue(); err != nil {
+				return nil, err
+			}
+		}
+		for range min(keptMoves, left) {
+			move, blank := puzzle.Move(start&3), b.Blank()
+			to, _ := Shape.Step(blank, move)
+			b.Slide(blank, to)
+			path, start, left = append(path, move.Letter()), start>>2, left-1
+		}
+	}
+	return path, nil
 }

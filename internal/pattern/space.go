@@ -12,19 +12,15 @@ type node struct{ set, zone cellSet }
 
 // nodeTable numbers the nodes of each size of set.
 type nodeTable struct {
-	list [maxTiles + 1][]node
 	// A set's entry is its first node's number above bit 48, and below that the
 	// number of each free cell's zone in three bits.
 	entries [1 << cells]uint64
+	list    [maxTiles + 1][]node
 }
 
 var nodes = sync.OnceValue(func() *nodeTable {
 	t := new(nodeTable)
-	for i := range t.entries {
-		set := cellSet(i)
-		if set.len() > maxTiles {
-			continue
-		}
+	for _, set := range setsByRows() {
 		list := &t.list[set.len()]
 		t.entries[set] = uint64(len(*list)) << 48
 		for free, number := ^set, uint64(0); free != 0; number++ {
@@ -41,6 +37,32 @@ var nodes = sync.OnceValue(func() *nodeTable {
 	}
 	return t
 })
+
+// setsByRows lists the sets of up to maxTiles cells, with those together that
+// have as many in each row: they are the ones that sideways moves join.
+func setsByRows() (sets []cellSet) {
+	var rowsWith [side + 1][]cellSet
+	for row := range cellSet(1 << side) {
+		rowsWith[row.len()] = append(rowsWith[row.len()], row)
+	}
+	const radix = side + 1
+	for counts := range radix * radix * radix * radix {
+		class := []cellSet{0}
+		for range side {
+			var longer []cellSet
+			for _, set := range class {
+				for _, row := range rowsWith[counts%radix] {
+					longer = append(longer, set<<side|row)
+				}
+			}
+			class, counts = longer, counts/radix
+		}
+		if class[0].len() <= maxTiles {
+			sets = append(sets, class...)
+		}
+	}
+	return sets
+}
 
 // at returns the number of the node with a set and the blank at a cell.
 func (t *nodeTable) at(set cellSet, blank int) int {

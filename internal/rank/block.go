@@ -17,46 +17,115 @@ func (r *Ranker) Indexes(dst []uint32, boards *puzzle.Boards) {
 		indexesAVX2(dst, data, (*[9]uint8)(r.Source), &r.names)
 		return
 	}
-	for i := 0; i < boards.Len; i += 8 {
-		r.indexEight((*[8]uint32)(dst[i:]), data[i/puzzle.Lanes*size+i%puzzle.Lanes:])
+	var room [MaxCells * puzzle.Lanes]uint8
+	for ; len(dst) > 0; dst, data = dst[puzzle.Lanes:], data[size:] {
+		group := data[:size]
+		if r.turns {
+			group = room[:size]
+			r.turnGroup(group, data)
+		}
+		for lane := 0; lane < puzzle.Lanes; lane += 8 {
+			if boards.Cells == 9 {
+				indexEightNines((*[8]uint32)(dst[lane:]), (*[8*puzzle.Lanes + 8]uint8)(group[lane:]))
+			} else {
+				r.indexEight((*[8]uint32)(dst[lane:]), group[lane:])
+			}
+		}
 	}
 }
 
-const eachByte = 0x0101010101010101
-
-// indexEight is the portable kernel: a word holds one cell of eight boards.
-func (r *Ranker) indexEight(dst *[8]uint32, lanes []uint8) {
-	var space [MaxCells]uint64
-	cells := space[:len(r.Source)]
-	for i, source := range r.Source {
-		row := lanes[int(source)*puzzle.Lanes:][:8]
-		cells[i] = binary.LittleEndian.Uint64(row) & (15 * eachByte)
-		if r.renames {
-			cells[i] = rename(row, &r.names)
+// turnGroup is Frame.Turn for a group.
+func (r *Ranker) turnGroup(dst, src []uint8) {
+	for cell, source := range r.Source {
+		to, from := (*[puzzle.Lanes]uint8)(dst[cell*puzzle.Lanes:]), (*[puzzle.Lanes]uint8)(src[int(source)*puzzle.Lanes:])
+		for lane := 0; lane < puzzle.Lanes; lane += 4 {
+			to[lane], to[lane+1] = r.names[from[lane]&15], r.names[from[lane+1]&15]
+			to[lane+2], to[lane+3] = r.names[from[lane+2]&15], r.names[from[lane+3]&15]
 		}
 	}
+}
 
-	// Close the gap that the blank leaves, noting its cell and the parity it calls for.
-	tiles := cells[:len(cells)-1]
+// The portable kernels hold one cell of eight boards in a word, a byte each.
+// Subtracting a smaller tile from one with the guard bit leaves that bit standing.
+const (
+	eachByte = 0x0101010101010101
+	guard    = 0x10 * eachByte
+	pair     = 0xff000000ff // two bytes that widen to two indexes
+)
+
+// eight loads a cell. Its mask keeps lanes that hold no board from disturbing the others.
+func eight(lanes []uint8) uint64 { return binary.LittleEndian.Uint64(lanes) & (15 * eachByte) }
+
+// closeGap returns the tile at a cell's place once the blank is left out. A lane
+// of passed is 15 from the blank on.
+func closeGap(cell, next, passed uint64) (tile, nowPassed uint64) {
+	isBlank := (guard - cell) & guard
+	passed |= isBlank - isBlank>>4
+	return cell ^ (cell^next)&passed, passed
+}
+
+// indexEightNines is indexEight written out for 3x3, whose solvable orders are all even.
+func indexEightNines(dst *[8]uint32, lanes *[8*puzzle.Lanes + 8]uint8) {
+	var passed, after uint64
+	this := eight(lanes[:])
+	tile := func(cell int) (t uint64) {
+		next := eight(lanes[(cell+1)*puzzle.Lanes:])
+		t, passed = closeGap(this, next, passed)
+		this, after = next, after+passed
+		return t
+	}
+	t0, t1, t2, t3, t4, t5, t6, t7 := tile(0), tile(1), tile(2), tile(3), tile(4), tile(5), tile(6), tile(7)
+	g := t0 | guard
+	d0 := ((g-t1)&guard + (g-t2)&guard + (g-t3)&guard + (g-t4)&guard + (g-t5)&guard + (g-t6)&guard + (g-t7)&guard) >> 4
+	// after is 15 times the cells past the blank, which is the blank's cell less 8, modulo 16.
+	high := (after+8*eachByte)&(15*eachByte)*8 + d0
+	g = t1 | guard
+	d1 := ((g-t2)&guard + (g-t3)&guard + (g-t4)&guard + (g-t5)&guard + (g-t6)&guard + (g-t7)&guard) >> 4
+	g = t2 | guard
+	d2 := ((g-t3)&guard + (g-t4)&guard + (g-t5)&guard + (g-t6)&guard + (g-t7)&guard) >> 4
+	middle, odd := d1*6+d2, d0^d1^d2
+	g = t3 | guard
+	d3 := ((g-t4)&guard + (g-t5)&guard + (g-t6)&guard + (g-t7)&guard) >> 4
+	g = t4 | guard
+	d4 := ((g-t5)&guard + (g-t6)&guard + (g-t7)&guard) >> 4
+	g = t5 | guard
+	d5 := ((g-t6)&guard + (g-t7)&guard) >> 4
+	bit := d3*12 + d4*3 + d5
+	odd = (odd ^ d3 ^ d4 ^ d5 ^ (t6|guard-t7)>>4) & eachByte
+
+	solvable := ^(odd * 255)
+	high, middle, bit = high&solvable|odd*(9*8), middle&solvable, bit&solvable
+	join := func(i int) {
+		two := high>>(8*i)&pair*(42*64) + middle>>(8*i)&pair*64 + bit>>(8*i)&pair
+		dst[i], dst[i+4] = uint32(two), uint32(two>>32)
+	}
+	join(0)
+	join(1)
+	join(2)
+	join(3)
+}
+
+// indexEight ranks eight boards of any size.
+func (r *Ranker) indexEight(dst *[8]uint32, lanes []uint8) {
+	var space [MaxCells]uint64
+	tiles := space[:len(r.Source)-1]
 	var passed, blank, odd uint64
 	for i := range tiles {
-		passed |= (0x10*eachByte - cells[i]) >> 4 & eachByte
-		tiles[i] ^= (cells[i] ^ cells[i+1]) & (passed * 15)
-		blank += passed ^ eachByte
+		tiles[i], passed = closeGap(eight(lanes[i*puzzle.Lanes:]), eight(lanes[(i+1)*puzzle.Lanes:]), passed)
+		blank += ^passed & eachByte
 	}
 	for i := range 8 {
 		odd |= uint64(r.oddAt>>(blank>>(8*i)&15)&1) << (8 * i)
 	}
 
 	// Sum the digits in four words of two 32-bit lanes each.
-	const pair = 0xff000000ff
 	plane := uint64(r.plane)
 	s0, s1, s2, s3 := blank&pair*plane, blank>>8&pair*plane, blank>>16&pair*plane, blank>>24&pair*plane
 	for i, tile := range tiles[:len(tiles)-1] {
-		tile |= 0x10 * eachByte
+		tile |= guard
 		digit := uint64(0)
 		for _, later := range tiles[i+1:] {
-			digit += (tile - later) & (0x10 * eachByte)
+			digit += (tile - later) & guard
 		}
 		digit >>= 4
 		odd ^= digit
@@ -76,11 +145,3 @@ func (r *Ranker) indexEight(dst *[8]uint32, lanes []uint8) {
 
 // slotWeights[k] is Slot(k!): the worth of a digit with k tiles after it.
 var slotWeights = [MaxCells]uint64{0, 0, 1, 3, 12, 64, 6 * 64, 42 * 64, 336 * 64, 3024 * 64, 30240 * 64}
-
-func rename(row []uint8, names *[16]uint8) uint64 {
-	_ = row[7]
-	return uint64(names[row[0]&15]) | uint64(names[row[1]&15])<<8 |
-		uint64(names[row[2]&15])<<16 | uint64(names[row[3]&15])<<24 |
-		uint64(names[row[4]&15])<<32 | uint64(names[row[5]&15])<<40 |
-		uint64(names[row[6]&15])<<48 | uint64(names[row[7]&15])<<56
-}

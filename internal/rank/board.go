@@ -8,11 +8,11 @@ import (
 // Ranker indexes the boards that can reach a goal, as a frame sees them.
 type Ranker struct {
 	puzzle.Frame
-	kernel  simd.Kernel
-	plane   uint32    // slots for each cell of the blank
-	oddAt   uint16    // the blank's cells where the solvable orders are odd
-	names   [16]uint8 // Frame.Tile, padded for the kernels
-	renames bool
+	kernel simd.Kernel
+	plane  uint32    // slots for each cell of the blank
+	oddAt  uint16    // the blank's cells where the solvable orders are odd
+	names  [16]uint8 // Frame.Tile, padded for the kernels
+	turns  bool      // the frame changes boards
 }
 
 // New returns the ranker for a frame of at most MaxCells cells.
@@ -23,7 +23,7 @@ func New(frame puzzle.Frame, kernel simd.Kernel) *Ranker {
 		// Each change of row carries a tile past cols-1 others.
 		r.oddAt |= uint16((cell/cols+frame.Blank/cols)*(cols-1)&1) << cell
 		r.names[cell] = frame.Tile[cell]
-		r.renames = r.renames || int(frame.Tile[cell]) != cell
+		r.turns = r.turns || int(frame.Tile[cell]) != cell || int(frame.Source[cell]) != cell
 	}
 	return r
 }

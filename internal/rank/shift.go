@@ -89,9 +89,11 @@ func (ss Shifts) Shift(from, to int) *Shift {
 			s.chunks[1], s.pieces[1] = s.chunks[0], s.pieces[0]
 			break
 		}
-		s.pieces[odd] = deal(tiles, from, to, odd, max(1, factorials[after]/2))
+		pieces := deal(tiles, from, to, odd, max(1, factorials[after]/2))
 		if s.period == 1 {
-			s.chunks[odd] = chunkTable(s.pieces[odd][0])
+			s.chunks[odd] = chunkTable(pieces[0])
+		} else {
+			s.pieces[odd] = pieces
 		}
 	}
 	return s
@@ -204,28 +206,4 @@ func OrWords(dst, src []uint64) {
 	for i, w := range src {
 		dst[i] |= w
 	}
-}
-
-// AppendSlots appends, for each slot of the orders with parity odd, base plus
-// the slot that it moves to. The slots must number fewer than 1<<16.
-func (s *Shift) AppendSlots(dst []uint16, odd, base int) []uint16 {
-	first := len(dst)
-	dst = append(dst, make([]uint16, 64*len(s.oddWord))...)
-	for word := range s.oddWord {
-		period := word - word%s.period
-		if s.runs != nil {
-			source := period + int(s.runs[word%s.period/s.runWords]) + word%s.runWords
-			for bit := range 64 {
-				dst[first+source*64+bit] = uint16(base + word*64 + bit)
-			}
-			continue
-		}
-		for _, p := range s.pieces[(odd^int(s.oddWord[period]))&1][word%s.period] {
-			for mask := p.mask; mask != 0; mask &= mask - 1 {
-				bit := bits.TrailingZeros64(mask)
-				dst[first+word*64+bit] = uint16(base + (period+int(p.word))*64 + (bit+int(p.rotate))&63)
-			}
-		}
-	}
-	return dst
 }

@@ -16,7 +16,7 @@ import (
 const (
 	// breakEven is the number of states that the small tables expand in the
 	// time it takes to build one set of large ones. Both scale with the workers.
-	breakEven = 200_000_000
+	breakEven = 100_000_000
 	// sampleBoards must be solved before their mean predicts the rest of a file.
 	sampleBoards = 32
 )

@@ -15,6 +15,9 @@ import (
 	"batch/internal/table"
 )
 
+// The speller takes a table's distances as they are.
+const _ = uint(format.Unsolved-table.Unsolvable) + uint(table.Unsolvable-format.Unsolved)
+
 // Request says how the boards of one input are to be answered.
 type Request struct {
 	// Goal is nil if each board comes with its own. With Paired and a Goal,
@@ -40,7 +43,7 @@ type Task struct {
 
 // NewTask prepares to answer a source.
 func (e *Engine) NewTask(ctx context.Context, source *io.Source, r Request) *Task {
-	t := &Task{Request: r, source: source, speller: r.Wording.Speller(table.Unsolvable, e.Kernel)}
+	t := &Task{Request: r, source: source, speller: r.Wording.Speller(e.Kernel)}
 	expected := func() int64 { boards, _ := source.Expected(); return boards }
 	if r.Goal != nil {
 		t.solvers = []*solver{e.newSolver(source.Shape, r.Goal, expected)}

@@ -88,7 +88,7 @@ func New(k Key, words []uint64) *Table {
 	if k.flatSize() == 0 {
 		return t
 	}
-	t.flat = make([]uint8, 0, k.flatSize())
+	t.flat = make([]uint8, 0, max(k.flatSize(), flatSpan))
 	planeWords := rank.Words(k.Shape.Cells() - 1)
 	var halves [8]uint64
 	for blank := range k.Shape.Cells() {

@@ -21,10 +21,9 @@ type View struct {
 	paths func() []atomic.Uint64
 }
 
-// No board of up to nine cells has so many indexes, and few need more moves.
 const (
-	maxRememberedIndexes = 1 << 18
-	maxRememberedMoves   = 31
+	flatSpan           = 1 << 18 // more than the indexes of any board of up to nine cells
+	maxRememberedMoves = 31
 )
 
 // View returns the table's view for a goal whose KeyOf it is.
@@ -33,7 +32,7 @@ func (t *Table) View(shape puzzle.Shape, goal puzzle.Board, kernel simd.Kernel) 
 	for blank := range shape.Cells() {
 		v.odd[blank] = t.oddDistance(blank)
 	}
-	if n := v.ranker.Unsolvable(); n < maxRememberedIndexes {
+	if n := v.ranker.Unsolvable(); n < flatSpan {
 		v.paths = sync.OnceValue(func() []atomic.Uint64 { return make([]atomic.Uint64, n) })
 	}
 	return v
@@ -61,21 +60,35 @@ func (v *View) Distances(dst []uint8, boards *puzzle.Boards, scratch *Scratch) {
 		part := boards.Slice(first, min(len(scratch), boards.Len-first))
 		v.ranker.Indexes(scratch[:], &part)
 		indexes, found := scratch[:part.Len], dst[first:][:part.Len]
-		if v.table.flat != nil {
-			lookUp(found, v.table.flat, indexes)
-		} else {
+		switch flat := v.table.flat; {
+		case cap(flat) == flatSpan:
+			lookUpFlat(found, (*[flatSpan]uint8)(flat[:flatSpan]), indexes)
+		case flat != nil:
+			for i, index := range indexes {
+				found[i] = flat[index]
+			}
+		default:
 			v.lookUpSliced(found, indexes)
 		}
 	}
 }
 
-func lookUp(dst, flat []uint8, indexes []uint32) {
-	for len(indexes) >= 4 && len(dst) >= 4 {
-		dst[0], dst[1], dst[2], dst[3] = flat[indexes[0]], flat[indexes[1]], flat[indexes[2]], flat[indexes[3]]
-		dst, indexes = dst[4:], indexes[4:]
+// lookUpFlat is the loop of the main job: its types spare it every bounds check.
+func lookUpFlat(dst []uint8, flat *[flatSpan]uint8, indexes []uint32) {
+	for len(indexes) >= 8 && len(dst) >= 8 {
+		d, i := (*[8]uint8)(dst), (*[8]uint32)(indexes)
+		d[0] = flat[i[0]%flatSpan]
+		d[1] = flat[i[1]%flatSpan]
+		d[2] = flat[i[2]%flatSpan]
+		d[3] = flat[i[3]%flatSpan]
+		d[4] = flat[i[4]%flatSpan]
+		d[5] = flat[i[5]%flatSpan]
+		d[6] = flat[i[6]%flatSpan]
+		d[7] = flat[i[7]%flatSpan]
+		dst, indexes = dst[8:], indexes[8:]
 	}
 	for i, index := range indexes {
-		dst[i] = flat[index]
+		dst[i] = flat[index%flatSpan]
 	}
 }
 
