@@ -16,7 +16,7 @@ type Batch struct {
 	text     []byte
 	textLine int64
 	skipped  int // boards of text before this batch
-	oneDigit bool
+	marker   cellMarker
 }
 
 // CountBoards counts the boards of some batches, bad ones too.
@@ -32,7 +32,7 @@ func (b *Batch) Line(i int) int64 {
 	if b.lines != nil {
 		return b.lines[i]
 	}
-	return b.textLine + lineEnds(b.text[:cellOffset(b.text, (b.skipped+i)*b.Cells, b.oneDigit)])
+	return b.textLine + lineEnds(b.text[:b.marker.offset(b.text, (b.skipped+i)*b.Cells)])
 }
 
 // part returns n boards starting at first, a multiple of puzzle.Lanes.
@@ -103,7 +103,7 @@ func (c *collector) boardRoom(boards, cells int) []byte {
 func (c *collector) addRun(boards puzzle.Boards, number, line int64, text []byte, oneDigit bool) {
 	c.seal()
 	c.converted = c.converted[:len(c.converted)+len(boards.Data)]
-	c.batches = append(c.batches, Batch{Boards: boards, First: number, text: text, textLine: line, oneDigit: oneDigit})
+	c.batches = append(c.batches, Batch{Boards: boards, First: number, text: text, textLine: line, marker: cellMarker{oneDigit, blankSign}})
 }
 
 func (c *collector) squeezeRoom(size int) []byte {

@@ -197,6 +197,14 @@ func lostZero(t *token, shape puzzle.Shape) bool {
 	return shape.OneDigit() && seen.len() == size && (size == shape.Cols || size == shape.Cells())
 }
 
+// nearlyBoard reports whether a token is a whole board but for one wrong or lost cell.
+func nearlyBoard(t *token, shape puzzle.Shape) bool {
+	var seen tileSet
+	seen.addToken(t, shape)
+	short := shape.Cells() - int(t.size)
+	return shape.OneDigit() && shape.Cells() > 4 && (short == 0 || short == 1) && seen.len() == shape.Cells()-1
+}
+
 func missingHint(r *reading, shape puzzle.Shape) string {
 	if r.cells < shape.Cells() {
 		return ""
@@ -219,10 +227,10 @@ func missingHint(r *reading, shape puzzle.Shape) string {
 	return ", and " + strings.Join(missing, ", ") + " are missing"
 }
 
-// sizeHint is for a first board that fails at a size that was only a guess.
+// sizeHint is for a size that was only a guess, unless a good board and the first line bear it out.
 func (s *scanner) sizeHint() string {
-	switch {
-	case s.cases > 0 || !s.guessedSize:
+	switch n := s.firstLineTokens; {
+	case !s.guessedSize || s.cases > 0 && (n == 1 || n%s.shape.Cols == 0 || n > 16):
 		return ""
 	case s.counted && s.count.value > 1 && s.count.value == uint64(s.firstLineTokens):
 		return fmt.Sprintf(" (read as %v; give --size, or --format princeton if the %d above is the side)", s.shape, s.count.value)

@@ -98,7 +98,7 @@ func (b *Batch) allLines() []int64 {
 	lines, text, line := make([]int64, b.Len), b.text, b.textLine
 	for i := range lines {
 		lines[i] = line
-		next := cellOffset(text, b.Cells, b.oneDigit)
+		next := b.marker.offset(text, b.Cells)
 		line, text = line+lineEnds(text[:next]), text[next:]
 	}
 	return lines

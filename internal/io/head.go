@@ -148,6 +148,10 @@ func (s *scanner) isCount() bool {
 			return false
 		}
 	}
+	// Going on past errors must not take a bad first board for a count: all answers would shift.
+	if s.keepGoing && s.format.Header != format.Count && nearlyBoard(t, asBoard) && below() >= own {
+		return false
+	}
 	if alone && (s.peek(1).class == end && t.value == 0 || below() > own) {
 		return true
 	}

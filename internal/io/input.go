@@ -103,7 +103,7 @@ func (in *input) next(buffer func() []byte) block {
 	b := block{seq: in.seq, offset: in.offset}
 	in.seq++
 	switch {
-	case len(in.pending) > 0:
+	case len(in.pending) > 0 || b.seq == 0: // Open may have left whole boards queued: they wait for no read
 		b.data = in.pending[:min(len(in.pending), in.blockSize)]
 		in.advance(len(b.data))
 	case in.err != nil:

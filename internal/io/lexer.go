@@ -112,15 +112,20 @@ func compactNumbers(dst, text []byte) (n int) {
 	return n
 }
 
-// startsCell reports whether text[i] begins what compact makes one byte of.
-func startsCell(text []byte, i int, oneDigit bool) bool {
-	return classOf[text[i]] != separator && (oneDigit || i == 0 || classOf[text[i-1]] == separator)
+// cellMarker says which bytes of a text begin a cell.
+type cellMarker struct {
+	oneDigit bool
+	upTo     class // junk for the lexer, which keeps it; in a run, such bytes are wide separators
 }
 
-// cellOffset returns where the nth cell of text begins.
-func cellOffset(text []byte, n int, oneDigit bool) int {
+func (m cellMarker) startsAt(text []byte, i int) bool {
+	return classOf[text[i]] <= m.upTo && (m.oneDigit || i == 0 || classOf[text[i-1]] > m.upTo)
+}
+
+// offset returns where the nth cell of text begins.
+func (m cellMarker) offset(text []byte, n int) int {
 	for i := range text {
-		if startsCell(text, i, oneDigit) {
+		if m.startsAt(text, i) {
 			if n--; n < 0 {
 				return i
 			}
@@ -155,9 +160,10 @@ func (l *lexer) run(text []byte, most int, guess bool, c *collector) run {
 		return run{}
 	}
 
-	r := run{start: cellOffset(text, first, l.oneDigit), end: len(text)}
+	marker := cellMarker{l.oneDigit, junk}
+	r := run{start: marker.offset(text, first), end: len(text)}
 	for after := cells - first - n*size; after > 0; {
-		if r.end--; startsCell(text, r.end, l.oneDigit) {
+		if r.end--; marker.startsAt(text, r.end) {
 			after--
 		}
 	}

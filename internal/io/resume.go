@@ -56,7 +56,13 @@ func (s *scanner) overrunsLine(tokens int) bool {
 		return true
 	}
 	s.lines = s.lines[:0]
-	return s.lineFrom(tokens, s.shape, s.shape.Cells()).cells < s.shape.Cells() && s.usualLines() > 0
+	// For the first board, the lines around it must show where it should have ended.
+	rest := s.lineFrom(tokens, s.shape, s.shape.Cells()).cells
+	if rest >= s.shape.Cells() {
+		return false
+	}
+	lines := s.usualLines()
+	return lines > 0 && rest%(s.caseCells()/lines) != 0
 }
 
 // lineAt returns the nth line that is not blank, counting from the first queued

@@ -34,16 +34,15 @@ type scanner struct {
 	hashBlank       bool
 	exact           format.Layout
 
-	stage    stage
-	cases    int64 // so far, bad ones too
-	counted  bool
-	count    token
-	left     int64 // of the count
-	zeroLost bool  // the count would be a board with a 0 in front
-	habits   habits
-	last     lastBoard
-	board    [2 * puzzle.MaxCells]uint8
-	lines    []line
+	stage   stage
+	cases   int64 // so far, bad ones too
+	counted bool
+	count   token
+	left    int64 // of the count
+	habits  habits
+	last    lastBoard
+	board   [2 * puzzle.MaxCells]uint8
+	lines   []line
 
 	out    *collector
 	paused bool // until the head has been handed to the caller of Open

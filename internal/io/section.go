@@ -14,7 +14,6 @@ func (s *scanner) openSection() {
 		s.checkHeader(t)
 	}
 	s.counted, s.count, s.left = true, *t, int64(t.value)
-	s.zeroLost = int(t.size)+1 == s.shape.Cells() && lostZero(t, s.shape)
 	if s.format.Header == format.Side {
 		s.left = 1
 	}
@@ -84,8 +83,10 @@ func (s *scanner) failShort(at Position, event string) {
 	message := fmt.Sprintf("%s, but %s after %s", s.countIs(), event, quote.Count(found, "board"))
 	if side := int(s.count.value); found == 1 && s.shape.Rows == side && s.shape.Cols == side {
 		message += "; if it is the board's side, use --format princeton"
-	} else if s.zeroLost {
+	} else if nearlyBoard(&s.count, s.shape) && lostZero(&s.count, s.shape) {
 		message += "; if it is a board, a spreadsheet has dropped its leading 0"
+	} else if nearlyBoard(&s.count, s.shape) {
+		message += "; if it is a board, one of its cells is wrong"
 	}
 	s.fail(at, 0, message)
 }

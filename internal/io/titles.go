@@ -21,7 +21,7 @@ func skipTitles(in *input, s *scanner) (note string) {
 			break
 		}
 		if total += int64(size) + 1; total > maxTitles+1 {
-			s.stop(s.fault(s.Position, 0, "more than 1 MiB of titles above the first board"))
+			s.done, s.err = true, s.fault(s.Position, 0, "more than 1 MiB of titles above the first board")
 			return ""
 		}
 		title := in.pending[:size]

@@ -1,0 +1,69 @@
+package format
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"batch/internal/puzzle"
+	"batch/internal/reference"
+	"batch/internal/simd"
+)
+
+func TestSpellerEqualsWording(t *testing.T) {
+	r := reference.Random(1)
+	for _, word := range []string{"-1", "no", "none", "impossible", "unsolvable", "elevenchars"} {
+		w := Wording{Print: Moves, Unsolvable: word}
+		for _, n := range []int{0, 1, 17, minQuads, 3*minQuads + 5} {
+			moves, want := make([]uint8, n), []byte("before\n")
+			for i := range moves {
+				a := Answer{Moves: r.IntN([]int{10, 100}[r.IntN(2)])}
+				if moves[i] = uint8(a.Moves); r.IntN(3) == 0 {
+					moves[i], a.Outcome = Unsolved, Unsolvable
+				}
+				want = w.Append(want, &a)
+			}
+			for _, kernel := range simd.Available() {
+				if got := w.Speller(kernel).Append([]byte("before\n"), moves); string(got) != string(want) {
+					t.Errorf("%v spells %d answers with %q differently", kernel, n, word)
+				}
+			}
+		}
+	}
+}
+
+func TestStepsWrapToTheWidth(t *testing.T) {
+	w := Wording{Print: Steps, Width: 20}
+	a := Answer{Index: 2, Shape: puzzle.Square(2), Board: puzzle.Board{0, 1, 3, 2}, Moves: 2, Path: []byte("rd")}
+	want := `Board 2: 2 moves, rd
+
+start     1 right
+┌─────┐   ┌─────┐
+│ · 1 │   │ 1 · │
+│ 3 2 │   │ 3 2 │
+└─────┘   └─────┘
+
+2 down
+┌─────┐
+│ 1 2 │
+│ 3 · │
+└─────┘
+`
+	if got := string(w.Append(nil, &a)); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func FuzzJSONKeepsNamesAsText(f *testing.F) {
+	f.Add("a\"\\\n\x7f\u009b\U000e0001😀\xff.in")
+	f.Fuzz(func(t *testing.T, name string) {
+		line := (&Wording{Print: JSONL}).Append(nil, &Answer{File: name, Board: puzzle.Board{1, 2, 3, 0}})
+		var object struct{ File string }
+		if err := json.Unmarshal(line, &object); err != nil || utf8.ValidString(name) && object.File != name ||
+			strings.ContainsFunc(string(line[:len(line)-1]), unicode.IsControl) {
+			t.Errorf("%q gives %q: %v", name, line, err)
+		}
+	})
+}

@@ -1,0 +1,24 @@
+package mem
+
+import (
+	"testing"
+	"testing/fstest"
+)
+
+func TestAvailableObeysTheTightestCgroup(t *testing.T) {
+	root := fstest.MapFS{}
+	step := func(want Size, files ...string) {
+		t.Helper()
+		for i := 0; i < len(files); i += 2 {
+			root[files[i]] = &fstest.MapFile{Data: []byte(files[i+1])}
+		}
+		if got := available(root); got != want {
+			t.Errorf("with %q: %d, want %d", files, got, want)
+		}
+	}
+	step(Unlimited)
+	step(4*MiB, "proc/meminfo", "MemTotal:  9999 kB\nMemAvailable:    4096 kB\n")
+	step(4*MiB, "proc/self/cgroup", "0::/a/b\n", "sys/fs/cgroup/a/b/memory.max", "max\n")
+	step(900, "sys/fs/cgroup/a/memory.max", "1000\n", "sys/fs/cgroup/a/memory.stat", "anon 100\nfile 800\n")
+	step(500, "proc/self/cgroup", "4:memory:/c\n", "sys/fs/cgroup/memory/memory.limit_in_bytes", "500\n")
+}

@@ -1,0 +1,190 @@
+package pattern
+
+import (
+	"slices"
+	"testing"
+
+	"batch/internal/frontier"
+	"batch/internal/manhattan"
+	"batch/internal/puzzle"
+	"batch/internal/reference"
+	"batch/internal/simd"
+)
+
+var built = map[Key][]uint64{}
+
+func wordsOf(t *testing.T, key Key) []uint64 {
+	t.Helper()
+	if built[key] == nil {
+		words, counts, err := key.Search(t.Context(), frontier.Options{Workers: 4})
+		reached := int64(0)
+		for _, n := range counts {
+			reached += n
+		}
+		if err != nil || reached != key.States() || len(words) != key.Words() {
+			t.Fatalf("%v: %d of %d states, %v", key, reached, key.States(), err)
+		}
+		built[key] = words
+	}
+	return built[key]
+}
+
+func tablesOf(t *testing.T, tier Tier, goal puzzle.Board, kernel simd.Kernel) *Tables {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("builds a 7-tile database")
+	}
+	for _, key := range tier.Keys(goal) {
+		wordsOf(t, key)
+	}
+	return tier.Tables(goal, built, kernel)
+}
+
+func carryOn(int) error { return nil }
+
+// goals has the blank in a corner, on an edge and in the middle.
+func goals() (all []puzzle.Board) {
+	r := reference.Random(1)
+	for _, blank := range []int{15, 0, 4, 9} {
+		goal := reference.Shuffled(r, Shape)
+		goal.Slide(goal.Blank(), blank)
+		all = append(all, goal)
+	}
+	return append(all, Shape.Ordered(15))
+}
+
+// plainDatabase searches boards whose other tiles are all alike, and free to move.
+func plainDatabase(key Key) map[string]int {
+	const other = 99
+	goal := Shape.Ordered(key.Blank)
+	for cell := range goal {
+		if cell != key.Blank && key.Home>>cell&1 == 0 {
+			goal[cell] = other
+		}
+	}
+	cost := map[string]int{}
+	for moves, level := 0, []puzzle.Board{goal}; len(level) > 0; moves++ {
+		var later []puzzle.Board
+		for i := 0; i < len(level); i++ {
+			if _, seen := cost[string(level[i])]; seen {
+				continue
+			}
+			cost[string(level[i])] = moves
+			for _, letter := range "dlru" {
+				if next := reference.Slide(Shape, level[i], letter); next != nil && next[level[i].Blank()] == other {
+					level = append(level, next)
+				} else if next != nil {
+					later = append(later, next)
+				}
+			}
+		}
+		level = later
+	}
+	return cost
+}
+
+func TestDatabasesEqualAPlainSearch(t *testing.T) {
+	keys := []Key{{0x00c8, 15}, {0x4a00, 10}, {0x0033, 14}}
+	if testing.Short() {
+		keys = keys[:2]
+	}
+	for _, key := range keys {
+		d := newDatabase(key, wordsOf(t, key))
+		for board, want := range plainDatabase(key) {
+			if got := d.partOf(puzzle.Board(board)).distance(); int(got) != want {
+				t.Fatalf("%v: %v costs %d, want %d", key, []byte(board), got, want)
+			}
+		}
+	}
+}
+
+func TestTransposeSquare(t *testing.T) {
+	r := reference.Random(5)
+	var square [64]uint64
+	for i := range square {
+		square[i] = r.Uint64()
+	}
+	before := square
+	transposeSquare(&square)
+	for i := range 64 * 64 {
+		if square[i/64]>>(i%64)&1 != before[i%64]>>(i/64)&1 {
+			t.Fatalf("bit %d is misplaced", i)
+		}
+	}
+}
+
+// The 8-puzzle is the lower right corner of the 15-puzzle, where it can need no more moves.
+func checkAdmissibleOnTheEightPuzzle(t *testing.T, tier Tier) {
+	t.Helper()
+	three, corner := puzzle.Square(3), []int{5, 6, 7, 9, 10, 11, 13, 14, 15}
+	tables, table := tablesOf(t, tier, Shape.Ordered(15), simd.Best()), reference.Search(three, three.Ordered(8), reference.Everything)
+	for _, small := range table.Boards {
+		b := Shape.Ordered(15)
+		for cell, tile := range small {
+			if b[corner[cell]] = 0; tile != 0 {
+				b[corner[cell]] = uint8(corner[tile-1] + 1)
+			}
+		}
+		if estimate := int(tables.root(b).left); estimate > table.Distance(small) || (estimate+table.Distance(small))%2 != 0 {
+			t.Fatalf("%v is estimated at %d, but %d moves solve it", b, estimate, table.Distance(small))
+		}
+	}
+}
+
+func checkAgainstOtherSearches(t *testing.T, tier Tier) {
+	t.Helper()
+	r := reference.Random(2)
+	for _, goal := range goals() {
+		near, far := reference.Search(Shape, goal, 13), manhattan.New(Shape, goal)
+		for _, kernel := range simd.Available() {
+			s := tablesOf(t, tier, goal, kernel).Searcher()
+			for i := range 330 {
+				b := near.Boards[r.IntN(1+min(i*i*i, len(near.Boards)-1))]
+				want := near.Path(b)
+				if i >= 300 {
+					b = reference.Scrambled(r, Shape, goal, 30+r.IntN(25))
+					want = string(reference.Must(far.Solve(b, carryOn)))
+				}
+				if moves, path, err := s.Solve(b, true, carryOn); err != nil || moves != len(want) || string(path) != want {
+					t.Fatalf("%v, goal %v: %v takes %d moves, %s, %v; want %s", kernel, goal, b, moves, path, err, want)
+				}
+			}
+		}
+	}
+}
+
+func TestSmallTablesAreAdmissible(t *testing.T)      { checkAdmissibleOnTheEightPuzzle(t, Small) }
+func TestSmallTablesEqualOtherSearches(t *testing.T) { checkAgainstOtherSearches(t, Small) }
+
+func TestKernelsExpandTheSameStates(t *testing.T) {
+	goal := Shape.Ordered(15)
+	var work []int
+	for _, kernel := range simd.Available() {
+		r, s, states := reference.Random(3), tablesOf(t, Small, goal, kernel).Searcher(), 0
+		for range 20 {
+			_, _, err := s.Solve(reference.Scrambled(r, Shape, goal, 500), false, func(n int) error { states += n; return nil })
+			reference.Check(err)
+		}
+		work = append(work, states)
+	}
+	if len(slices.Compact(work)) != 1 || work[0] < maxFringe {
+		t.Errorf("states expanded: %v", work)
+	}
+}
+
+func TestLongLargeTablesAgreeWithEverything(t *testing.T) {
+	reference.Long(t)
+	checkAdmissibleOnTheEightPuzzle(t, Large)
+	checkAgainstOtherSearches(t, Large)
+	r := reference.Random(4)
+	for _, goal := range goals() {
+		small, large := tablesOf(t, Small, goal, simd.Best()).Searcher(), tablesOf(t, Large, goal, simd.Best()).Searcher()
+		for range 60 {
+			b := reference.Scrambled(r, Shape, goal, 1000)
+			_, want, _ := small.Solve(b, true, carryOn)
+			if _, got, _ := large.Solve(b, true, carryOn); !slices.Equal(got, want) || !slices.Equal(reference.Replay(Shape, b, string(got)), goal) {
+				t.Fatalf("goal %v, board %v: %s with large tables and %s with small", goal, b, got, want)
+			}
+		}
+	}
+}
