@@ -1,0 +1,117 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/urfave/cli/v2"
+)
+
+func TestNormalise(t *testing.T) {
+	for line, want := range map[string]string{
+		"solve a -j4 b":             "solve --workers=4 -- a b",
+		"solve -qj 4 - --stats":     "solve --quiet --workers=4 --stats -- -",
+		"solve -f=korf -- -j":       "solve --format=korf -- -j",
+		"solve -o --stats -j -1":    "solve --output=--stats --workers=-1",
+		"check a b c d -appes":      "check --appes -- a b c d",
+		"help cache build":          "cache build --help",
+		"solve nope.in -j x --help": "solve --help",
+		"solve -j":                  "--workers needs a value",
+		"solve -qz":                 `"-qz" is not a flag of this command; see batch solve --help`,
+		"cache purge":               `"purge" is not a command here; see batch cache --help`,
+		"-j4 solve":                 `"-j4" needs a command before it, as in: batch solve FILE`,
+	} {
+		words, err := normalise(newApp(newConsole()), strings.Fields(line))
+		got := strings.Join(words, " ")
+		if err != nil {
+			got = err.Error()
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", line, got, want)
+		}
+	}
+}
+
+func FuzzNormalise(f *testing.F) {
+	f.Add("solve\x00-qj4\x00--\x00-\x00--print=csv")
+	f.Add("cache\x00build\x00-=\x00--=")
+	f.Fuzz(func(t *testing.T, line string) {
+		app := newApp(newConsole())
+		words, err := normalise(app, strings.Split(line, "\x00"))
+		if err != nil {
+			return
+		}
+		if again, err := normalise(app, words); err != nil || !slices.Equal(again, words) {
+			t.Errorf("%q becomes %q, and then %q, %v", line, words, again, err)
+		}
+	})
+}
+
+func FuzzFlagValues(f *testing.F) {
+	for _, seed := range []string{"3..7", "1,2,2", "1.5s", "010", "-1", ".ans"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if d, err := parseDistances(text); err == nil && (d[0] < 0 || d[1] < d[0]) {
+			t.Errorf("distances %v", d)
+		}
+		if counts, err := parseCounts(text); err == nil && (counts[0] < 1 || !slices.IsSorted(counts) || counts[len(counts)-1] > maxWorkers) {
+			t.Errorf("counts %v", counts)
+		}
+		if limit, err := parseTimeLimit(text); err == nil && limit <= 0 {
+			t.Errorf("limit %v", limit)
+		}
+		if extension, err := parseExtension(text); err == nil && strings.Contains(extension, "/") {
+			t.Errorf("extension %q", extension)
+		}
+	})
+}
+
+func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
+	s := newSandbox(t)
+	eachCommand(newApp(newConsole()).Commands, "", func(path string, _ *cli.Command) {
+		cmd := s.command("batch", append(strings.Fields(path), "--help")...)
+		cmd.Env = append(cmd.Env, "BATCH_WORKERS=many")
+		r := s.run("", cmd)
+		if _, example, _ := strings.Cut(r.stdout, "Examples:"); r.status != 0 || !strings.Contains(example, "batch "+path) {
+			t.Errorf("%s: %+v", path, r)
+		}
+	})
+}
+
+func TestTuneRecommendsTheFewestWorkersThatAreNearlyBest(t *testing.T) {
+	if got := recommend([]timing{{0, 200}, {6, 100}, {4, 100}, {0, 100}, {0, 130}}); got != 2 {
+		t.Errorf("got %d", got)
+	}
+	if got := defaultCounts(6); !slices.Equal(got, []int{1, 2, 4, 6}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestProgressLine(t *testing.T) {
+	var stderr strings.Builder
+	out := &console{stderr: &stderr}
+	done := out.track(func() string { return progressLine("a.in", "boards", 2_500_000, 10_000_000, 2*time.Second) })
+	out.showProgress(true)
+	out.note("hello")
+	done()
+	out.showProgress(true)
+	if want := "\ra.in: 2.5M boards, 1.25M/s, 25%, 6s left\x1b[K\r\x1b[Kbatch: note: hello\n"; stderr.String() != want {
+		t.Errorf("got %q", stderr.String())
+	}
+}
+
+func TestBarChart(t *testing.T) {
+	want := `moves  boards
+    0       1  ▏
+    1   2,000  ████
+    2   1,250  ██▌
+
+total 3,251 boards, mean 1.38 moves, deepest 2 moves (1,250 of them)
+`
+	if got := barChart([]int64{1, 2000, 1250}, 20, false); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}

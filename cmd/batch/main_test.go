@@ -1,0 +1,163 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/unicode"
+
+	"batch/internal/reference"
+)
+
+const testdata = "../../testdata"
+
+// TestMain puts this test binary on PATH as batch.
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"batch": main}) }
+
+type result struct {
+	stdout, stderr string
+	status         int
+}
+
+// sandbox is a folder to run batch in, with a cache of its own.
+type sandbox struct {
+	*testing.T
+	dir, cache string
+}
+
+func newSandbox(t *testing.T) sandbox { return sandbox{t, t.TempDir(), t.TempDir()} }
+
+func (s sandbox) command(name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(s.Context(), name, args...)
+	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), "BATCH_CACHE_DIR="+s.cache, "BATCH_WORKERS=", "GORACE=atexit_sleep_ms=0")
+	return cmd
+}
+
+func (s sandbox) run(stdin string, cmd *exec.Cmd) result {
+	s.Helper()
+	var stdout, stderr strings.Builder
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	var exited *exec.ExitError
+	if err := cmd.Run(); err != nil && !errors.As(err, &exited) || strings.Contains(stderr.String(), "goroutine ") {
+		s.Fatalf("%v: %v\n%s", cmd.Args, err, &stderr)
+	}
+	return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+func (s sandbox) batch(stdin string, args ...string) result {
+	s.Helper()
+	return s.run(stdin, s.command("batch", args...))
+}
+
+// ok returns the output of a run that must succeed.
+func (s sandbox) ok(stdin string, args ...string) string {
+	s.Helper()
+	r := s.batch(stdin, args...)
+	if r.status != 0 {
+		s.Fatalf("batch %q: exit %d\n%s%s", args, r.status, r.stdout, r.stderr)
+	}
+	return r.stdout
+}
+
+func (s sandbox) write(name, text string) {
+	path := filepath.Join(s.dir, name)
+	reference.Check(os.MkdirAll(filepath.Dir(path), 0o777))
+	reference.Check(os.WriteFile(path, []byte(text), 0o777))
+}
+
+func readFile(path ...string) string {
+	return string(reference.Must(os.ReadFile(filepath.Join(path...))))
+}
+
+func list(dir string) (names []string) {
+	for _, entry := range reference.Must(os.ReadDir(dir)) {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: testdata + "/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("BATCH_CACHE_DIR", filepath.Join(env.WorkDir, "cache"))
+			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// exits STATUS COMMAND... runs a command that must end with that status.
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				var exited *exec.ExitError
+				if err := ts.Exec(args[1], args[2:]...); !errors.As(err, &exited) || strconv.Itoa(exited.ExitCode()) != args[0] {
+					ts.Fatalf("got %v, want exit status %s", err, args[0])
+				}
+			},
+		},
+	})
+}
+
+// workedCase is a line of a file in testdata/cases.
+type workedCase struct {
+	Name, Stdin, Encoding string
+	Args, Shows, Says     []string
+	Gzip                  bool
+	Files                 map[string]string
+	Stdout                *string
+	Exit                  int
+}
+
+func (c *workedCase) input() string {
+	input := c.Stdin
+	if c.Encoding == "utf-16" {
+		input = reference.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(input))
+	}
+	if !c.Gzip {
+		return input
+	}
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	reference.Must(w.Write([]byte(input)))
+	reference.Check(w.Close())
+	return packed.String()
+}
+
+func TestWorkedCases(t *testing.T) {
+	cache := t.TempDir()
+	for _, file := range list(testdata + "/cases") {
+		for line := range strings.Lines(readFile(testdata, "cases", file)) {
+			var c workedCase
+			reference.Check(json.Unmarshal([]byte(line), &c))
+			t.Run(file+"/"+c.Name, func(t *testing.T) {
+				if testing.Short() && file == "search.jsonl" {
+					t.Skip()
+				}
+				s := sandbox{t, t.TempDir(), cache}
+				for name, text := range c.Files {
+					s.write(name, text)
+				}
+				r := s.batch(c.input(), c.Args...)
+				if r.status != c.Exit || c.Stdout != nil && r.stdout != *c.Stdout || !containsAll(r.stdout, c.Shows...) || !containsAll(r.stderr, c.Says...) {
+					t.Errorf("got %+v", r)
+				}
+			})
+		}
+	}
+}
+
+func containsAll(text string, parts ...string) bool {
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			return false
+		}
+	}
+	return true
+}

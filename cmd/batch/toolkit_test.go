@@ -1,0 +1,91 @@
+package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"batch/internal/format"
+)
+
+// smallSets lists arguments for a small set in every format, and at every kind of size.
+func smallSets() (sets [][2][]string) {
+	for _, f := range format.All()[1:] {
+		generate := []string{"-n", "6"}
+		if f.Header == format.Side {
+			generate = nil
+		}
+		if f.Name == "korf" {
+			generate = append(generate, "--scramble", "30")
+		}
+		if !testing.Short() || f.Shape.Cells() < 16 {
+			sets = append(sets, [2][]string{{"-f", f.Name}, generate})
+		}
+	}
+	if testing.Short() {
+		return sets
+	}
+	return append(sets,
+		[2][]string{{"--size", "3x4", "--goal", "snail"}, {"-n", "4", "--distance", "30..40"}},
+		[2][]string{{"-f", "hdu1043", "--size", "2x6"}, {"-n", "4"}},
+		[2][]string{{"-f", "aoj-alds1-13", "--size", "4x4"}, {"-n", "4"}},
+		[2][]string{{"-f", "boj11112", "--size", "5x4"}, {"-n", "4", "--scramble", "20"}},
+		[2][]string{{"-f", "npuzzle42", "--size", "10x10"}, {"--scramble", "12"}},
+	)
+}
+
+func TestGenValidateSolveAndCheckAgree(t *testing.T) {
+	s := newSandbox(t)
+	for _, set := range smallSets() {
+		with := func(args ...string) []string { return slices.Concat(args, set[0]) }
+		s.ok("", append(with("gen", "--seed", "3", "-o", "a.in"), set[1]...)...)
+		s.ok("", with("validate", "a.in")...)
+		answers := s.ok("", with("solve", "a.in")...)
+		s.ok(answers, with("check", "a.in", "-", "--exact", "--optimal")...)
+
+		lines := strings.SplitAfter(answers, "\n")
+		for i, line := range lines {
+			if len(line) <= 1 || testing.Short() && i > 0 {
+				continue
+			}
+			// One more digit or move spoils a number, a path and a word alike.
+			wrong := slices.Clone(lines)
+			if wrong[i] = line[:len(line)-1] + "2\n"; strings.Trim(strings.ToLower(line), "dlru") == "\n" {
+				wrong[i] = line[:len(line)-1] + "u\n"
+			}
+			r := s.batch(strings.Join(wrong, ""), with("check", "a.in", "-")...)
+			if r.status != 1 || !strings.HasPrefix(r.stdout, fmt.Sprintf("<stdin>:%d: ", i+1)) || !strings.Contains(r.stdout, " 1 wrong answer ") {
+				t.Errorf("%v, with line %d as %q: %+v", set, i+1, wrong[i], r)
+			}
+		}
+	}
+}
+
+func TestCheckNamesTheLinesDeepInALargeFile(t *testing.T) {
+	s := newSandbox(t)
+	s.ok("", "gen", "-n", "200000", "-o", "a.in")
+	lines := strings.SplitAfter(s.ok("", "solve", "a.in"), "\n")
+	lines[123_455] = "99\n"
+	r := s.batch(strings.Join(lines, ""), "check", "a.in", "-")
+	if r.status != 1 || !containsAll(r.stdout, "<stdin>:123456: ", "board 123456 at a.in:493823: ", "1 wrong answer for 200000 boards") {
+		t.Errorf("%+v", r)
+	}
+}
+
+// Seeds are a promise: these digests never change.
+func TestGenDigests(t *testing.T) {
+	s := newSandbox(t)
+	for line := range strings.Lines(readFile(testdata, "gen.sha256")) {
+		want, args, _ := strings.Cut(strings.TrimSpace(line), "  ")
+		if testing.Short() && strings.Contains(args, "3x4") {
+			continue
+		}
+		for _, workers := range []string{"-j1", "-j5"} {
+			if got := fmt.Sprintf("%x", sha256.Sum256([]byte(s.ok("", append(strings.Fields(args), workers)...)))); got != want {
+				t.Errorf("%s %s: %s", args, workers, got)
+			}
+		}
+	}
+}

@@ -1,0 +1,2 @@
+name: Eight Puzzle
+validation: custom
