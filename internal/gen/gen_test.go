@@ -97,13 +97,13 @@ func TestDrawnGoalsKeepTheSelection(t *testing.T) {
 	}
 }
 
-func TestPrinterEqualsLayout(t *testing.T) {
-	r := reference.Random(1)
+func TestStencilEqualsThePlainWay(t *testing.T) {
 	for _, f := range format.All() {
-		for _, shape := range reference.Shapes(12) {
-			layout, b := f.Layout.For(shape), reference.Shuffled(r, shape)
-			if got, want := newPrinter(layout, shape).append([]byte("x"), b), layout.Append([]byte("x"), shape, b); !bytes.Equal(got, want) {
-				t.Errorf("%s at %v: %q, want %q", f.Name, shape, got, want)
+		for _, selection := range []Selection{Any, Solvable, Scrambled} {
+			shape := puzzle.Square(3)
+			g := generator(t, Spec{Format: f, Shape: shape, Goal: shape.Ordered(1), Count: minStencil, Selection: selection, Moves: 5})
+			if s := g.newStencil(); !f.Paired && !bytes.Equal(s.fill(s.fill(nil, 0, 3000), 77, 2900), g.appendCases(nil, 77, 2900)) {
+				t.Errorf("%s, selection %d: the texts differ", f.Name, selection)
 			}
 		}
 	}

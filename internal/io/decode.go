@@ -50,8 +50,12 @@ func (in *input) decode(o *Options) {
 		case zstdMagic, zstdSkippable:
 			in.wrap(func(r io.Reader) io.Reader {
 				return &unpacker{codec: "zstd", open: func() (io.Reader, error) {
-					// With one goroutine the decoder starts none, so it needs no closing.
-					return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+					// Its stages run ahead of the workers, each in a goroutine.
+					decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(4), zstd.WithDecoderMaxWindow(maxZstdWindow))
+					if err == nil {
+						in.decoder = decoder
+					}
+					return decoder, err
 				}}
 			})
 		}

@@ -10,16 +10,23 @@ import (
 	"sync/atomic"
 )
 
-// firstRead keeps the start-up of a small file cheap.
-const firstRead = 16 << 10
+const (
+	// firstRead keeps the start-up of a small file cheap.
+	firstRead = 16 << 10
+	// busyPipe is how much passes through a pipe before it is worth kernel memory to speed it up.
+	busyPipe = 1 << 20
+	// narrowPipe is what a full pipe holds if it cannot be widened.
+	narrowPipe = 64 << 10
+)
 
 // block is a piece of the decoded input.
 type block struct {
-	seq    int64
-	offset int64
-	data   []byte
-	last   bool
-	err    error // why it is the last, unless the input simply ended
+	seq     int64
+	offset  int64
+	data    []byte
+	drained bool // it is all that a pipe had
+	last    bool
+	err     error // why it is the last, unless the input simply ended
 }
 
 // input hands out numbered blocks. Workers read a plain regular file side by
@@ -27,15 +34,17 @@ type block struct {
 type input struct {
 	name      string
 	blockSize int
+	isPipe    bool
 	size      int64        // of a regular file, from where reading began
 	consumed  atomic.Int64 // bytes, before decoding
 
 	mutex   sync.Mutex
 	stream  io.Reader
-	file    *os.File // set if blocks can be read at an offset
-	base    int64    // the file's offset when reading began
-	pending []byte   // read, but not handed out yet
-	err     error    // what ended the stream
+	decoder interface{ Close() } // if it has goroutines
+	file    *os.File             // set if blocks can be read at an offset
+	base    int64                // the file's offset when reading began
+	pending []byte               // read, but not handed out yet
+	err     error                // what ended the stream
 	seq     int64
 	offset  int64
 }
@@ -50,7 +59,7 @@ func newInput(r io.Reader, name string, blockSize int) *input {
 				in.file, in.size = file, info.Size()-in.base
 			}
 		} else if err == nil && info.Mode()&os.ModeNamedPipe != 0 {
-			widenPipe(file)
+			r, in.isPipe = newPipeReader(file), true
 		}
 	}
 	return in
@@ -93,7 +102,7 @@ func (in *input) wrap(decoder func(io.Reader) io.Reader) {
 		rest = readerFunc(func([]byte) (int, error) { return 0, err })
 	}
 	in.stream = decoder(io.MultiReader(bytes.NewReader(in.pending), rest))
-	in.file, in.pending, in.err = nil, nil, nil
+	in.file, in.pending, in.err, in.isPipe = nil, nil, nil, false
 }
 
 // next returns the next block, in a buffer that it asks for only if it must read.
@@ -119,10 +128,19 @@ func (in *input) next(buffer func() []byte) block {
 	default:
 		b.data = in.readStream(buffer())
 		in.offset += int64(len(b.data))
-		b.err = in.err
+		b.err, b.drained = in.err, in.isPipe && len(b.data) < in.blockSize && len(b.data) != narrowPipe
 	}
 	in.mutex.Unlock()
 	return b.endedBy(b.err)
+}
+
+// backlogToRecruit is how many blocks in a row must be waiting to call for another
+// worker. A pipe that fills up while a table is built is not yet too fast for one.
+func (in *input) backlogToRecruit() int {
+	if in.isPipe {
+		return 32
+	}
+	return 1
 }
 
 // readStream takes what a pipe has now, but fills the buffer from a file, which never stalls.
@@ -141,4 +159,15 @@ func (b block) endedBy(err error) block {
 		b.err = nil
 	}
 	return b
+}
+
+// close frees a decoder, once any read in flight has returned.
+func (in *input) close() {
+	if in.decoder != nil {
+		go func() {
+			in.mutex.Lock()
+			defer in.mutex.Unlock()
+			in.decoder.Close()
+		}()
+	}
 }

@@ -1,6 +1,9 @@
 package io
 
 import (
+	"math/bits"
+	"sync"
+
 	"batch/internal/puzzle"
 	"batch/internal/simd"
 )
@@ -29,11 +32,11 @@ func newLexer(shape puzzle.Shape, joined uint16, kernel simd.Kernel) *lexer {
 }
 
 // separatorBits is the set of ASCII separators, as compactAVX2 takes it.
-var separatorBits = func() (bits [16]uint8) {
+var separatorBits = func() (set [16]uint8) {
 	for _, c := range []byte(asciiSeparators) {
-		bits[c&15] |= 1 << (c >> 4)
+		set[c&15] |= 1 << (c >> 4)
 	}
-	return bits
+	return set
 }()
 
 // compact writes a byte for each cell of text, which starts at a token or a
@@ -42,72 +45,92 @@ func (l *lexer) compact(dst, text []byte) (cells int, lines int64) {
 	if !l.oneDigit {
 		return compactNumbers(dst, text), lineEnds(text)
 	}
-	done, follows := 0, byte(0)
+	done, before := 0, uint64(0)
 	if steps := (len(text) - 2) / 32; l.kernel == simd.AVX2 && steps > 0 {
 		var ends int
 		cells, ends = compactAVX2(dst[:len(text)+slack], text, steps, &separatorBits)
 		done, lines = 32*steps, int64(ends)
-		follows = squeezed[text[done-1]].follows
+		before = uint64(inToken[text[done-1]])
 	}
-	return cells + compactDigits(dst[cells:], text[done:], follows), lines + lineEnds(text[done:])
+	return cells + compactDigits(dst[cells:], text[done:], before), lines + lineEnds(text[done:])
 }
 
-// squeezed says, for each byte, what compactDigits writes, and the mark that it
-// leaves on the next: none if it is a separator and so is not kept.
-var squeezed = func() (table [256]struct{ char, follows byte }) {
+// The portable loops first mark the bytes of tokens in a word, and then visit its
+// bits. Stepping the output on by a table's entry instead would make every store's
+// address wait for a load, which is several times slower on some processors.
+
+// inToken is 1 for each byte that is no separator.
+var inToken = func() (table [256]uint8) {
 	for c := range table {
-		table[c].char = byte(min(c, 0x7f))
 		if classOf[c] != separator {
-			table[c].follows = joinedMark
+			table[c] = 1
 		}
 	}
 	return table
 }()
 
-// compactDigits keeps each byte that is no separator, and marks those that follow another.
-func compactDigits(dst, text []byte, follows byte) (n int) {
-	for _, c := range text {
-		dst[n] = squeezed[c].char | follows
-		follows = squeezed[c].follows
-		n += int(follows >> 7)
+// tokenBits has bit i set if byte i is in a token, for the first 64 bytes of text.
+func tokenBits(text []byte) (mask uint64) {
+	text = text[:min(len(text), 64)]
+	i := len(text)
+	for ; i%8 != 0; i-- {
+		mask = 2*mask + uint64(inToken[text[i-1]])
+	}
+	for ; i >= 8; i -= 8 {
+		c := (*[8]byte)(text[i-8 : i])
+		mask = mask<<8 | uint64(inToken[c[0]]+2*inToken[c[1]]+4*(inToken[c[2]]+2*inToken[c[3]])+
+			16*(inToken[c[4]]+2*inToken[c[5]]+4*(inToken[c[6]]+2*inToken[c[7]])))
+	}
+	return mask
+}
+
+// compactDigits keeps each byte that is no separator, and marks those that follow
+// another. before is inToken of the byte before text.
+func compactDigits(dst, text []byte, before uint64) (n int) {
+	for at := 0; at < len(text); at += 64 {
+		kept := tokenBits(text[at:])
+		follows := kept<<1 | before
+		for before = kept >> 63; kept != 0; kept, n = kept&(kept-1), n+1 {
+			i := bits.TrailingZeros64(kept) & 63
+			dst[n] = min(text[at+i], 0x7f) | uint8(follows>>i)*joinedMark
+		}
 	}
 	return n
 }
 
-// worth gives each byte's value as a token on its own, and as one of two digits.
-var worth = func() (table [256]struct{ alone, paired uint8 }) {
-	for c := range table {
-		table[c].alone, table[c].paired = notATile, notATile
-		switch classOf[c] {
-		case digit:
-			table[c].alone, table[c].paired = tileOf[c], tileOf[c]
-		case blankSign:
-			table[c].alone = 0
+// numberTiles gives the tile of a token of up to two bytes, or notATile, by its
+// last byte and, in the low half, the byte before.
+var numberTiles = sync.OnceValue(func() *[1 << 16]uint8 {
+	table := new([1 << 16]uint8)
+	for pair := range table {
+		first, last := uint8(pair), uint8(pair>>8)
+		switch {
+		case classOf[first] == separator:
+			table[pair] = tileOf[last]
+		case classOf[first] == digit && classOf[last] == digit:
+			table[pair] = min(10*tileOf[first]+tileOf[last], notATile)
+		default:
+			table[pair] = notATile
 		}
 	}
 	return table
-}()
+})
 
 // compactNumbers writes the tile of each token, or notATile.
 func compactNumbers(dst, text []byte) (n int) {
-	// Each byte writes what a token ending there would be, from the two bytes
-	// before it; only a true end of a token steps on. There is no branch to miss.
-	last, before := byte(' '), byte(' ')
-	third := uint32(0)
-	for i := 0; i <= len(text); i++ {
-		c := byte(' ')
-		if i < len(text) {
-			c = text[i]
+	tiles, before, kept := numberTiles(), uint64(0), tokenBits(text)
+	for at := 0; at < len(text); at += 64 {
+		next := tokenBits(text[min(at+64, len(text)):])
+		ends := kept &^ (kept>>1 | next<<63)
+		tooLong := (kept<<1 | before>>63) & (kept<<2 | before>>62)
+		if at == 0 && ends&1 != 0 {
+			dst[0], n, ends = tileOf[text[0]], 1, ends-1 // no byte comes before it
 		}
-		one := uint32(worth[last].alone)
-		two := uint32(worth[before].paired)*10 + uint32(worth[last].paired) + third
-		inToken := uint32(squeezed[before].follows)
-		if inToken != 0 {
-			one = two
+		for ; ends != 0; ends, n = ends&(ends-1), n+1 {
+			i := bits.TrailingZeros64(ends) & 63
+			dst[n] = tiles[uint16(text[at+i-1])|uint16(text[at+i])<<8] | uint8(tooLong>>i)&1*notATile
 		}
-		dst[n] = uint8(min(one, notATile))
-		n += int(squeezed[last].follows &^ squeezed[c].follows >> 7)
-		last, before, third = c, last, inToken
+		before, kept = kept, next
 	}
 	return n
 }

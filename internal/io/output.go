@@ -26,12 +26,7 @@ type Output struct {
 }
 
 // Stdout returns the output that writes to a stream which is already open.
-func Stdout(w io.Writer) *Output {
-	if file, ok := w.(*os.File); ok {
-		widenPipe(file)
-	}
-	return &Output{name: "<stdout>", writer: w}
-}
+func Stdout(w io.Writer) *Output { return &Output{name: "<stdout>", writer: w} }
 
 // Create opens a named output, compressed if its name ends in .gz or .zst.
 func Create(name string) (*Output, error) {
@@ -109,6 +104,9 @@ func (o *Output) Write(p []byte) (int, error) {
 		return 0, nil
 	}
 	n, err := o.writer.Write(p)
+	if file, ok := o.writer.(*os.File); ok && o.written < busyPipe && o.written+int64(n) >= busyPipe {
+		widenPipe(file)
+	}
 	o.written += int64(n)
 	return n, Failed("write", o.name, err)
 }

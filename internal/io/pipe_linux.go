@@ -1,6 +1,8 @@
 package io
 
 import (
+	"errors"
+	"io"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -11,4 +13,61 @@ func widenPipe(file *os.File) {
 	if conn, err := file.SyscallConn(); err == nil {
 		_ = conn.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) })
 	}
+}
+
+// pipeReader speeds up a pipe that proves busy. A plain read holds the pipe's
+// lock while it copies, which stalls the writer; so this moves the pages to a
+// pipe of its own, which is quick, and copies from there.
+type pipeReader struct {
+	*os.File
+	read    int
+	in, out *os.File // nil until the pipe is busy, or if splicing fails
+}
+
+func newPipeReader(file *os.File) io.Reader { return &pipeReader{File: file} }
+
+func (p *pipeReader) Read(buffer []byte) (int, error) {
+	if p.in != nil {
+		moved, err := p.splice(len(buffer))
+		if moved > 0 && err == nil {
+			return io.ReadFull(p.out, buffer[:moved])
+		}
+		_, _ = p.in.Close(), p.out.Close() // a plain read will tell the end from an error
+		p.in = nil
+	}
+	n, err := p.File.Read(buffer)
+	if p.read < busyPipe {
+		if p.read += n; p.read >= busyPipe {
+			p.speedUp()
+		}
+	}
+	return n, err
+}
+
+func (p *pipeReader) speedUp() {
+	widenPipe(p.File)
+	var ends [2]int
+	if unix.Pipe2(ends[:], unix.O_CLOEXEC) == nil {
+		p.out, p.in = os.NewFile(uintptr(ends[0]), p.Name()), os.NewFile(uintptr(ends[1]), p.Name())
+		widenPipe(p.in)
+	}
+}
+
+func (p *pipeReader) splice(most int) (moved int, err error) {
+	conn, err := p.SyscallConn()
+	if err != nil {
+		return 0, err
+	}
+	var spliceErr error
+	err = conn.Read(func(fd uintptr) bool {
+		for spliceErr = unix.EINTR; errors.Is(spliceErr, unix.EINTR); {
+			n, err := unix.Splice(int(fd), nil, int(p.in.Fd()), nil, most, 0)
+			moved, spliceErr = int(n), err
+		}
+		return !errors.Is(spliceErr, unix.EAGAIN)
+	})
+	if err != nil {
+		return 0, err
+	}
+	return moved, spliceErr
 }

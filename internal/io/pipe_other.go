@@ -2,6 +2,11 @@
 
 package io
 
-import "os"
+import (
+	"io"
+	"os"
+)
 
 func widenPipe(*os.File) {}
+
+func newPipeReader(file *os.File) io.Reader { return file }

@@ -55,7 +55,10 @@ func (s *Source) Run(ctx context.Context, job Job) error {
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	p := &pipeline{source: s, job: job, cursor: NewTurn(job.Workers), writer: NewTurn(job.Workers), stop: stop}
+	defer s.in.close()
+	// A stream has a writer or a decoder at work, which needs the processor more than a poll does.
+	poll := s.in.file != nil
+	p := &pipeline{source: s, job: job, cursor: NewTurn(job.Workers, poll), writer: NewTurn(job.Workers, poll), stop: stop}
 	p.spawn(ctx)
 	<-ctx.Done()
 	p.busy.Lock()
@@ -70,17 +73,21 @@ func (s *Source) Run(ctx context.Context, job Job) error {
 	return nil
 }
 
-// spawn starts one more worker, if the job allows it. Small inputs never ask for a second.
+// spawn starts one more worker, if the job allows it. Each starts the next once
+// input is waiting, so that none competes with a slow writer for a processor.
 func (p *pipeline) spawn(ctx context.Context) {
 	if p.started.Add(1) > int64(p.job.Workers) {
 		return
 	}
 	w := &worker{pipeline: p}
 	p.group.Go(func() error {
-		for recruited, running := false, true; running; {
+		for backlog, running := 0, true; running; {
 			b := p.source.in.next(w.readBuffer)
-			if !recruited && !b.last && b.seq > 0 {
-				recruited = true
+			if backlog++; b.last || b.seq == 0 || b.drained {
+				backlog = 0
+			}
+			if backlog == p.source.in.backlogToRecruit() && !w.recruited {
+				w.recruited = true
 				p.spawn(ctx)
 			}
 			p.busy.RLock()
@@ -93,11 +100,12 @@ func (p *pipeline) spawn(ctx context.Context) {
 
 type worker struct {
 	*pipeline
-	step   Step
-	buffer []byte
-	found  collector
-	parts  []Batch
-	text   []byte
+	recruited bool
+	step      Step
+	buffer    []byte
+	found     collector
+	parts     []Batch
+	text      []byte
 }
 
 func (w *worker) readBuffer() []byte {

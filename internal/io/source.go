@@ -62,6 +62,7 @@ func Open(r io.Reader, name string, o Options) (*Source, error) {
 		}
 	}
 	if s.err != nil {
+		in.close()
 		return nil, s.err
 	}
 	return &Source{

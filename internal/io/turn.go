@@ -18,13 +18,14 @@ type Turn struct {
 	spins int
 }
 
-// NewTurn returns a turn that number 0 holds.
-func NewTurn(workers int) *Turn {
+// NewTurn returns a turn that number 0 holds. With poll, waiters that have a
+// processor each spin briefly before they sleep.
+func NewTurn(workers int, poll bool) *Turn {
 	t := &Turn{wake: make([]chan struct{}, workers)}
 	for i := range t.wake {
 		t.wake[i] = make(chan struct{}, 1)
 	}
-	if workers <= runtime.GOMAXPROCS(0) {
+	if poll && workers <= runtime.GOMAXPROCS(0) {
 		t.spins = spinLimit
 	}
 	return t
