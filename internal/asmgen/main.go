@@ -24,6 +24,7 @@ func main() {
 		"rank":    {indexes},
 		"io":      {gatherAll, compact},
 		"pattern": {probe},
+		"table":   {lookUp},
 		"format":  {spellBoth},
 	}[flag.Lookup("pkg").Value.String()]
 	if kernels == nil {

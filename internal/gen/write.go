@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	stdio "io"
+	"runtime"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -32,7 +33,7 @@ func (g *Generator) Write(ctx context.Context, w stdio.Writer, workers int, done
 	chunks := (g.Count-1)/size + 1
 	workers = int(max(1, min(int64(workers), chunks)))
 	group, ctx := errgroup.WithContext(ctx)
-	turn := io.NewTurn(workers, true)
+	turn := io.NewTurn(workers, workers <= runtime.GOMAXPROCS(0))
 	var claimed atomic.Int64
 	fast := g.newStencil()
 	for range workers {

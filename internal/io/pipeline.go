@@ -1,9 +1,11 @@
 package io
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -44,6 +46,13 @@ type pipeline struct {
 	cursor, writer *Turn
 	// busy is held for reading by each worker, except while it waits for input.
 	busy sync.RWMutex
+
+	// A worker that is early for the writer's turn may park its desk and take a
+	// spare, so that a fast processor is not held to the pace of a slow one.
+	parking sync.Mutex
+	parked  map[int64]*desk
+	spares  []*desk
+
 	stop context.CancelCauseFunc
 }
 
@@ -57,8 +66,12 @@ func (s *Source) Run(ctx context.Context, job Job) error {
 	defer stop(nil)
 	defer s.in.close()
 	// A stream has a writer or a decoder at work, which needs the processor more than a poll does.
-	poll := s.in.file != nil
-	p := &pipeline{source: s, job: job, cursor: NewTurn(job.Workers, poll), writer: NewTurn(job.Workers, poll), stop: stop}
+	poll := s.in.file != nil && job.Workers <= runtime.GOMAXPROCS(0)
+	p := &pipeline{source: s, job: job, parked: map[int64]*desk{}, stop: stop}
+	for range (job.Workers + 2) / 4 {
+		p.spares = append(p.spares, new(desk))
+	}
+	p.cursor, p.writer = NewTurn(job.Workers, poll), NewTurn(job.Workers+len(p.spares), poll)
 	p.spawn(ctx)
 	<-ctx.Done()
 	p.busy.Lock()
@@ -79,7 +92,7 @@ func (p *pipeline) spawn(ctx context.Context) {
 	if p.started.Add(1) > int64(p.job.Workers) {
 		return
 	}
-	w := &worker{pipeline: p}
+	w := &worker{pipeline: p, desk: new(desk)}
 	p.group.Go(func() error {
 		for backlog, running := 0, true; running; {
 			b := p.source.in.next(w.readBuffer)
@@ -100,12 +113,17 @@ func (p *pipeline) spawn(ctx context.Context) {
 
 type worker struct {
 	*pipeline
-	recruited bool
+	*desk
 	step      Step
-	buffer    []byte
-	found     collector
-	parts     []Batch
-	text      []byte
+	recruited bool
+}
+
+// desk holds a block, and all that is made of it, until that is delivered.
+type desk struct {
+	buffer []byte
+	found  collector
+	parts  []Batch
+	text   []byte
 }
 
 func (w *worker) readBuffer() []byte {
@@ -122,7 +140,7 @@ func (w *worker) process(ctx context.Context, b *block) bool {
 	if !w.cursor.Wait(b.seq, ctx.Done()) {
 		return false
 	}
-	s.scan(b, foreseen, &w.found, func() bool { return w.answer(ctx, b.seq) })
+	s.scan(b, foreseen, &w.found, func() bool { return w.answer(ctx, b.seq) && w.deliver(ctx, b.seq, nil) })
 	w.source.scanned.Store(s.cases)
 	w.source.offset.Store(s.offset)
 	done, err := s.done, s.err
@@ -132,21 +150,58 @@ func (w *worker) process(ctx context.Context, b *block) bool {
 	if !done {
 		w.cursor.Pass()
 	}
-	if !w.answer(ctx, b.seq) {
+	switch {
+	case !w.answer(ctx, b.seq):
+		return false
+	case !done && w.park(b.seq):
+		return true
+	case !w.deliver(ctx, b.seq, nil):
+		return false
+	case done:
+		w.stop(cmp.Or(err, errFinished))
 		return false
 	}
-	if done {
-		if err == nil {
-			err = errFinished
-		}
-		w.stop(err)
+	return w.passWriter(b.seq)
+}
+
+// park leaves the desk to the worker before, if it is not its turn yet and there is a spare.
+func (w *worker) park(seq int64) bool {
+	if w.writer.now.Load() == seq {
 		return false
 	}
-	w.writer.Pass()
+	w.parking.Lock()
+	defer w.parking.Unlock()
+	if w.writer.now.Load() == seq || len(w.spares) == 0 {
+		return false
+	}
+	w.parked[seq] = w.desk
+	w.desk, w.spares = w.spares[len(w.spares)-1], w.spares[:len(w.spares)-1]
 	return true
 }
 
-// answer steps through the batches found so far and delivers them in turn.
+// passWriter ends a block's turn, and takes those of any parked behind it.
+func (p *pipeline) passWriter(seq int64) bool {
+	for {
+		seq++
+		p.parking.Lock()
+		d := p.parked[seq]
+		delete(p.parked, seq)
+		p.writer.Pass()
+		p.parking.Unlock()
+		if d == nil {
+			return true
+		}
+		if !p.handOver(d, nil) {
+			return false
+		}
+		p.parking.Lock()
+		p.spares = append(p.spares, d)
+		p.parking.Unlock()
+	}
+}
+
+// answer steps through the batches found so far. It delivers only if the text
+// grows long or a step fails.
 func (w *worker) answer(ctx context.Context, seq int64) bool {
 	w.found.seal()
 	defer w.found.reset()
@@ -164,7 +219,7 @@ func (w *worker) answer(ctx context.Context, seq int64) bool {
 			}
 		}
 	}
-	return w.deliver(ctx, seq, nil)
+	return true
 }
 
 func (w *worker) runStep(ctx context.Context, b *Batch) (err error) {
@@ -178,15 +233,16 @@ func (w *worker) runStep(ctx context.Context, b *Batch) (err error) {
 	return err
 }
 
-// deliver hands over what has been answered, and then stops the run if the step failed.
 func (w *worker) deliver(ctx context.Context, seq int64, stepErr error) bool {
-	if !w.writer.Wait(seq, ctx.Done()) {
-		return false
-	}
-	err := w.job.deliver(w.parts, w.text, stepErr)
-	w.parts, w.text = w.parts[:0], w.text[:0]
+	return w.writer.Wait(seq, ctx.Done()) && w.handOver(w.desk, stepErr)
+}
+
+// handOver delivers what has been answered, and then stops the run if the step failed.
+func (p *pipeline) handOver(d *desk, stepErr error) bool {
+	err := p.job.deliver(d.parts, d.text, stepErr)
+	d.parts, d.text = d.parts[:0], d.text[:0]
 	if err != nil {
-		w.stop(err)
+		p.stop(err)
 	}
 	return err == nil
 }

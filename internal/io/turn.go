@@ -1,16 +1,12 @@
 package io
 
-import (
-	"runtime"
-	"sync/atomic"
-)
+import "sync/atomic"
 
 // spinLimit is about 50 µs of polling: what a worker's block takes, and less
 // than it costs to put a thread to sleep and wake it.
 const spinLimit = 100_000
 
-// Turn lets workers through in the order of their sequence numbers. Each may
-// hold one number at a time.
+// Turn lets workers through in the order of their sequence numbers.
 type Turn struct {
 	now   atomic.Int64
 	_     [56]byte // keeps other fields off the line that waiters poll
@@ -18,14 +14,14 @@ type Turn struct {
 	spins int
 }
 
-// NewTurn returns a turn that number 0 holds. With poll, waiters that have a
-// processor each spin briefly before they sleep.
-func NewTurn(workers int, poll bool) *Turn {
-	t := &Turn{wake: make([]chan struct{}, workers)}
+// NewTurn returns a turn that number 0 holds. At most span numbers may be out at
+// once. With poll, which suits a processor for each, waiters spin before they sleep.
+func NewTurn(span int, poll bool) *Turn {
+	t := &Turn{wake: make([]chan struct{}, span)}
 	for i := range t.wake {
 		t.wake[i] = make(chan struct{}, 1)
 	}
-	if poll && workers <= runtime.GOMAXPROCS(0) {
+	if poll {
 		t.spins = spinLimit
 	}
 	return t

@@ -61,6 +61,10 @@ func (v *View) Distances(dst []uint8, boards *puzzle.Boards, scratch *Scratch) {
 		v.ranker.Indexes(scratch[:], &part)
 		indexes, found := scratch[:part.Len], dst[first:][:part.Len]
 		switch flat := v.table.flat; {
+		case cap(flat) == flatSpan && v.kernel == simd.AVX2:
+			whole := len(indexes) &^ 15
+			lookUpAVX2(found[:whole], (*[flatSpan]uint8)(flat[:flatSpan]), indexes)
+			lookUpFlat(found[whole:], (*[flatSpan]uint8)(flat[:flatSpan]), indexes[whole:])
 		case cap(flat) == flatSpan:
 			lookUpFlat(found, (*[flatSpan]uint8)(flat[:flatSpan]), indexes)
 		case flat != nil:
