@@ -3,6 +3,7 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
 )
 
 // The fields of a row of format.quadTable, as offsets.
@@ -18,27 +19,37 @@ func spellBoth() {
 	carry, zeros := constant("carry", 0xff, 0x09), constant("zeros", '0') // 10*256 - 1
 	for _, name := range []string{"spellShortAVX2", "spellLongAVX2"} {
 		TEXT(name, NOSPLIT, "func(dst []byte, moves []uint8, quads *[256][128]byte) int")
-		Doc(name + " is spell for a multiple of 16 answers.")
+		Doc(name + " is spell for a multiple of 16 answers, which 16 more must follow.")
 		Pragma("noescape")
 		dst, moves, left, quads := slice("dst"), slice("moves"), length("moves"), pointer("quads")
 		written := GP64()
 		XORQ(written, written)
+		numbers, kinds := YMM(), GP64()
+		// A step's loads come before the stores of the step before: some processors
+		// hold a load back until the address of every earlier store is known.
+		loadAhead := func(at Mem) {
+			VPMOVZXBW(at, numbers)
+			Comment("Less ten, 255 sets the sign of its low byte, and one digit that of both.")
+			VPMOVMSKB(op(VPSUBW, ten, numbers), kinds.As32())
+		}
+		loadAhead(moves)
 		JMP(LabelRef("test"))
 
 		Label("step")
-		numbers, kinds := YMM(), GP64()
-		VPMOVZXBW(moves, numbers)
-		Comment("Less ten, 255 sets the sign of its low byte, and one digit that of both.")
-		VPMOVMSKB(op(VPSUBW, ten, numbers), kinds.As32())
 		Comment("Tens in the low byte, units in the high one.")
 		digits := op(VPSUBW, op(VPMULLW, carry, op(VPMULHUW, tenth, numbers)), op(VPSLLW, U8(8), numbers))
 		VPOR(zeros, digits, digits)
-		for quad := range 4 {
-			index, size, four := GP64(), GP64(), YMM()
-			MOVBQZX(kinds.As8(), index)
+		var indexes, sizes [4]GPVirtual
+		for quad := range indexes {
+			indexes[quad] = GP64()
+			MOVBQZX(kinds.As8(), indexes[quad])
 			SHRQ(U8(8), kinds)
-			SHLQ(U8(7), index)
-			row, out := quads.Idx(index, 1), dst.Idx(written, 1)
+			SHLQ(U8(7), indexes[quad])
+			sizes[quad] = word8(quads.Offset(quadLength).Idx(indexes[quad], 1))
+		}
+		loadAhead(moves.Offset(16))
+		for quad, index := range indexes {
+			row, out, four := quads.Idx(index, 1), dst.Idx(written, 1), YMM()
 			VPERMQ(U8(0x55*quad), digits, four)
 			last := 0
 			if name == "spellLongAVX2" {
@@ -49,8 +60,7 @@ func spellBoth() {
 			VPSHUFB(row.Offset(quadShuffle+last), four.AsX(), text)
 			VPOR(row.Offset(quadLiteral+last), text, text)
 			VMOVDQU(text, out.Offset(last))
-			MOVBQZX(row.Offset(quadLength), size)
-			ADDQ(size, written)
+			ADDQ(sizes[quad], written)
 		}
 		ADDQ(U8(16), moves.Base)
 

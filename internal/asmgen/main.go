@@ -81,3 +81,21 @@ func pointer(name string) Mem { return Mem{Base: Load(Param(name), GP64())} }
 func slice(name string) Mem { return Mem{Base: Load(Param(name).Base(), GP64())} }
 
 func length(name string) Register { return Load(Param(name).Len(), GP64()) }
+
+func word16(m Mem) GPVirtual {
+	r := GP64()
+	MOVWQZX(m, r)
+	return r
+}
+
+func word8(m Mem) GPVirtual {
+	r := GP64()
+	MOVBQZX(m, r)
+	return r
+}
+
+func copyOf(r Op) GPVirtual {
+	c := GP64()
+	MOVQ(r, c)
+	return c
+}

@@ -21,24 +21,6 @@ const (
 	childPart, childIndex, childWhich = 0, 8, 12
 )
 
-func word16(m Mem) GPVirtual {
-	r := GP64()
-	MOVWQZX(m, r)
-	return r
-}
-
-func word8(m Mem) GPVirtual {
-	r := GP64()
-	MOVBQZX(m, r)
-	return r
-}
-
-func copyOf(r Op) GPVirtual {
-	c := GP64()
-	MOVQ(r, c)
-	return c
-}
-
 // probe is scalar: what Go lacks is the prefetch, and POPCNT without a check.
 func probe() {
 	TEXT("probeAVX2", NOSPLIT, "func(children *uint64, live uint64, parents *uint64, side int, v *uint16)")

@@ -4,12 +4,12 @@
 
 package format
 
-// spellShortAVX2 is spell for a multiple of 16 answers.
+// spellShortAVX2 is spell for a multiple of 16 answers, which 16 more must follow.
 //
 //go:noescape
 func spellShortAVX2(dst []byte, moves []uint8, quads *[256][128]byte) int
 
-// spellLongAVX2 is spell for a multiple of 16 answers.
+// spellLongAVX2 is spell for a multiple of 16 answers, which 16 more must follow.
 //
 //go:noescape
 func spellLongAVX2(dst []byte, moves []uint8, quads *[256][128]byte) int

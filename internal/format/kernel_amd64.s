@@ -31,63 +31,67 @@ GLOBL zeros<>(SB), RODATA|NOPTR, $32
 // func spellShortAVX2(dst []byte, moves []uint8, quads *[256][128]byte) int
 // Requires: AVX, AVX2
 TEXT ·spellShortAVX2(SB), NOSPLIT, $0-64
-	MOVQ dst_base+0(FP), AX
-	MOVQ moves_base+24(FP), CX
-	MOVQ moves_len+32(FP), DX
-	MOVQ quads+48(FP), BX
-	XORQ SI, SI
-	JMP  test
-
-step:
+	MOVQ      dst_base+0(FP), AX
+	MOVQ      moves_base+24(FP), CX
+	MOVQ      moves_len+32(FP), DX
+	MOVQ      quads+48(FP), BX
+	XORQ      SI, SI
 	VPMOVZXBW (CX), Y0
 
 	// Less ten, 255 sets the sign of its low byte, and one digit that of both.
 	VPSUBW    ten<>+0(SB), Y0, Y1
 	VPMOVMSKB Y1, DI
+	JMP       test
 
+step:
 	// Tens in the low byte, units in the high one.
-	VPMULHUW tenth<>+0(SB), Y0, Y1
-	VPMULLW  carry<>+0(SB), Y1, Y1
-	VPSLLW   $0x08, Y0, Y0
-	VPSUBW   Y1, Y0, Y0
-	VPOR     zeros<>+0(SB), Y0, Y0
-	MOVBQZX  DI, R8
-	SHRQ     $0x08, DI
-	SHLQ     $0x07, R8
-	VPERMQ   $0x00, Y0, Y1
-	VPSHUFB  (BX)(R8*1), X1, X1
-	VPOR     64(BX)(R8*1), X1, X1
-	VMOVDQU  X1, (AX)(SI*1)
-	MOVBQZX  48(BX)(R8*1), R8
-	ADDQ     R8, SI
-	MOVBQZX  DI, R8
-	SHRQ     $0x08, DI
-	SHLQ     $0x07, R8
-	VPERMQ   $0x55, Y0, Y1
-	VPSHUFB  (BX)(R8*1), X1, X1
-	VPOR     64(BX)(R8*1), X1, X1
-	VMOVDQU  X1, (AX)(SI*1)
-	MOVBQZX  48(BX)(R8*1), R8
-	ADDQ     R8, SI
-	MOVBQZX  DI, R8
-	SHRQ     $0x08, DI
-	SHLQ     $0x07, R8
-	VPERMQ   $0xaa, Y0, Y1
-	VPSHUFB  (BX)(R8*1), X1, X1
-	VPOR     64(BX)(R8*1), X1, X1
-	VMOVDQU  X1, (AX)(SI*1)
-	MOVBQZX  48(BX)(R8*1), R8
-	ADDQ     R8, SI
-	MOVBQZX  DI, R8
-	SHRQ     $0x08, DI
-	SHLQ     $0x07, R8
-	VPERMQ   $0xff, Y0, Y0
-	VPSHUFB  (BX)(R8*1), X0, X0
-	VPOR     64(BX)(R8*1), X0, X0
-	VMOVDQU  X0, (AX)(SI*1)
-	MOVBQZX  48(BX)(R8*1), DI
-	ADDQ     DI, SI
-	ADDQ     $0x10, CX
+	VPMULHUW  tenth<>+0(SB), Y0, Y1
+	VPMULLW   carry<>+0(SB), Y1, Y1
+	VPSLLW    $0x08, Y0, Y0
+	VPSUBW    Y1, Y0, Y1
+	VPOR      zeros<>+0(SB), Y1, Y1
+	MOVBQZX   DI, R8
+	SHRQ      $0x08, DI
+	SHLQ      $0x07, R8
+	MOVBQZX   48(BX)(R8*1), R9
+	MOVBQZX   DI, R10
+	SHRQ      $0x08, DI
+	SHLQ      $0x07, R10
+	MOVBQZX   48(BX)(R10*1), R11
+	MOVBQZX   DI, R12
+	SHRQ      $0x08, DI
+	SHLQ      $0x07, R12
+	MOVBQZX   48(BX)(R12*1), R13
+	MOVBQZX   DI, R14
+	SHRQ      $0x08, DI
+	SHLQ      $0x07, R14
+	MOVBQZX   48(BX)(R14*1), R15
+	VPMOVZXBW 16(CX), Y0
+
+	// Less ten, 255 sets the sign of its low byte, and one digit that of both.
+	VPSUBW    ten<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, DI
+	VPERMQ    $0x00, Y1, Y2
+	VPSHUFB   (BX)(R8*1), X2, X2
+	VPOR      64(BX)(R8*1), X2, X2
+	VMOVDQU   X2, (AX)(SI*1)
+	ADDQ      R9, SI
+	VPERMQ    $0x55, Y1, Y2
+	VPSHUFB   (BX)(R10*1), X2, X2
+	VPOR      64(BX)(R10*1), X2, X2
+	VMOVDQU   X2, (AX)(SI*1)
+	ADDQ      R11, SI
+	VPERMQ    $0xaa, Y1, Y2
+	VPSHUFB   (BX)(R12*1), X2, X2
+	VPOR      64(BX)(R12*1), X2, X2
+	VMOVDQU   X2, (AX)(SI*1)
+	ADDQ      R13, SI
+	VPERMQ    $0xff, Y1, Y1
+	VPSHUFB   (BX)(R14*1), X1, X1
+	VPOR      64(BX)(R14*1), X1, X1
+	VMOVDQU   X1, (AX)(SI*1)
+	ADDQ      R15, SI
+	ADDQ      $0x10, CX
 
 test:
 	SUBQ $0x10, DX
@@ -99,75 +103,79 @@ test:
 // func spellLongAVX2(dst []byte, moves []uint8, quads *[256][128]byte) int
 // Requires: AVX, AVX2
 TEXT ·spellLongAVX2(SB), NOSPLIT, $0-64
-	MOVQ dst_base+0(FP), AX
-	MOVQ moves_base+24(FP), CX
-	MOVQ moves_len+32(FP), DX
-	MOVQ quads+48(FP), BX
-	XORQ SI, SI
-	JMP  test
-
-step:
+	MOVQ      dst_base+0(FP), AX
+	MOVQ      moves_base+24(FP), CX
+	MOVQ      moves_len+32(FP), DX
+	MOVQ      quads+48(FP), BX
+	XORQ      SI, SI
 	VPMOVZXBW (CX), Y0
 
 	// Less ten, 255 sets the sign of its low byte, and one digit that of both.
 	VPSUBW    ten<>+0(SB), Y0, Y1
 	VPMOVMSKB Y1, DI
+	JMP       test
 
+step:
 	// Tens in the low byte, units in the high one.
-	VPMULHUW tenth<>+0(SB), Y0, Y1
-	VPMULLW  carry<>+0(SB), Y1, Y1
-	VPSLLW   $0x08, Y0, Y0
-	VPSUBW   Y1, Y0, Y0
-	VPOR     zeros<>+0(SB), Y0, Y0
-	MOVBQZX  DI, R8
-	SHRQ     $0x08, DI
-	SHLQ     $0x07, R8
-	VPERMQ   $0x00, Y0, Y1
-	VPSHUFB  (BX)(R8*1), Y1, Y2
-	VPOR     64(BX)(R8*1), Y2, Y2
-	VMOVDQU  Y2, (AX)(SI*1)
-	VPSHUFB  32(BX)(R8*1), X1, X1
-	VPOR     96(BX)(R8*1), X1, X1
-	VMOVDQU  X1, 32(AX)(SI*1)
-	MOVBQZX  48(BX)(R8*1), R8
-	ADDQ     R8, SI
-	MOVBQZX  DI, R8
-	SHRQ     $0x08, DI
-	SHLQ     $0x07, R8
-	VPERMQ   $0x55, Y0, Y1
-	VPSHUFB  (BX)(R8*1), Y1, Y2
-	VPOR     64(BX)(R8*1), Y2, Y2
-	VMOVDQU  Y2, (AX)(SI*1)
-	VPSHUFB  32(BX)(R8*1), X1, X1
-	VPOR     96(BX)(R8*1), X1, X1
-	VMOVDQU  X1, 32(AX)(SI*1)
-	MOVBQZX  48(BX)(R8*1), R8
-	ADDQ     R8, SI
-	MOVBQZX  DI, R8
-	SHRQ     $0x08, DI
-	SHLQ     $0x07, R8
-	VPERMQ   $0xaa, Y0, Y1
-	VPSHUFB  (BX)(R8*1), Y1, Y2
-	VPOR     64(BX)(R8*1), Y2, Y2
-	VMOVDQU  Y2, (AX)(SI*1)
-	VPSHUFB  32(BX)(R8*1), X1, X1
-	VPOR     96(BX)(R8*1), X1, X1
-	VMOVDQU  X1, 32(AX)(SI*1)
-	MOVBQZX  48(BX)(R8*1), R8
-	ADDQ     R8, SI
-	MOVBQZX  DI, R8
-	SHRQ     $0x08, DI
-	SHLQ     $0x07, R8
-	VPERMQ   $0xff, Y0, Y0
-	VPSHUFB  (BX)(R8*1), Y0, Y1
-	VPOR     64(BX)(R8*1), Y1, Y1
-	VMOVDQU  Y1, (AX)(SI*1)
-	VPSHUFB  32(BX)(R8*1), X0, X0
-	VPOR     96(BX)(R8*1), X0, X0
-	VMOVDQU  X0, 32(AX)(SI*1)
-	MOVBQZX  48(BX)(R8*1), DI
-	ADDQ     DI, SI
-	ADDQ     $0x10, CX
+	VPMULHUW  tenth<>+0(SB), Y0, Y1
+	VPMULLW   carry<>+0(SB), Y1, Y1
+	VPSLLW    $0x08, Y0, Y0
+	VPSUBW    Y1, Y0, Y1
+	VPOR      zeros<>+0(SB), Y1, Y1
+	MOVBQZX   DI, R8
+	SHRQ      $0x08, DI
+	SHLQ      $0x07, R8
+	MOVBQZX   48(BX)(R8*1), R9
+	MOVBQZX   DI, R10
+	SHRQ      $0x08, DI
+	SHLQ      $0x07, R10
+	MOVBQZX   48(BX)(R10*1), R11
+	MOVBQZX   DI, R12
+	SHRQ      $0x08, DI
+	SHLQ      $0x07, R12
+	MOVBQZX   48(BX)(R12*1), R13
+	MOVBQZX   DI, R14
+	SHRQ      $0x08, DI
+	SHLQ      $0x07, R14
+	MOVBQZX   48(BX)(R14*1), R15
+	VPMOVZXBW 16(CX), Y0
+
+	// Less ten, 255 sets the sign of its low byte, and one digit that of both.
+	VPSUBW    ten<>+0(SB), Y0, Y2
+	VPMOVMSKB Y2, DI
+	VPERMQ    $0x00, Y1, Y2
+	VPSHUFB   (BX)(R8*1), Y2, Y3
+	VPOR      64(BX)(R8*1), Y3, Y3
+	VMOVDQU   Y3, (AX)(SI*1)
+	VPSHUFB   32(BX)(R8*1), X2, X2
+	VPOR      96(BX)(R8*1), X2, X2
+	VMOVDQU   X2, 32(AX)(SI*1)
+	ADDQ      R9, SI
+	VPERMQ    $0x55, Y1, Y2
+	VPSHUFB   (BX)(R10*1), Y2, Y3
+	VPOR      64(BX)(R10*1), Y3, Y3
+	VMOVDQU   Y3, (AX)(SI*1)
+	VPSHUFB   32(BX)(R10*1), X2, X2
+	VPOR      96(BX)(R10*1), X2, X2
+	VMOVDQU   X2, 32(AX)(SI*1)
+	ADDQ      R11, SI
+	VPERMQ    $0xaa, Y1, Y2
+	VPSHUFB   (BX)(R12*1), Y2, Y3
+	VPOR      64(BX)(R12*1), Y3, Y3
+	VMOVDQU   Y3, (AX)(SI*1)
+	VPSHUFB   32(BX)(R12*1), X2, X2
+	VPOR      96(BX)(R12*1), X2, X2
+	VMOVDQU   X2, 32(AX)(SI*1)
+	ADDQ      R13, SI
+	VPERMQ    $0xff, Y1, Y1
+	VPSHUFB   (BX)(R14*1), Y1, Y2
+	VPOR      64(BX)(R14*1), Y2, Y2
+	VMOVDQU   Y2, (AX)(SI*1)
+	VPSHUFB   32(BX)(R14*1), X1, X1
+	VPOR      96(BX)(R14*1), X1, X1
+	VMOVDQU   X1, 32(AX)(SI*1)
+	ADDQ      R15, SI
+	ADDQ      $0x10, CX
 
 test:
 	SUBQ $0x10, DX

@@ -82,7 +82,7 @@ func (s *Speller) Append(dst []byte, moves []uint8) []byte {
 	dst = slices.Grow(dst, len(moves)*s.widest+quadText)
 	dst = dst[:cap(dst)]
 	if s.quads != nil && len(moves) >= minQuads {
-		kernel, whole := spellLongAVX2, len(moves)&^15
+		kernel, whole := spellLongAVX2, len(moves)&^15-16
 		if 4*s.widest <= 16 {
 			kernel = spellShortAVX2
 		}
