@@ -74,14 +74,17 @@ func isClosedPipe(err error) bool {
 	return errors.Is(err, syscall.EPIPE) || os.PathSeparator == '\\' && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData))
 }
 
-// dieOnSignals removes unfinished files and then lets the signal do its work.
 func dieOnSignals(out *console) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	if !signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(signals, syscall.SIGHUP)
 	}
-	caught := <-signals
+	go func() { dieOf(<-signals, out) }()
+}
+
+// dieOf removes unfinished files and then lets the signal do its work.
+func dieOf(caught os.Signal, out *console) {
 	tidied := make(chan struct{})
 	go func() {
 		partial.Abandon()

@@ -19,7 +19,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	out := newConsole()
-	go dieOnSignals(out)
+	dieOnSignals(out)
 	app := newApp(out)
 	words, err := normalise(app, args)
 	if err == nil {

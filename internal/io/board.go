@@ -154,7 +154,7 @@ func (s *scanner) describe(r *reading) (Position, string) {
 		if message = "tile " + strings.Trim(cell, `"`); tileOf[t.text[r.char]] == 0 && (shape.OneDigit() || tileValue(t) == 0) {
 			message = "the blank"
 		}
-		message += " appears twice" + missingHint(r, shape)
+		message += " appears twice" + missingHint(r, shape) + s.shortLineHint(r)
 	}
 	return at, message + s.sizeHint()
 }
@@ -166,7 +166,7 @@ func spellingHint(text string) string {
 	case strings.ContainsAny(text, "Oo") && strings.Trim(text, "Oo0123456789") == "":
 		return "; write the digit 0, not the letter"
 	case strings.Contains(strings.ToUpper(text), "E+"):
-		return "; a spreadsheet has rounded it: store boards as text"
+		return "; spreadsheets write numbers this way, and may round them: store boards as text"
 	case strings.HasSuffix(text, ".0") || strings.HasSuffix(text, ".00"):
 		return "; write whole numbers without a decimal point"
 	}
@@ -225,6 +225,21 @@ func missingHint(r *reading, shape puzzle.Shape) string {
 		return fmt.Sprintf(", and %d tiles are missing", len(missing))
 	}
 	return ", and " + strings.Join(missing, ", ") + " are missing"
+}
+
+// shortLineHint names a line before the flaw that holds no whole number of rows.
+func (s *scanner) shortLineHint(r *reading) string {
+	cells, whole := 0, s.peek(r.first).breaks > 0
+	for i := r.first; i < r.token; i++ {
+		if cells += widthOf(s.peek(i), s.shape); s.peek(i+1).breaks == 0 {
+			continue
+		}
+		if whole && cells > 1 && cells%s.shape.Cols != 0 {
+			return fmt.Sprintf("; line %d has %d cells", s.peek(i).Line, cells)
+		}
+		cells, whole = 0, true
+	}
+	return ""
 }
 
 // sizeHint is for a size that was only a guess, unless a good board and the first line bear it out.

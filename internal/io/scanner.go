@@ -64,7 +64,8 @@ func newScanner(name string, o *Options) *scanner {
 		name: quote.Name(name), format: o.Format, shape: o.Shape, left: math.MaxInt64,
 		strict: o.Strict, keepGoing: o.KeepGoing, single: o.single, maxCases: o.MaxBoards,
 	}
-	if s.cases = o.Before; s.maxCases == 0 {
+	s.cases = o.Before
+	if s.maxCases == 0 {
 		s.maxCases = math.MaxInt64
 	}
 	s.Position = Position{1, 1}
