@@ -4,7 +4,6 @@ linters:
   enable:
     - copyloopvar
     - durationcheck
-    - errname
     - errorlint
     - gocritic
     - intrange

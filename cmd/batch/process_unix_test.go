@@ -147,7 +147,7 @@ func TestAReadOnlyCacheCostsANote(t *testing.T) {
 		t.Skip()
 	}
 	// Modes do not bind root, so root runs a copy of the program as nobody.
-	dir := reference.Must(os.MkdirTemp("/tmp", "batch-test"))
+	dir := reference.Must(os.MkdirTemp("/tmp", "batch-test")) //nolint:usetesting // only its owner can enter t.TempDir
 	defer func() { reference.Check(os.RemoveAll(dir)) }()
 	s := sandbox{t, dir, filepath.Join(dir, "cache")}
 	s.write("batch", readFile(reference.Must(exec.LookPath("batch"))))

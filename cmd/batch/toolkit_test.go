@@ -89,3 +89,19 @@ func TestGenDigests(t *testing.T) {
 		}
 	}
 }
+
+// Stored tables are a promise too: other bytes need another store.Version.
+func TestStoredTableDigests(t *testing.T) {
+	if testing.Short() {
+		t.Skip()
+	}
+	s, got := newSandbox(t), ""
+	s.ok("", "cache", "build", "--size", "3x4")
+	s.ok("", "solve", "-b", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15")
+	for _, name := range list(s.cache) {
+		got += fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(readFile(s.cache, name))), name)
+	}
+	if got != readFile(testdata, "tables.sha256") {
+		t.Errorf("got\n%s", got)
+	}
+}

@@ -38,7 +38,7 @@ func readAll(r io.Reader, o Options, job Job) (out outcome) {
 		job.Deliver = func(batches []Batch, text []byte) error {
 			out.boards = append(out.boards, strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")...)
 			for _, b := range batches {
-				if b.Fault != nil {
+				if b.Len == 0 {
 					out.detail = append(out.detail, b.Fault.Error())
 				}
 				for i := range b.Len {
@@ -59,7 +59,7 @@ func readAll(r io.Reader, o Options, job Job) (out outcome) {
 }
 
 func listBoards(_ context.Context, b *Batch, text []byte) ([]byte, error) {
-	if b.Fault != nil {
+	if b.Len == 0 {
 		return append(text, "invalid\n"...), nil
 	}
 	board := make(puzzle.Board, b.Cells)

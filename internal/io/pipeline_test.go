@@ -62,11 +62,12 @@ func TestWorkersRunAheadOfASlowBoard(t *testing.T) {
 	var finished atomic.Int64
 	overtaken, failure, next := make(chan struct{}), errors.New("board 9000"), int64(1)
 	step := func(_ context.Context, b *Batch, text []byte) ([]byte, error) {
-		if b.First == 1 {
+		switch {
+		case b.First == 1:
 			<-overtaken
-		} else if finished.Add(1) == ahead {
+		case finished.Add(1) == ahead:
 			close(overtaken)
-		} else if b.First == 9000 {
+		case b.First == 9000:
 			return text, failure
 		}
 		return text, nil

@@ -1,5 +1,7 @@
 package io
 
+import "slices"
+
 // With KeepGoing, the scanner must find where the board after a bad one starts.
 // A wrong guess would pair answers with the wrong boards, so wherever the layout
 // leaves doubt it stops instead.
@@ -55,7 +57,6 @@ func (s *scanner) overrunsLine(tokens int) bool {
 	if s.habits.known {
 		return true
 	}
-	s.lines = s.lines[:0]
 	// For the first board, the lines around it must show where it should have ended.
 	rest := s.lineFrom(tokens, s.shape, s.shape.Cells()).cells
 	if rest >= s.shape.Cells() {
@@ -67,19 +68,39 @@ func (s *scanner) overrunsLine(tokens int) bool {
 
 // lineAt returns the nth line that is not blank, counting from the first queued
 // token. It is empty past the end, and past a line too long to be part of a board.
-func (s *scanner) lineAt(n int) line {
+func (s *scanner) lineAt(n int) *line {
 	for len(s.lines) <= n {
 		next := 0
 		if len(s.lines) > 0 {
-			last := s.lines[len(s.lines)-1]
+			last := &s.lines[len(s.lines)-1]
 			if !last.whole {
-				return line{first: last.next, next: last.next}
+				return &noLine
 			}
 			next = last.next
 		}
-		s.lines = append(s.lines, s.lineFrom(next, s.shape, 2*s.caseCells()))
+		l := s.lineFrom(next, s.shape, 2*s.caseCells())
+		if s.starved || l.cells == 0 {
+			return &noLine
+		}
+		s.lines = append(s.lines, l)
 	}
-	return s.lines[n]
+	return &s.lines[n]
+}
+
+var noLine line
+
+// consume drops tokens, and keeps what is known of the lines after them.
+func (s *scanner) consume(tokens int) {
+	s.drop(tokens)
+	first := slices.IndexFunc(s.lines, func(l line) bool { return l.first == tokens })
+	if first < 0 {
+		first = len(s.lines)
+	}
+	s.lines = s.lines[:copy(s.lines, s.lines[first:])]
+	for i := range s.lines {
+		s.lines[i].first -= tokens
+		s.lines[i].next -= tokens
+	}
 }
 
 // usualLines infers the lines of a case from the first few, or returns 0.
@@ -98,12 +119,11 @@ func (s *scanner) usualLines() int {
 
 // resume drops the tokens of a bad board.
 func (s *scanner) resume() {
-	s.lines = s.lines[:0]
 	tokens := s.badTokens()
 	switch {
 	case s.starved:
 	case tokens > 0:
-		s.drop(tokens)
+		s.consume(tokens)
 		s.stage = atBoard
 	default:
 		fault := s.fault(s.peek(0).Position, s.cases, "stopping, because the layout does not show where the next board starts")
@@ -118,13 +138,13 @@ func (s *scanner) badTokens() int {
 	if s.isBoardSized(0) && (s.endsLine(0) && (!startsLine || s.habits.ragged) || !s.endsLine(0) && s.isBoardSized(1)) {
 		return 1
 	}
-	if !startsLine || s.habits.ragged {
+	if !startsLine || s.habits.ragged || s.lineAt(0).cells == 0 {
 		return 0
 	}
 	lines, cells := s.habits.lines, s.caseCells()
 	if !s.habits.known {
 		lines = s.usualLines()
-		if nearly := func(l line) bool { return 2*l.cells > cells && 2*l.cells < 3*cells }; lines == 0 && nearly(s.lineAt(0)) {
+		if nearly := func(l *line) bool { return 2*l.cells > cells && 2*l.cells < 3*cells }; lines == 0 && nearly(s.lineAt(0)) {
 			if next := s.lineAt(1); nearly(next) || next.cells == 0 {
 				lines = 1
 			}
@@ -142,7 +162,7 @@ func (s *scanner) badTokens() int {
 	if s.format.Paired && lines > 2 || !s.format.Paired && lines > 1 && s.rowsSlipped(lines) {
 		return 0
 	}
-	return s.lineAt(lines - 1).next
+	return s.lines[min(lines, len(s.lines))-1].next
 }
 
 // isBoardSized reports whether token i is a whole board, give or take a cell.
@@ -189,78 +209,4 @@ func (s *scanner) linesHoldOneCase(lines int) bool {
 		}
 	}
 	return true
-}
-
-// slipWindow is the number of boards in which rowsSlipped looks for a better alignment.
-const slipWindow = 6
-
-// rowsSlipped reports whether the bad board has lost or gained a line, so that
-// the boards after it line up better at some other line than the expected one.
-func (s *scanner) rowsSlipped(lines int) bool {
-	total := s.shape.Cells()
-	valid := func(first, skipped int) bool {
-		last := first + lines
-		if skipped >= 0 {
-			last++
-		}
-		tiles, cells := s.tilesOn(first, last, skipped)
-		return tiles == total && cells == total
-	}
-	suspect := false
-	for n := range lines {
-		suspect = suspect || valid(0, n) || n > 0 && valid(n, -1) && s.cleanRows(lines)
-	}
-	if !suspect && valid(lines, -1) || s.starved {
-		return false
-	}
-
-	score := func(first int) (n int) {
-		for board := range slipWindow {
-			if valid(first+board*lines, -1) {
-				n++
-			}
-		}
-		return n
-	}
-	s.lineAt((slipWindow+2)*lines - 1)
-	if s.starved {
-		return false
-	}
-	aligned, other := score(lines), 0
-	for first := 1; first < 2*lines; first++ {
-		if first != lines {
-			other = max(other, score(first))
-		}
-	}
-	if last := s.lines[len(s.lines)-1]; last.cells == 0 && (len(s.lines)-1)%lines != 0 && other > 0 && other >= aligned {
-		return true // the lines left do not add up to whole boards
-	}
-	// Among bad boards a few windows are valid by chance.
-	afterGood := s.habits.known && s.cases-s.habits.lastGood <= 2*slipWindow
-	if other >= aligned+slipWindow/2 && (afterGood || other == slipWindow) {
-		return true
-	}
-	// Repeated boards line up everywhere: trust only a slip of one cell within a row.
-	tiles, _ := s.tilesOn(0, lines, -1)
-	return suspect && aligned > 0 && other >= aligned && (tiles < total-1 || lines == total)
-}
-
-func (s *scanner) cleanRows(lines int) bool {
-	for n := range lines {
-		if tiles, cells := s.tilesOn(n, n+1, -1); tiles != cells || cells*lines != s.shape.Cells() {
-			return false
-		}
-	}
-	return true
-}
-
-// tilesOn counts the distinct tiles and the cells on some lines, all but one.
-func (s *scanner) tilesOn(first, end, skipped int) (tiles, cells int) {
-	var all tileSet
-	for n := first; n < end; n++ {
-		if l := s.lineAt(n); n != skipped {
-			all[0], all[1], cells = all[0]|l.tiles[0], all[1]|l.tiles[1], cells+l.cells
-		}
-	}
-	return all.len(), cells
 }

@@ -87,9 +87,7 @@ func (s *scanner) feed(data []byte, i, pauseAt int) int {
 			s.finishInput(nil)
 			break
 		}
-		// Rules run again when a line ends, or when a board's worth may have come.
-		now := len(s.queue) - s.head
-		if now > 0 && (s.Line > lineNumber || now > queued && s.worthParsing(now)) {
+		if now := len(s.queue) - s.head; now > 0 && s.worthParsing(now, now > queued, s.Line > lineNumber) {
 			if s.parse(); s.out.full() {
 				return i
 			}
@@ -99,8 +97,13 @@ func (s *scanner) feed(data []byte, i, pauseAt int) int {
 	return i
 }
 
-func (s *scanner) worthParsing(queued int) bool {
-	return s.stage == atBoard && s.width >= s.shape.Cells() && queued <= 2*puzzle.MaxCells || queued%64 == 0
+// worthParsing reports whether to run the rules again before the block ends: when
+// a line ends or a board's worth has come, but only now and then during a long look ahead.
+func (s *scanner) worthParsing(queued int, newToken, newLine bool) bool {
+	if s.stage == pastBadBoard && queued > 4*s.shape.Cells() || queued > 4*puzzle.MaxCells {
+		return newToken && queued%64 == 0
+	}
+	return newLine || newToken && (s.stage == atBoard && s.width >= s.shape.Cells() || queued%64 == 0)
 }
 
 // idle reports whether the next token starts a board, with nothing pending.
@@ -211,7 +214,7 @@ func (s *scanner) accept(tokens int) {
 			}
 		}
 	}
-	s.drop(tokens)
+	s.consume(tokens)
 	s.cases++
 	s.left--
 }

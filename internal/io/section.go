@@ -18,7 +18,7 @@ func (s *scanner) openSection() {
 		s.left = 1
 	}
 	s.last.known = false
-	s.drop(1)
+	s.consume(1)
 }
 
 // readSection reads what follows the counted boards: only another count may.

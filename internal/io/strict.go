@@ -39,9 +39,10 @@ func (s *scanner) checkCase(r *reading) {
 	for i, cell := 0, 0; !s.done && cell < total*s.format.BoardsPerCase(); i++ {
 		t := s.peek(i)
 		want := s.exact.Before(s.shape, cell%total)
-		if cell == 0 {
+		switch cell {
+		case 0:
 			want = s.gapBeforeCase()
-		} else if cell == total {
+		case total:
 			want = s.exact.Close + want
 		}
 		if t.class != end {

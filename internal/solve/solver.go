@@ -83,10 +83,10 @@ type searchers struct {
 	manhattan *manhattan.Searcher
 }
 
-// errTimeLimit ends the search of one board.
-type errTimeLimit time.Duration
+// timeLimitError ends the search of one board.
+type timeLimitError time.Duration
 
-func (e errTimeLimit) Error() string {
+func (e timeLimitError) Error() string {
 	return fmt.Sprintf("no answer within the time limit of %v (see --time-limit)", time.Duration(e))
 }
 
@@ -164,7 +164,7 @@ func (s *solver) poller(ctx context.Context, t *tier) func(states int) error {
 	}
 	return func(states int) error {
 		if limit > 0 && time.Since(start) > limit {
-			return errTimeLimit(limit)
+			return timeLimitError(limit)
 		}
 		if t.tables == nil || ctx.Err() != nil {
 			return ctx.Err()

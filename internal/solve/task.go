@@ -174,7 +174,7 @@ func (s *step) solve(ctx context.Context, a *format.Answer) error {
 
 // giveUp handles a board that has no answer. Only a batch of one can reach a time limit.
 func (s *step) giveUp(b *io.Batch, i int, text []byte, start int, err error) ([]byte, error) {
-	var limit errTimeLimit
+	var limit timeLimitError
 	if !errors.As(err, &limit) {
 		return text[:start], err
 	}
