@@ -50,7 +50,7 @@ func (s *session) submission(path string) submission {
 func check(s *session) error {
 	f := &s.flagReader
 	s.print = parsed(f, "print", "", oneOf(format.Moves, format.Path))
-	if protocol := readProtocol(f); protocol != "" {
+	if protocol := s.readProtocol(); protocol != "" {
 		return checkByProtocol(s, protocol)
 	}
 	junit := parsed(f, "junit", "", notEmpty)

@@ -39,7 +39,11 @@ func protocolFlags() []cli.Flag {
 	return flags
 }
 
-func readProtocol(f *flagReader) protocol { return parsed(f, "protocol", "", oneOf(kattis, testlib)) }
+func (s *session) readProtocol() protocol {
+	p := parsed(&s.flagReader, "protocol", "", oneOf(kattis, testlib))
+	s.out.quiet = s.out.quiet || p == testlib // its verdict is the one line on standard error
+	return p
+}
 
 // asksForTestlib looks at the raw arguments, since even ones that do not parse must fail testlib's way.
 func asksForTestlib(args []string) bool {

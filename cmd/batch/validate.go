@@ -26,7 +26,7 @@ func validateCommand(out *console) *cli.Command {
 
 func validate(s *session) error {
 	f, o := &s.flagReader, s.readOptions()
-	protocol := readProtocol(f)
+	protocol := s.readProtocol()
 	if s.format.Name == format.Auto && !s.IsSet("size") {
 		f.failf("validate needs --format, or --size for gen's default layout; see batch formats")
 	}
