@@ -29,8 +29,8 @@ func killedBy(cmd *exec.Cmd) syscall.Signal {
 	return status.Signal()
 }
 
-func waitForPartial(dir string) {
-	for len(reference.Must(filepath.Glob(filepath.Join(dir, ".batch-*")))) == 0 {
+func waitForFiles(dir string, n int) {
+	for len(list(dir)) < n {
 		time.Sleep(200 * time.Microsecond)
 	}
 }
@@ -42,7 +42,7 @@ func TestSignalsEndAWaitingRunAndLeaveTheOutputAlone(t *testing.T) {
 		cmd := s.command("batch", "solve", "-o", "out")
 		reference.Must(cmd.StdinPipe())
 		reference.Check(cmd.Start())
-		waitForPartial(s.dir)
+		waitForFiles(s.dir, 2)
 		reference.Check(cmd.Process.Signal(signal))
 		// A signal that the caller ignores cannot kill, and gives the shell's status instead.
 		if killedBy(cmd) != signal && cmd.ProcessState.ExitCode() != 128+int(signal) || len(list(s.dir)) != 1 || readFile(s.dir, "out") != "old\n" {
@@ -123,7 +123,7 @@ func TestNoStateOfTheCacheGivesAWrongAnswer(t *testing.T) {
 
 	killed := s.command("batch", strings.Fields(twelveCells)...)
 	reference.Check(killed.Start())
-	waitForPartial(s.cache)
+	waitForFiles(s.cache, 1)
 	reference.Check(killed.Process.Kill())
 	killedBy(killed)
 	expect("after a kill", "", "", twelveTable)

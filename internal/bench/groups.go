@@ -78,9 +78,10 @@ func spelling(b *bench) {
 func tools(b *bench) {
 	b.gen("in", boards, "")
 	b.prepare(solve + "in -o out")
-	costs := b.race(9, solve+"in", `exec "$BATCH" check in out`, `exec "$BATCH" validate -f boj11112 in`, `exec "$BATCH" gen -n 20000000`)
-	for i, name := range []string{"check", "validate", "gen"} {
-		b.atMost(name+", in times of solve", costs[i+1].seconds/costs[0].seconds, "x", []float64{2, 2, 5}[i])
+	costs := b.race(9, solve+"in", `exec "$BATCH" check in out`, `exec "$BATCH" validate -f boj11112 in`,
+		`exec "$BATCH" gen -n 20000000`, `exec "$BATCH" gen -n 20000000 --solvable`)
+	for i, name := range []string{"check", "validate", "gen", "gen --solvable"} {
+		b.atMost(name+", in times of solve", costs[i+1].seconds/costs[0].seconds, "x", []float64{2, 2, 5, 5}[i])
 	}
 }
 

@@ -16,7 +16,7 @@ type stencil struct {
 	rowAt  [3]int
 	rows   [3][1 << 12]uint64 // the eight bytes from a row's first cell on
 	// sevens holds a shuffle's first seven cells for each of its first six choices.
-	sevens [5040]uint32
+	sevens [5040]uint64
 }
 
 // minStencil is how many boards repay making the tables.
@@ -51,15 +51,39 @@ func (g *Generator) newStencil() *stencil {
 			weight /= i + 1
 			packed, rest = insert(packed, uint64(i), uint64(rest/weight)), rest%weight
 		}
-		s.sevens[choices] = uint32(packed)
+		s.sevens[choices] = packed
 	}
 	return s
 }
 
-// insert is one step of random.shuffle.
+// insert is one step of random.shuffle. Bit 63 keeps the parity of the swaps.
 func insert(packed, i, j uint64) uint64 {
 	moved := packed >> (4 * j % 64) & 15
-	return (packed | moved<<(4*i)) ^ (moved^i)<<(4*j%64)
+	return (packed | moved<<(4*i)) ^ (moved^i)<<(4*j%64) ^ (j-i)&(1<<63)
+}
+
+// fixParity is Board.SwapTiles for each shuffle that does not meet the selection.
+func (s *stencil) fixParity(packed []uint64) {
+	if s.Selection == Any {
+		return
+	}
+	wanted := uint64(s.parity)
+	if s.Selection == Unsolvable {
+		wanted ^= 1
+	}
+	for k, board := range packed {
+		blank := uint64(bits.TrailingZeros64(^(board|board>>1|board>>2|board>>3)&0x111111111)) / 4
+		i, j := uint64(0), uint64(4)
+		if blank == 0 {
+			i = 8
+		}
+		if blank == 1 {
+			j = 8
+		}
+		// At 3x3 a cell's colour is the parity of its number.
+		swap := (board>>i ^ board>>j) & 15 * ((board>>63 ^ blank ^ wanted) & 1)
+		packed[k] = board ^ swap<<i ^ swap<<j
+	}
 }
 
 // shuffles fills packed with what random.shuffle makes for successive boards.
@@ -78,7 +102,7 @@ func (s *stencil) shuffles(packed []uint64, first int64) {
 		six, x := bits.Mul64(x, 5040)
 		seventh, x := bits.Mul64(x, 8)
 		eighth, _ := bits.Mul64(x, 9)
-		packed[i] = insert(insert(uint64(s.sevens[six]), 7, seventh), 8, eighth)
+		packed[i] = insert(insert(s.sevens[six], 7, seventh), 8, eighth)
 	}
 }
 
@@ -92,8 +116,9 @@ func (s *stencil) fill(text []byte, first, n int64) []byte {
 	b, goal := make(puzzle.Board, 9), bytes.Clone(s.Goal)
 	for done := 0; done < int(n); done += len(room) {
 		packed := room[:min(len(room), int(n)-done)]
-		if s.Selection == Any && !s.All {
+		if s.Selection != AtDistance && s.Selection != Scrambled && !s.All {
 			s.shuffles(packed, first+int64(done))
+			s.fixParity(packed)
 		} else {
 			for i := range packed {
 				s.board(first+int64(done+i), b, goal)

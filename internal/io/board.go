@@ -128,7 +128,7 @@ func (s *scanner) describe(r *reading) (Position, string) {
 	t, shape := s.peek(r.token), s.shape
 	at := t.at(r.char)
 	cell := t.quoted()
-	if shape.OneDigit() && r.flaw >= outOfRange {
+	if shape.OneDigit() && r.flaw == outOfRange {
 		cell = quote.Text(string(t.text[r.char]))
 	}
 	var message string
@@ -151,8 +151,12 @@ func (s *scanner) describe(r *reading) (Position, string) {
 			message += "; if it stands for the blank, write 0"
 		}
 	default:
-		if message = "tile " + strings.Trim(cell, `"`); tileOf[t.text[r.char]] == 0 && (shape.OneDigit() || tileValue(t) == 0) {
-			message = "the blank"
+		tile := tileOf[t.text[r.char]]
+		if !shape.OneDigit() {
+			tile = tileValue(t)
+		}
+		if message = "the blank"; tile != 0 {
+			message = "tile " + strconv.Itoa(int(tile))
 		}
 		message += " appears twice" + missingHint(r, shape) + s.shortLineHint(r)
 	}

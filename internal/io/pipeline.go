@@ -41,7 +41,7 @@ var errFinished = errors.New("finished")
 type pipeline struct {
 	source         *Source
 	job            Job
-	group          errgroup.Group
+	group          errgroup.Group // never waited for, since a read may be stalled: see busy
 	started        atomic.Int64
 	cursor, writer *Turn
 	// busy is held for reading by each worker, except while it waits for input.

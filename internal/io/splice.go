@@ -62,9 +62,9 @@ type splicer struct {
 	forecast atomic.Pointer[forecast]
 	regular  *regular
 	lexer    *lexer
-	backoff  int // bytes left to the scanner after a fast path failed
-	window   int // bytes that the lexer may waste
-	fastSum  int64
+	backoff  int   // bytes left to the scanner after a fast path failed
+	window   int   // bytes that the lexer may waste
+	fastSum  int64 // boards that fast paths took, for tests
 }
 
 const (
