@@ -56,7 +56,7 @@ func completions(app *cli.App) []completion {
 		for _, c := range commands {
 			names = append(names, c.Name)
 		}
-		return slices.DeleteFunc(names, func(name string) bool { return name == "help" })
+		return names
 	}
 	all := []completion{{words: names(app.Commands), flags: app.VisibleFlags()}}
 	eachCommand(app.Commands, "", func(path string, c *cli.Command) {
@@ -67,9 +67,7 @@ func completions(app *cli.App) []completion {
 		if path == "completion" {
 			entry.words = strings.Split(c.ArgsUsage, "|")
 		}
-		if c.Name != "help" {
-			all = append(all, entry)
-		}
+		all = append(all, entry)
 	})
 	return all
 }

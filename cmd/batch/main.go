@@ -45,6 +45,7 @@ func newApp(out *console) *cli.App {
 		},
 		Flags:                     []cli.Flag{toggle("version", "V", "print the version")},
 		DisableSliceFlagSeparator: true,
+		HideHelpCommand:           true, // normalise reads "help"
 		ExitErrHandler:            func(*cli.Context, error) {},
 		Action: func(c *cli.Context) error {
 			if c.Bool("version") {

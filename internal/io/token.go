@@ -181,7 +181,8 @@ func (t *tokenizer) close(whole bool) {
 			t.finish()
 		}
 	}
-	t.queue = append(t.queue, token{Position: t.lastEnd, class: end, breaks: 1, gap: t.gap})
+	at := Position{max(t.lastEnd.Line, 1), max(t.lastEnd.Column, 1)}
+	t.queue = append(t.queue, token{Position: at, class: end, breaks: 1, gap: t.gap})
 	t.closed = true
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	stdio "io"
 
+	"batch/internal/format"
 	"batch/internal/io"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
@@ -13,6 +14,9 @@ import (
 const (
 	readSize  = 64 << 10
 	keptBytes = 4 << 10 // of a word: more than any shortest path that a search can find
+	// maxWrongWord is how much of a word that cannot be right is read. It may never
+	// end, so the output is taken to end there.
+	maxWrongWord = 16 << 20
 )
 
 // gap counts the whitespace between two words.
@@ -23,6 +27,7 @@ type word struct {
 	line   int64
 	before gap
 	size   int64 // 0 at the end of the output
+	cut    bool  // it goes on, unread
 	text   []byte
 	walk   walk // if the reader follows paths
 }
@@ -50,6 +55,9 @@ func (w *word) quoted() string {
 	if w.size == 0 {
 		return "the end of the output"
 	}
+	if w.cut {
+		return quote.Text(string(w.text[:32])) + "... (over 16 MiB; the rest of the output was not read)"
+	}
 	return quote.Cut(string(w.text), w.size)
 }
 
@@ -62,15 +70,19 @@ type answers struct {
 	ended  bool
 	err    error
 
-	line   int64
-	gap    gap // since the last word
-	next   word
-	peeked bool
-	shape  puzzle.Shape // known if words are followed as paths
+	line      int64
+	gap       gap // since the last word
+	next      word
+	peeked    bool
+	shape     puzzle.Shape // known if words are followed as paths
+	anyLength bool         // of a path may be right
 }
 
-func newAnswers(r stdio.Reader, name string, pathsOn puzzle.Shape) *answers {
-	a := &answers{name: name, reader: r, line: 1, shape: pathsOn}
+func newAnswers(r stdio.Reader, name string, rules *Rules) *answers {
+	a := &answers{name: name, reader: r, line: 1}
+	if rules.Wording.Print.NeedsPath() {
+		a.shape, a.anyLength = rules.Shape, rules.Paths == format.AnyLength
+	}
 	const bom = "\ufeff"
 	a.ensure(len(bom))
 	a.unread = bytes.TrimPrefix(a.unread, []byte(bom))
@@ -119,7 +131,7 @@ func (a *answers) peek() *word {
 		return w
 	}
 	a.skipSpace()
-	w.line, w.before, w.size, w.text = a.line, a.gap, 0, w.text[:0]
+	w.line, w.before, w.size, w.text, w.cut = a.line, a.gap, 0, w.text[:0], false
 	a.gap, a.peeked = gap{}, true
 	if a.shape.Known() {
 		w.walk.reset(a.shape)
@@ -135,6 +147,9 @@ func (a *answers) peek() *word {
 		}
 		w.size += int64(n)
 		a.unread = a.unread[n:]
+		if w.size > maxWrongWord && (!a.anyLength || w.walk.notPath || w.walk.offGrid) {
+			w.cut, a.unread, a.ended = true, nil, true
+		}
 	}
 	return w
 }

@@ -55,11 +55,7 @@ type Checker struct {
 
 // NewChecker starts to judge the output in r.
 func NewChecker(r stdio.Reader, name string, rules Rules) *Checker {
-	var pathsOn puzzle.Shape
-	if rules.Wording.Print.NeedsPath() {
-		pathsOn = rules.Shape
-	}
-	return &Checker{Rules: rules, out: newAnswers(r, name, pathsOn), excuse: bytes.Fields([]byte(rules.Wording.Unsolvable))}
+	return &Checker{Rules: rules, out: newAnswers(r, name, &rules), excuse: bytes.Fields([]byte(rules.Wording.Unsolvable))}
 }
 
 // Check judges the answers to some boards, given the text of the right ones.

@@ -118,9 +118,17 @@ func (r repeating) Read(p []byte) (int, error) {
 	return copy(p, strings.Repeat(string(r), len(p)/len(r))), nil
 }
 
-func TestAnEndlessWordTakesNoMemory(t *testing.T) {
+func TestAnEndlessWordGetsAVerdict(t *testing.T) {
+	for _, c := range [][2]string{{"acwing845", "99"}, {"poj1077", "\x00"}, {"poj1077", "l"}, {"hdu3567", "lr"}} {
+		if checker, _ := run(c[0], near+near, repeating(c[1]), lenient); checker.Wrong == 0 || !strings.Contains(checker.Shown[0].Found, "not read") {
+			t.Errorf("%q: %+v", c, checker.Shown)
+		}
+	}
+}
+
+func TestAHugeWordTakesNoMemory(t *testing.T) {
 	for _, pattern := range []string{"lr", "99", "\x00\xff", " \n"} {
-		c, _ := run("poj1077", near, stdio.MultiReader(stdio.LimitReader(repeating(pattern), 8<<20), strings.NewReader("lurdd")), lenient)
+		c, _ := run("poj1077", near, stdio.MultiReader(stdio.LimitReader(repeating(pattern), 17<<20), strings.NewReader("lurdd")), lenient)
 		held := cap(c.out.space) + cap(c.out.next.text)
 		if (c.Wrong == 0) != (pattern == "lr" || pattern == " \n") || held > 1<<20 {
 			t.Errorf("%q: %d wrong, %d bytes held", pattern, c.Wrong, held)
