@@ -152,13 +152,8 @@ func (g *Generator) nth(n int, b puzzle.Board) {
 		// For each cell of the blank, one of every two neighbouring orders has the right parity.
 		orders := rank.Factorial(len(b)-1) / 2
 		for half := range 2 {
-			blank, tiles := n/orders, b[:len(b)-1]
-			rank.Arrange(tiles, 2*(n%orders)+half)
-			for i := range tiles {
-				tiles[i]++
-			}
-			copy(b[blank+1:], b[blank:])
-			if b[blank] = 0; g.meets(b, g.parity) {
+			rank.Arrange(b[:len(b)-1], 2*(n%orders)+half)
+			if b.InsertBlank(n / orders); g.meets(b, g.parity) {
 				return
 			}
 		}

@@ -88,11 +88,7 @@ func newDatabase(k Key, words []uint64) database {
 // partOf finds the pattern on a board whose goal is Shape.Ordered(d.Blank).
 func (d *database) partOf(b puzzle.Board) (p part) {
 	for cell, tile := range b {
-		home := int(tile)
-		if home <= d.Blank {
-			home--
-		}
-		if tile != 0 && d.Home>>home&1 != 0 {
+		if home := puzzle.OrderedCell(tile, d.Blank); tile != 0 && d.Home>>home&1 != 0 {
 			p |= part(cellSet(d.Home).below(home))<<(orderAt+3*p.set().len()) | 1<<cell
 		}
 	}

@@ -70,13 +70,7 @@ func (f *Frame) Turn(dst, b Board) {
 // TurnBack undoes Turn, given the goal that the frame was made for.
 func (f *Frame) TurnBack(dst, turned, goal Board) {
 	for cell, tile := range turned {
-		home := int(tile)
-		if tile == 0 {
-			home = f.Blank
-		} else if home <= f.Blank {
-			home--
-		}
-		dst[f.Source[cell]] = goal[f.Source[home]]
+		dst[f.Source[cell]] = goal[f.Source[OrderedCell(tile, f.Blank)]]
 	}
 }
 

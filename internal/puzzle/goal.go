@@ -45,6 +45,17 @@ func (s Shape) Ordered(blank int) Board {
 	return b
 }
 
+// OrderedCell returns where a tile stands in Shape.Ordered(blank).
+func OrderedCell(tile uint8, blank int) int {
+	switch {
+	case tile == 0:
+		return blank
+	case int(tile) <= blank:
+		return int(tile) - 1
+	}
+	return int(tile)
+}
+
 func (s Shape) snail() Board {
 	clockwise := [...]Move{Right, Down, Left, Up}
 	b := make(Board, s.Cells())

@@ -108,6 +108,15 @@ func (b Board) Blank() int { return bytes.IndexByte(b, 0) }
 // Slide moves the blank from one cell to another.
 func (b Board) Slide(blank, to int) { b[blank], b[to] = b[to], 0 }
 
+// InsertBlank makes a board of an order of 0, 1, 2... that fills all but b's last cell.
+func (b Board) InsertBlank(blank int) {
+	for i := range len(b) - 1 {
+		b[i]++
+	}
+	copy(b[blank+1:], b[blank:])
+	b[blank] = 0
+}
+
 // Append writes the tiles as numbers with sep between them.
 func (b Board) Append(dst []byte, sep byte) []byte {
 	for i, tile := range b {

@@ -58,13 +58,8 @@ func (r *Ranker) Index(b puzzle.Board) uint32 {
 // Board undoes Index, given the goal that the frame was made for.
 func (r *Ranker) Board(dst puzzle.Board, index uint32, goal puzzle.Board) {
 	var space [MaxCells]uint8
-	turned, blank := space[:len(r.Source)], int(index/r.plane)
-	tiles := turned[:len(turned)-1]
-	ArrangeSlot(tiles, int(index%r.plane), r.Odd(blank))
-	for i := range tiles {
-		tiles[i]++
-	}
-	copy(turned[blank+1:], turned[blank:])
-	turned[blank] = 0
+	turned, blank := puzzle.Board(space[:len(r.Source)]), int(index/r.plane)
+	ArrangeSlot(turned[:len(turned)-1], int(index%r.plane), r.Odd(blank))
+	turned.InsertBlank(blank)
 	r.TurnBack(dst, turned, goal)
 }
