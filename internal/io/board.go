@@ -63,6 +63,14 @@ func tileValue(t *token) uint8 {
 	return puzzle.MaxCells
 }
 
+// tileAt returns the tile of one of a token's cells.
+func tileAt(t *token, char int, oneDigit bool) uint8 {
+	if oneDigit {
+		return tileOf[t.text[char]]
+	}
+	return tileValue(t)
+}
+
 // readBoard reads a board from the ith token on. It reads on past a wrong tile,
 // since the tiles that turn out to be missing make the best hint.
 func (s *scanner) readBoard(i int, shape puzzle.Shape, dst puzzle.Board) reading {
@@ -91,10 +99,7 @@ func (s *scanner) readBoard(i int, shape puzzle.Shape, dst puzzle.Board) reading
 			return r
 		}
 		for char := range size {
-			tile := tileOf[t.text[char]]
-			if !oneDigit {
-				tile = tileValue(t)
-			}
+			tile := tileAt(t, char, oneDigit)
 			if int(tile) >= total {
 				flawed(outOfRange, char)
 			} else if r.seen.has(tile) {
@@ -151,10 +156,7 @@ func (s *scanner) describe(r *reading) (Position, string) {
 			message += "; if it stands for the blank, write 0"
 		}
 	default:
-		tile := tileOf[t.text[r.char]]
-		if !shape.OneDigit() {
-			tile = tileValue(t)
-		}
+		tile := tileAt(t, r.char, shape.OneDigit())
 		if message = "the blank"; tile != 0 {
 			message = "tile " + strconv.Itoa(int(tile))
 		}

@@ -201,7 +201,7 @@ func (s *scanner) readNext() {
 }
 
 func (s *scanner) accept(tokens int) {
-	s.out.addBoard(s.board[:s.shape.Cells()*s.format.BoardsPerCase()], s.cases+1, s.peek(0).Line)
+	s.out.addBoard(s.board[:s.caseCells()], s.cases+1, s.peek(0).Line)
 	s.last.form = s.formOf(tokens)
 	s.habits.note(s.last.form, s.peek(0).breaks, s.cases)
 	s.last.known, s.last.joined = s.hasFastPaths(), 0

@@ -36,7 +36,7 @@ func (s *scanner) checkEnd(t *token) { s.checkGap(t, s.gapAfterCase(), 0) }
 // checkCase checks the tokens of a reading, as far as its first flaw.
 func (s *scanner) checkCase(r *reading) {
 	board, total := s.cases+1, s.shape.Cells()
-	for i, cell := 0, 0; !s.done && cell < total*s.format.BoardsPerCase(); i++ {
+	for i, cell := 0, 0; !s.done && cell < s.caseCells(); i++ {
 		t := s.peek(i)
 		want := s.exact.Before(s.shape, cell%total)
 		switch cell {
