@@ -59,9 +59,7 @@ func check(s *session) error {
 	for _, pair := range pairs {
 		files = append(files, pair.Input, pair.Output)
 	}
-	if file, same := inputFinder(files)(junit); same {
-		f.failf("the report %s is the input %s", quote.Name(junit), quote.Name(file))
-	}
+	f.protectInputs(files, "report", junit)
 	if err := s.start(); err != nil {
 		return err
 	}

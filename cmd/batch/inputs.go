@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"sync"
@@ -11,7 +9,6 @@ import (
 
 	"batch/internal/io"
 	"batch/internal/judge"
-	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
 
@@ -46,11 +43,6 @@ func openFile(path string) (file *os.File, release func(), err error) {
 // withSource opens the boards at a path for as long as use runs.
 func (s *session) withSource(path string, o io.Options, use func(*io.Source) error) error {
 	file, release, err := openFile(path)
-	if errors.Is(err, fs.ErrNotExist) && s.Command.Name == "solve" {
-		if _, _, notBoard := io.ParseBoard(path, "", puzzle.Shape{}); notBoard == nil {
-			return fmt.Errorf("%w; to solve it as a board, use --board %s", err, quote.Text(path))
-		}
-	}
 	if err != nil {
 		return err
 	}
@@ -93,8 +85,8 @@ func (s *session) runJob(source *io.Source, job io.Job) error {
 	return err
 }
 
-// inputFinder returns a test of whether an output's path names a regular file that is also an input.
-func inputFinder(inputs []string) func(output string) (input string, same bool) {
+// protectInputs refuses an output whose path names a regular file that is also an input.
+func (f *flagReader) protectInputs(inputs []string, kind string, outputs ...string) {
 	infos := sync.OnceValue(func() []fs.FileInfo {
 		infos := make([]fs.FileInfo, len(inputs))
 		for i, input := range inputs {
@@ -104,17 +96,17 @@ func inputFinder(inputs []string) func(output string) (input string, same bool) 
 		}
 		return infos
 	})
-	return func(output string) (string, bool) {
+	for _, output := range outputs {
 		target, err := os.Stat(output)
 		if err != nil || !target.Mode().IsRegular() || output == stdinPath {
-			return "", false
+			continue
 		}
 		for i, info := range infos() {
 			if os.SameFile(info, target) {
-				return displayName(inputs[i]), true
+				f.failf("the %s %s is the input %s", kind, quote.Name(output), quote.Name(displayName(inputs[i])))
+				return
 			}
 		}
-		return "", false
 	}
 }
 

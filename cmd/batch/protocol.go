@@ -113,9 +113,7 @@ func checkForTestlib(s *session) error {
 	if len(args) < 2 || len(args) > 4 {
 		s.failf("with --protocol testlib the call is: batch check IN OUT [ANS [REPORT [-appes]]]")
 	} else if len(args) == 4 {
-		if file, same := inputFinder(args[:3])(args[3]); same {
-			s.failf("the report %s is the input %s", quote.Name(args[3]), quote.Name(file))
-		}
+		s.protectInputs(args[:3], "report", args[3])
 	}
 	if err := s.start(); err != nil {
 		return err

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"batch/internal/format"
 	"batch/internal/io"
+	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
 
@@ -113,12 +115,11 @@ func (s *solving) destinations() []destination {
 			planned = append(planned, destination{path: path, inputs: []string{input}})
 		}
 	}
-	isInput := inputFinder(inputs)
-	for _, d := range planned {
-		if input, same := isInput(d.path); same {
-			f.failf("the output %s is the input %s", quote.Name(d.path), quote.Name(input))
-		}
+	outputs := make([]string, len(planned))
+	for i, d := range planned {
+		outputs[i] = d.path
 	}
+	f.protectInputs(inputs, "output", outputs...)
 	return planned
 }
 
@@ -182,7 +183,7 @@ func (s *solving) answerInput(d *destination, input string) error {
 	o := s.readOptions()
 	o.KeepGoing = s.keepGoing
 	if !s.IsSet("board") {
-		return s.withSource(input, o, func(source *io.Source) error { return s.answer(d, source, input) })
+		return suggestBoard(input, s.withSource(input, o, func(source *io.Source) error { return s.answer(d, source, input) }))
 	}
 	// Boards on the command line are numbered as one file.
 	const name = "--board"
@@ -192,6 +193,17 @@ func (s *solving) answerInput(d *destination, input string) error {
 		return err
 	}
 	return s.answer(d, source, name)
+}
+
+// suggestBoard adds a hint to the error for a missing file whose name is a board.
+func suggestBoard(path string, err error) error {
+	var failure *io.FileError
+	if errors.As(err, &failure) && failure.Verb == "read" && errors.Is(err, fs.ErrNotExist) {
+		if _, _, notBoard := io.ParseBoard(path, "", puzzle.Shape{}); notBoard == nil {
+			return fmt.Errorf("%w; to solve it as a board, use --board %s", err, quote.Text(path))
+		}
+	}
+	return err
 }
 
 func (s *solving) answer(d *destination, source *io.Source, file string) error {
