@@ -1,0 +1,89 @@
+// Package fault defines the errors that decide an exit status: wrong usage, a
+// fault in what a file holds, and a failure to read or write one.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+
+	"batch/internal/quote"
+)
+
+// Usage is a request that cannot be met as it was made.
+type Usage struct{ Message string }
+
+func (e *Usage) Error() string { return e.Message }
+
+// Usagef returns a Usage error.
+func Usagef(layout string, args ...any) error { return &Usage{fmt.Sprintf(layout, args...)} }
+
+// Position is a place in decoded text. Both count from 1; columns count characters.
+type Position struct{ Line, Column int64 }
+
+// Input is a fault in what a file holds.
+type Input struct {
+	Name string
+	Position
+	Board   int64 // 0 if the fault lies in none
+	Message string
+	// LostSync means that the reader cannot tell which boards follow, so later
+	// answers would be misaligned.
+	LostSync bool
+}
+
+func (e *Input) Error() string {
+	text := quote.Name(e.Name) + ":" + strconv.FormatInt(e.Line, 10) + ":" + strconv.FormatInt(e.Column, 10) + ": "
+	if e.Board > 0 {
+		text += "board " + strconv.FormatInt(e.Board, 10) + ": "
+	}
+	return text + e.Message
+}
+
+// Op is what was being done to a file.
+type Op string
+
+// The operations.
+const (
+	Read  Op = "read"
+	Write Op = "write"
+	Clear Op = "clear"
+)
+
+// File is a failure to read or write a file.
+type File struct {
+	Op   Op
+	Name string
+	Err  error
+}
+
+// Failed describes err, if any, without the temporary or unquoted path that it may carry.
+func (op Op) Failed(name string, err error) error {
+	var pathErr *fs.PathError
+	var linkErr *os.LinkError
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &pathErr):
+		err = pathErr.Err
+	case errors.As(err, &linkErr):
+		err = linkErr.Err
+	}
+	return &File{op, name, err}
+}
+
+func (e *File) Error() string {
+	return "cannot " + string(e.Op) + " " + quote.Name(e.Name) + ": " + e.Err.Error()
+}
+
+func (e *File) Unwrap() error { return e.Err }
+
+// Unreadable returns the failure to read that err holds, or nil.
+func Unreadable(err error) *File {
+	if failure, ok := errors.AsType[*File](err); ok && failure.Op == Read {
+		return failure
+	}
+	return nil
+}
