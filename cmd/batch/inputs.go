@@ -9,6 +9,7 @@ import (
 
 	"batch/internal/io"
 	"batch/internal/judge"
+	"batch/internal/outfile"
 	"batch/internal/quote"
 )
 
@@ -111,15 +112,15 @@ func (f *flagReader) protectInputs(inputs []string, kind string, outputs ...stri
 }
 
 // createOutput opens a path for results; none, or -, is standard output.
-func (s *session) createOutput(path string) (*io.Output, error) {
+func (s *session) createOutput(path string) (*outfile.Output, error) {
 	if path == "" || path == stdinPath {
-		return io.Stdout(s.out.stdout()), nil
+		return outfile.Stdout(s.out.stdout()), nil
 	}
-	return io.Create(path)
+	return outfile.Create(path)
 }
 
 func writeFile(path string, data []byte) error {
-	out, err := io.Create(path)
+	out, err := outfile.Create(path)
 	if err != nil {
 		return err
 	}

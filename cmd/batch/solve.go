@@ -12,6 +12,7 @@ import (
 
 	"batch/internal/format"
 	"batch/internal/io"
+	"batch/internal/outfile"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
@@ -50,7 +51,7 @@ type destination struct {
 	path   string
 	inputs []string
 
-	output  *io.Output
+	output  *outfile.Output
 	started bool  // any header is written
 	answers int64 // so far
 }

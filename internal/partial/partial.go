@@ -1,5 +1,9 @@
-// Package partial writes a file under a temporary name beside its target, so
-// that the target is replaced whole or not at all.
+// Package partial writes a file under a temporary name, so that its target is
+// replaced whole or not at all.
+//
+// The file is written beside the target, synced and renamed. A target that can be
+// written but not renamed over, such as a bind mount or a file in a read-only
+// folder, is overwritten from the finished file instead: see copyIn.
 package partial
 
 import (
@@ -15,33 +19,74 @@ import (
 
 const prefix, suffix = ".batch-", ".partial"
 
+// Intercept is called before each write, sync and rename, and an error from it
+// takes the place of that operation. Tests replace it to inject faults.
+var Intercept = func(string) error { return nil }
+
 // File is a file that is still being written.
 type File struct {
-	*os.File
+	file   *os.File
 	target string
 	lock   *os.File // tells Sweep that the writer is alive
+	// existing is the target, open for writing, if it may be overwritten in place.
+	existing  *os.File
+	elsewhere bool // the file is not beside its target
+	written   int64
+	flushed   int64
 }
 
 var (
-	mutex sync.Mutex
-	open  = map[*File]bool{}
+	mutex      sync.Mutex
+	unfinished = map[*File]bool{}
 )
 
 // Create starts a file that is to become target.
 func Create(target string) (*File, error) {
+	dir, _ := filepath.Split(target)
+	return createIn(dir, target, 0o666)
+}
+
+// Replace is Create for a target that exists and is open for writing. The new file
+// gets its mode and, where that is allowed, its owner. The File closes existing.
+func Replace(target string, existing *os.File, info fs.FileInfo) (*File, error) {
+	dir, _ := filepath.Split(target)
+	f, err := createIn(dir, target, 0o600)
+	if err == nil {
+		keepOwner(f.file, info)
+		_ = f.file.Chmod(info.Mode().Perm()) // some file systems have no modes
+		f.existing = existing
+		return f, nil
+	}
+	f, elsewhereErr := Scratch()
+	if elsewhereErr != nil {
+		return nil, errors.Join(err, existing.Close())
+	}
+	f.existing = existing
+	return f, nil
+}
+
+// Scratch starts a private file in the temporary folder, to be discarded after use.
+func Scratch() (*File, error) {
+	f, err := createIn(os.TempDir()+string(filepath.Separator), "", 0o600)
+	if err == nil {
+		f.elsewhere = true
+	}
+	return f, err
+}
+
+func createIn(dir, target string, mode fs.FileMode) (*File, error) {
 	mutex.Lock()
 	defer mutex.Unlock()
-	dir, _ := filepath.Split(target)
 	for {
 		name := dir + prefix + strconv.FormatUint(rand.Uint64(), 36) + suffix
-		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		file, err := os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
 		if err != nil {
 			return nil, err
 		}
-		f := &File{File: file, target: target}
+		f := &File{file: file, target: target}
 		f.lock, _ = lock(name, true)
 		if _, err := os.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
-			open[f] = true
+			unfinished[f] = true
 			return f, nil
 		}
 		f.remove() // a Sweep came before the lock
@@ -49,56 +94,103 @@ func Create(target string) (*File, error) {
 	}
 }
 
-// Sweep removes from a folder the unfinished files of writers that were killed.
-func Sweep(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if name := entry.Name(); entry.Type().IsRegular() && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) {
-			if held, ok := lock(filepath.Join(dir, name), false); ok {
-				_ = errors.Join(os.Remove(filepath.Join(dir, name)), held.Close())
-			}
-		}
-	}
-}
+// Name returns the temporary name.
+func (f *File) Name() string { return f.file.Name() }
 
-func (f *File) release() {
-	_ = f.lock.Close()
-	delete(open, f)
+// Size returns the bytes written so far.
+func (f *File) Size() int64 { return f.written }
+
+// ReadAt reads back what was written.
+func (f *File) ReadAt(p []byte, offset int64) (int, error) { return f.file.ReadAt(p, offset) }
+
+// flushEvery lets the disk work while the run does, which shortens the final sync.
+const flushEvery = 8 << 20
+
+func (f *File) Write(p []byte) (int, error) {
+	if err := Intercept("write"); err != nil {
+		return 0, err
+	}
+	n, err := f.file.Write(p)
+	f.written += int64(n)
+	if !f.elsewhere && f.written-f.flushed >= flushEvery {
+		startWriteback(f.file, f.flushed, f.written-f.flushed)
+		f.flushed = f.written
+	}
+	return n, err
 }
 
 // Commit puts the file in its target's place.
 func (f *File) Commit() error {
-	err := f.Close()
-	mutex.Lock()
-	defer mutex.Unlock()
-	if err == nil {
-		err = os.Rename(f.Name(), f.target)
+	defer f.Discard()
+	if f.elsewhere {
+		return f.copyIn()
 	}
-	if err != nil {
-		f.remove()
+	// Without the sync, a crash of the machine could leave the new name on an empty file.
+	if err := errors.Join(syncFile(f.file), f.file.Close()); err != nil {
+		return err
 	}
-	f.release()
+	err := f.rename()
+	if err != nil && f.existing != nil && forbidsRename(err) {
+		return f.copyIn()
+	}
 	return err
 }
 
-// Discard removes the file, unless it was committed.
+func (f *File) rename() error {
+	mutex.Lock()
+	defer mutex.Unlock()
+	if err := Intercept("rename"); err != nil {
+		return err
+	}
+	if !renamesOverOpenFiles && f.existing != nil {
+		_ = f.existing.Close()
+		f.existing = nil
+	}
+	if err := os.Rename(f.Name(), f.target); err != nil {
+		return err
+	}
+	f.release()
+	return nil
+}
+
+// Discard removes the file, unless it has become its target.
 func (f *File) Discard() {
 	mutex.Lock()
 	defer mutex.Unlock()
-	if open[f] {
+	if unfinished[f] {
 		f.remove()
 		f.release()
 	}
 }
 
 // remove is the clean-up after another failure, which is the one to report.
-func (f *File) remove() { _ = errors.Join(f.Close(), os.Remove(f.Name())) }
+func (f *File) remove() { _ = errors.Join(f.file.Close(), os.Remove(f.Name())) }
+
+func (f *File) release() {
+	_ = errors.Join(f.lock.Close(), f.existing.Close())
+	delete(unfinished, f)
+}
+
+// Sweep removes from a folder the unfinished files of writers that were killed.
+func Sweep(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		isPartial := strings.HasPrefix(entry.Name(), prefix) && strings.HasSuffix(entry.Name(), suffix)
+		if !isPartial || !entry.Type().IsRegular() {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		if held, ok := lock(path, false); ok {
+			_ = errors.Join(os.Remove(path), held.Close())
+		}
+	}
+}
 
 // Abandon removes every unfinished file and blocks all later calls. It is for a
-// process that is about to die of a signal.
+// process that is about to die of a signal, and waits for a copy in progress.
 func Abandon() {
 	mutex.Lock()
-	for f := range open {
+	for f := range unfinished {
 		// Closing first could fail a write in flight, but Windows insists.
 		if os.Remove(f.Name()) != nil {
 			f.remove()

@@ -3,6 +3,7 @@
 package partial
 
 import (
+	"io/fs"
 	"os"
 	"syscall"
 )
@@ -22,4 +23,14 @@ func lock(name string, wait bool) (held *os.File, ok bool) {
 		return nil, false
 	}
 	return held, true
+}
+
+const renamesOverOpenFiles = true
+
+// keepOwner gives a file the owner and the group of another, as far as that is allowed.
+func keepOwner(file *os.File, old fs.FileInfo) {
+	stat, ok := old.Sys().(*syscall.Stat_t)
+	if ok && file.Chown(int(stat.Uid), int(stat.Gid)) != nil {
+		_ = file.Chown(-1, int(stat.Gid))
+	}
 }

@@ -2,7 +2,14 @@
 
 package partial
 
-import "os"
+import (
+	"io/fs"
+	"os"
+)
 
 // lock has nothing to do on Windows, which refuses to remove a file that is open.
 func lock(string, bool) (held *os.File, ok bool) { return nil, true }
+
+const renamesOverOpenFiles = false
+
+func keepOwner(*os.File, fs.FileInfo) {}
