@@ -6,21 +6,13 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// The fields of a row of format.quadTable, as offsets.
-const (
-	quadShuffle = 0
-	quadLength  = 48
-	quadLiteral = 64
-)
-
 // spellBoth makes a kernel for four answers that fit in 16 bytes, and one for 48.
-func spellBoth() {
+func spellBoth(t *target) {
+	quadShuffle, quadLength, quadLiteral := t.offset("quad", "shuffle"), t.offset("quad", "length"), t.offset("quad", "literal")
 	ten, tenth := constant("ten", 10, 0), constant("tenth", 0x9a, 0x19)   // 65536/10, rounded up
 	carry, zeros := constant("carry", 0xff, 0x09), constant("zeros", '0') // 10*256 - 1
 	for _, name := range []string{"spellShortAVX2", "spellLongAVX2"} {
-		TEXT(name, NOSPLIT, "func(dst []byte, moves []uint8, quads *[256][128]byte) int")
-		Doc(name + " is spell for a multiple of 16 answers, which 16 more must follow.")
-		Pragma("noescape")
+		TEXT(name, NOSPLIT, "func(dst []byte, moves []uint8, quads *byte) int")
 		dst, moves, left, quads := slice("dst"), slice("moves"), length("moves"), pointer("quads")
 		written := GP64()
 		XORQ(written, written)
@@ -44,7 +36,7 @@ func spellBoth() {
 			indexes[quad] = GP64()
 			MOVBQZX(kinds.As8(), indexes[quad])
 			SHRQ(U8(8), kinds)
-			SHLQ(U8(7), indexes[quad])
+			SHLQ(U8(t.sizeShift("quad")), indexes[quad])
 			sizes[quad] = word8(quads.Offset(quadLength).Idx(indexes[quad], 1))
 		}
 		loadAhead(moves.Offset(16))

@@ -1,11 +1,13 @@
 // Command asmgen writes one package's AVX2 kernels with avo. It is a module of
-// its own, so that building batch does not need avo. Run it with `make generate`.
+// its own, so that building batch does not need avo. Run it with `make generate`. Each
+// kernel is declared, with its true types, in its package's dispatch_amd64.go.
 package main
 
 import (
 	"encoding/binary"
 	"flag"
 	"log"
+	"path/filepath"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -20,21 +22,24 @@ const (
 
 func main() {
 	flag.Parse()
-	kernels := map[string][]func(){
-		"rank":    {indexes},
-		"io":      {gatherAll, compact},
-		"pattern": {probe},
-		"table":   {lookUp},
-		"format":  {spellBoth},
+	kernels := map[string][]func(*target){
+		"rank":     {indexes},
+		"fastpath": {gatherAll, compact},
+		"pattern":  {probe},
+		"table":    {lookUp},
+		"format":   {spellBoth},
 	}[flag.Lookup("pkg").Value.String()]
 	if kernels == nil {
 		log.Fatal("-pkg must name a package with kernels")
 	}
+	dir := flag.Arg(0)
+	t := loadTarget(dir)
 	ConstraintExpr("amd64")
 	for _, kernel := range kernels {
-		kernel()
+		kernel(t)
 	}
 	Generate()
+	t.writeAssertions(filepath.Join(dir, "kernel_layout_amd64.go"))
 }
 
 // constant declares 32 read-only bytes that repeat a pattern.

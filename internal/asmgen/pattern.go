@@ -22,7 +22,7 @@ const (
 )
 
 // probe is scalar: what Go lacks is the prefetch, and POPCNT without a check.
-func probe() {
+func probe(*target) {
 	TEXT("probeAVX2", NOSPLIT, "func(children *uint64, live uint64, parents *uint64, side int, v *uint16)")
 	Doc("probeAVX2 is Tables.probe, and also prefetches each entry. Its pointers are to the",
 		"first fields of a [64]child, a [16]state and a view.")

@@ -7,7 +7,7 @@ import (
 )
 
 // indexes ranks 32 boards a step, with one cell of all of them in a register.
-func indexes() {
+func indexes(*target) {
 	one, eight, pastLast := constant("one", 1), constant("eight", 8), constant("unsolvable", cells*8)
 	timesSix := constant("timesSix", 0, 6, 12, 18, 24, 30, 36, 42)
 	timesTwelve := constant("timesTwelve", 0, 12, 24, 36, 48, 0, 0, 0)
@@ -15,8 +15,6 @@ func indexes() {
 	toWord, toSlot := constant("toWord", 42, 1), constant("toSlot", 64, 0, 1, 0)
 
 	TEXT("indexesAVX2", NOSPLIT, "func(dst []uint32, groups []uint8, source *[9]uint8, names *[16]uint8)")
-	Doc("indexesAVX2 is Ranker.Indexes for whole groups of 3x3 boards.")
-	Pragma("noescape")
 	dst, src, left, source := slice("dst"), slice("groups"), length("dst"), pointer("source")
 	names := YMM()
 	VBROADCASTI128(pointer("names"), names)

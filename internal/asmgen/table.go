@@ -6,10 +6,8 @@ import (
 )
 
 // lookUp inserts bytes one by one: AVX2's own gather is slower on many processors.
-func lookUp() {
-	TEXT("lookUpAVX2", NOSPLIT, "func(dst []uint8, flat *[262144]uint8, indexes []uint32)")
-	Doc("lookUpAVX2 is lookUpFlat for a multiple of 16 indexes, each of which must be within flat.")
-	Pragma("noescape")
+func lookUp(*target) {
+	TEXT("lookUpAVX2", NOSPLIT, "func(dst []uint8, flat *byte, indexes []uint32)")
 	dst, left, flat, indexes := slice("dst"), length("dst"), pointer("flat"), slice("indexes")
 	JMP(LabelRef("test"))
 

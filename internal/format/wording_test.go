@@ -16,17 +16,18 @@ func TestSpellerEqualsWording(t *testing.T) {
 	r := reference.Random(1)
 	for _, word := range []string{"-1", "no", "none", "impossible", "unsolvable", "elevenchars"} {
 		w := Wording{Print: Moves, Unsolvable: word}
-		for _, n := range []int{0, 1, 17, minQuads, 3*minQuads + 5} {
+		for _, n := range []int{0, 1, 17, minBulk, minBulk + 1, 3*minBulk + 5, 3*minBulk + 6} {
+			most := []int{99, 99, 254}[n%3]
 			moves, want := make([]uint8, n), []byte("before\n")
 			for i := range moves {
-				a := Answer{Moves: r.IntN([]int{10, 100}[r.IntN(2)])}
+				a := Answer{Moves: r.IntN([]int{10, most + 1}[r.IntN(2)])}
 				if moves[i] = uint8(a.Moves); r.IntN(3) == 0 {
 					moves[i], a.Outcome = Unsolved, Unsolvable
 				}
 				want = w.Append(want, &a)
 			}
 			for _, kernel := range simd.Available() {
-				if got := w.Speller(kernel).Append([]byte("before\n"), moves); string(got) != string(want) {
+				if got := w.Speller(kernel, most).Append([]byte("before\n"), moves); string(got) != string(want) {
 					t.Errorf("%v spells %d answers with %q differently", kernel, n, word)
 				}
 			}

@@ -6,6 +6,11 @@ type Code struct {
 	Wrap bool // keep the low bits of a distance that does not fit, rather than fail
 }
 
+// CountOnly records no distances: the search only counts each level.
+var CountOnly = Code{Wrap: true}
+
+func (c Code) holds(depth int) bool { return c.Wrap || depth/2 < 1<<c.Bits }
+
 // Distances holds half of each state's distance, rounded down; the state's side
 // of the graph gives the rest. It is bit-sliced: bit k of state s is bit s%64 of
 // Words[s/64*Bits+k], so one atomic Or writes a bit of up to 64 distances and a
@@ -47,10 +52,17 @@ func (d Distances) Unpack(dst *[8]uint64, word int) {
 	*dst = [8]uint64{}
 	for k, slice := range d.Words[word*d.Bits:][:d.Bits] {
 		for i := range dst {
-			// Copy eight bits to every byte, keep bit j in byte j, and carry it to the top.
-			spread := (slice&0xff*0x0101010101010101)&0x8040201008040201 + 0x7f7f7f7f7f7f7f7f
-			dst[i] |= spread >> 7 & 0x0101010101010101 << (k & 7)
+			dst[i] |= bitsToBytes(uint8(slice)) << (k & 7)
 			slice >>= 8
 		}
 	}
+}
+
+// bitsToBytes moves bit j to the low bit of byte j.
+func bitsToBytes(eight uint8) uint64 {
+	const eachByte, diagonal = 0x0101010101010101, 0x8040201008040201
+	copies := uint64(eight) * eachByte
+	ownBit := copies & diagonal
+	carriedToTop := ownBit + 0x7f*eachByte
+	return carriedToTop >> 7 & eachByte
 }

@@ -12,6 +12,7 @@
 package frontier
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/bits"
@@ -19,6 +20,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"batch/internal/crash"
 	"batch/internal/mem"
 )
 
@@ -42,8 +44,8 @@ type Level struct {
 // Options tunes a search.
 type Options struct {
 	Workers int
-	// ShareAll splits even levels that are too small to repay it.
-	ShareAll bool
+	// InlineSmall lets one goroutine do a search that is too small to repay sharing.
+	InlineSmall bool
 	// OnLevel, if set, hears of each finished level.
 	OnLevel func(depth int, states int64)
 }
@@ -51,12 +53,19 @@ type Options struct {
 const (
 	// Starting a level's workers costs about as much as scanning this many words.
 	minSharedWords = 8 << 10
-	// A worker claims about 24 KiB of blocks at a time.
+	// A worker claims up to about 24 KiB of blocks at a time.
 	claimWords = 3 << 10
 )
 
 // Memory returns what a search allocates for a bitmap of so many words.
 func Memory(words int, code Code) mem.Size { return mem.Size(words) * 8 * mem.Size(1+code.Bits) }
+
+// Result is a finished search.
+type Result struct {
+	Distances mem.Array // the Words of a Distances
+	Counts    []int64   // the states at each distance
+	Workers   int       // that shared each level
+}
 
 type search struct {
 	space    Space
@@ -68,44 +77,59 @@ type search struct {
 	claim    int // blocks
 }
 
-// Search returns the distance of every state from start, and the number of
-// states at each distance.
-func Search(ctx context.Context, space Space, start int, code Code, o Options) (Distances, []int64, error) {
+// Search finds the distance of every state from start.
+func Search(ctx context.Context, space Space, start int, code Code, o Options) (Result, error) {
 	blocks, words := space.Blocks()
-	dist := Distances{Bits: code.Bits, Words: mem.Words(blocks * words * code.Bits)}
-	s := search{
-		space: space, dist: mem.AsAtomic(dist.Words), distBits: code.Bits,
-		level:  Level{Words: mem.Words(blocks * words), Live: make([]bool, blocks)},
-		blocks: blocks, words: words, claim: max(1, claimWords/words),
+	bitmap, err := mem.NewArray(blocks * words)
+	if err != nil {
+		return Result{}, err
 	}
-	if o.ShareAll {
-		s.claim = 1
-	} else if blocks*words < minSharedWords {
-		o.Workers = 1
-	}
-	scratch := make([][]uint64, max(1, min(o.Workers, blocks/s.claim)))
-	for i := range scratch {
-		scratch[i] = make([]uint64, words)
+	defer bitmap.Free()
+	dist, err := mem.NewArray(blocks * words * code.Bits)
+	if err != nil {
+		return Result{}, err
 	}
 
+	workers := max(1, min(o.Workers, blocks))
+	if o.InlineSmall && blocks*words < minSharedWords {
+		workers = 1
+	}
+	s := search{
+		space: space, dist: mem.AsAtomic(dist.Words), distBits: code.Bits,
+		level:  Level{Words: bitmap.Words, Live: make([]bool, blocks)},
+		blocks: blocks, words: words, claim: max(1, min(claimWords/words, blocks/workers)),
+	}
+	counts, err := s.run(ctx, start, code, workers, o.OnLevel)
+	if err != nil {
+		dist.Free()
+		return Result{}, err
+	}
+	return Result{dist, counts, workers}, nil
+}
+
+func (s *search) run(ctx context.Context, start int, code Code, workers int, onLevel func(int, int64)) (counts []int64, err error) {
+	scratch := make([][]uint64, workers)
+	for i := range scratch {
+		scratch[i] = make([]uint64, s.words)
+	}
+	startBlock := start / 64 / s.words
 	s.level.Words[start/64] = 1 << (start % 64)
-	s.level.Live[start/64/words] = true
-	startSide := space.Side(start / 64 / words)
-	var counts []int64
+	s.level.Live[startBlock] = true
+	side := s.space.Side(startBlock)
 	for depth, found := 0, int64(1); found > 0; depth++ {
-		if depth/2>>code.Bits != 0 && !code.Wrap {
-			return Distances{}, nil, errors.New("the search is deeper than its distance array can record")
+		if !code.holds(depth) {
+			return nil, errors.New("the search is deeper than its distance array can record")
 		}
 		counts = append(counts, found)
-		if o.OnLevel != nil {
-			o.OnLevel(depth, found)
+		if onLevel != nil {
+			onLevel(depth, found)
 		}
-		var err error
-		if found, err = s.advance(ctx, depth+1, (startSide+depth+1)&1, scratch); err != nil {
-			return Distances{}, nil, err
+		side = 1 - side
+		if found, err = s.advance(ctx, depth+1, side, scratch); err != nil {
+			return nil, err
 		}
 	}
-	return dist, counts, nil
+	return counts, nil
 }
 
 // advance makes one level, with a worker for each scratch block.
@@ -119,7 +143,12 @@ func (s *search) advance(ctx context.Context, depth, side int, scratch [][]uint6
 			}
 			states := 0
 			for block := first; block < min(first+s.claim, s.blocks); block++ {
-				if s.space.Side(block) == side && (s.space.Pull(pulled, block, &s.level) || s.level.Live[block]) {
+				if s.space.Side(block) != side {
+					continue
+				}
+				// A block that pulled nothing may still hold the level before, which must go.
+				anyPulled := s.space.Pull(pulled, block, &s.level)
+				if anyPulled || s.level.Live[block] {
 					states += s.settle(pulled, block, depth)
 				}
 			}
@@ -129,9 +158,10 @@ func (s *search) advance(ctx context.Context, depth, side int, scratch [][]uint6
 	}
 	var group errgroup.Group
 	for _, pulled := range scratch[1:] {
-		group.Go(func() error { return work(pulled) })
+		group.Go(func() error { return crash.Guard(func() error { return work(pulled) }) })
 	}
-	err := errors.Join(work(scratch[0]), group.Wait())
+	own := crash.Guard(func() error { return work(scratch[0]) })
+	err := cmp.Or(group.Wait(), own)
 	return found.Load(), err
 }
 
@@ -146,22 +176,32 @@ func (s *search) settle(pulled []uint64, block, depth int) (states int) {
 	}
 	clear(pulled)
 	s.level.Live[block] = states > 0
-	if states == 0 {
-		return 0
+	if states > 0 && s.distBits > 0 {
+		s.record(level, block, depth, pulled)
+		clear(pulled)
 	}
+	return states
+}
+
+// record writes the distance of a block's new states. It uses list as scratch.
+func (s *search) record(level []uint64, block, depth int, list []uint64) {
 	// List the words with new states first: a branch on each would mispredict.
-	stride, listed := s.distBits, 0
+	listed := 0
 	for i, fresh := range level {
-		pulled[listed] = uint64(i)
-		listed += int((fresh | -fresh) >> 63)
+		list[listed] = uint64(i)
+		listed += oneIfNonZero(fresh)
 	}
+	stride := s.distBits
 	dist := s.dist[block*s.words*stride:][:s.words*stride]
-	for ones := uint(depth/2) & (1<<stride - 1); ones != 0; ones &= ones - 1 {
-		slice := dist[bits.TrailingZeros(ones):]
-		for _, i := range pulled[:listed] {
+	for k := range stride {
+		if depth/2>>k&1 == 0 {
+			continue
+		}
+		slice := dist[k:]
+		for _, i := range list[:listed] {
 			slice[int(i)*stride].Or(level[i])
 		}
 	}
-	clear(pulled)
-	return states
 }
+
+func oneIfNonZero(word uint64) int { return int((word | -word) >> 63) }

@@ -70,9 +70,10 @@ func TestManyWorkersEqualASerialSearch(t *testing.T) {
 		want, wantCounts := g.serial(g.busiest())
 		for _, code := range []Code{{Bits: 6}, {Bits: 1, Wrap: true}} {
 			var heard []int64
-			o := Options{Workers: workers, ShareAll: true, OnLevel: func(_ int, states int64) { heard = append(heard, states) }}
-			dist, counts, err := Search(t.Context(), g, g.busiest(), code, o)
-			if err != nil || !slices.Equal(counts, wantCounts) || !slices.Equal(heard, counts) || len(counts) < 10 {
+			o := Options{Workers: workers, OnLevel: func(_ int, states int64) { heard = append(heard, states) }}
+			result, err := Search(t.Context(), g, g.busiest(), code, o)
+			dist, counts := Distances{code.Bits, result.Distances.Words}, result.Counts
+			if err != nil || result.Workers != workers || !slices.Equal(counts, wantCounts) || !slices.Equal(heard, counts) || len(counts) < 10 {
 				t.Fatalf("%d workers: levels %v, %v; want %v", workers, counts, err, wantCounts)
 			}
 			var unpacked [8]uint64
@@ -90,7 +91,7 @@ func TestManyWorkersEqualASerialSearch(t *testing.T) {
 
 func TestASearchTooDeepForItsCodeFails(t *testing.T) {
 	g := randomGraph(1)
-	if _, _, err := Search(t.Context(), g, g.busiest(), Code{Bits: 1}, Options{Workers: 1}); err == nil {
+	if _, err := Search(t.Context(), g, g.busiest(), Code{Bits: 1}, Options{Workers: 1}); err == nil {
 		t.Error("distances were cut without an error")
 	}
 }
@@ -98,8 +99,8 @@ func TestASearchTooDeepForItsCodeFails(t *testing.T) {
 func TestCancellingStopsTheSearch(t *testing.T) {
 	g := randomGraph(1)
 	ctx, cancel := context.WithCancel(t.Context())
-	o := Options{Workers: 4, ShareAll: true, OnLevel: func(int, int64) { cancel() }}
-	if _, _, err := Search(ctx, g, g.busiest(), Code{Bits: 6}, o); !errors.Is(err, context.Canceled) {
+	o := Options{Workers: 4, OnLevel: func(int, int64) { cancel() }}
+	if _, err := Search(ctx, g, g.busiest(), Code{Bits: 6}, o); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

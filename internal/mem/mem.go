@@ -1,5 +1,5 @@
 // Package mem allocates large arrays and knows how much memory the process may
-// use. It is the only package that imports unsafe.
+// use. All that batch does with unsafe is here, in views.go.
 package mem
 
 import (
@@ -49,15 +49,8 @@ func (s Size) String() string {
 	return fmt.Sprintf("%d B", s)
 }
 
-const hugePage = 2 * MiB
-
-// Words returns n zero words. Large arrays get huge pages where the system has
-// them: they fault in faster and keep random look-ups within the TLB.
-func Words(n int) []uint64 {
-	if Size(n)*8 < 2*hugePage {
-		return make([]uint64, n)
-	}
-	area := Aligned(n*8, int(hugePage))
-	AdviseHuge(area)
-	return AsWords(area)
+// Room is the memory that the process may still take.
+type Room struct {
+	Free Size // before the machine starts to swap
+	Hard Size // before a cgroup or a resource limit stops the process
 }

@@ -6,10 +6,10 @@ import "golang.org/x/sys/unix"
 func AdviseHuge([]byte) {}
 
 // Available returns the machine's memory.
-func Available() Size {
+func Available() Room {
 	total, err := unix.SysctlUint64("hw.memsize")
 	if err != nil {
-		return Unlimited
+		return Room{Unlimited, Unlimited}
 	}
-	return Size(total)
+	return Room{Free: Size(total), Hard: Unlimited}
 }

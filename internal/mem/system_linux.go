@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,44 +14,71 @@ import (
 // AdviseHuge asks for huge pages under a page-aligned area. It is only a hint.
 func AdviseHuge(area []byte) { _ = unix.Madvise(area, unix.MADV_HUGEPAGE) }
 
-// Available returns what the machine, the process's cgroups and its limit on
-// address space leave for it.
-func Available() Size {
+// Available returns what the machine, the process's cgroups and its resource limits leave for it.
+func Available() Room {
+	// What the Go heap may yet take for small things. It claims address space 64 MiB at a time.
+	const addressMargin, dataMargin = 80 * MiB, 24 * MiB
 	root := os.DirFS("/")
 	room := available(root)
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_AS, &limit) == nil && limit.Cur < 1<<62 {
-		// The runtime reserves address space 64 MiB at a time, for each large array.
-		const reserved = 192 * MiB
-		used, _ := number(root, "proc/self/status", "VmSize:")
-		room = min(room, max(0, Size(limit.Cur)-used*KiB-reserved))
-	}
+	room.Hard = min(room.Hard,
+		leftBy(root, unix.RLIMIT_AS, "VmSize:", addressMargin),
+		leftBy(root, unix.RLIMIT_DATA, "VmData:", dataMargin))
 	return room
 }
 
-func available(root fs.FS) Size {
-	room := Unlimited
+// leftBy returns what a resource limit leaves, given the key of its use in the process's status.
+func leftBy(root fs.FS, resource int, key string, margin Size) Size {
+	var limit unix.Rlimit
+	if unix.Getrlimit(resource, &limit) != nil || limit.Cur >= 1<<62 {
+		return Unlimited
+	}
+	usedKiB, _ := number(root, "proc/self/status", key)
+	return max(0, Size(limit.Cur)-usedKiB*KiB-margin)
+}
+
+// cgroupFiles says where one version of cgroups keeps its figures.
+type cgroupFiles struct {
+	mount   string
+	limits  []string
+	usedKey string // in memory.stat
+}
+
+func available(root fs.FS) Room {
+	room := Room{Unlimited, Unlimited}
 	if kib, ok := number(root, "proc/meminfo", "MemAvailable:"); ok {
-		room = kib * KiB
+		room.Free = kib * KiB
 	}
 	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
 	for line := range strings.Lines(string(groups)) {
+		// A line is ID:CONTROLLERS:GROUP, with no controllers in version 2.
 		_, rest, _ := strings.Cut(strings.TrimSpace(line), ":")
-		controller, group, _ := strings.Cut(rest, ":")
-		mount, limitFile, usedKey := "sys/fs/cgroup", "memory.max", "anon "
-		if controller == "memory" {
-			mount, limitFile, usedKey = "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "
-		} else if controller != "" {
-			continue
-		}
-		for dir := path.Join(mount, group); strings.HasPrefix(dir, mount); dir = path.Dir(dir) {
-			if limit, ok := number(root, path.Join(dir, limitFile), ""); ok {
-				used, _ := number(root, path.Join(dir, "memory.stat"), usedKey)
-				room = min(room, max(0, limit-used))
+		controllers, group, _ := strings.Cut(rest, ":")
+		switch {
+		case controllers == "":
+			files := cgroupFiles{"sys/fs/cgroup", []string{"memory.max", "memory.high"}, "anon "}
+			room.Hard = min(room.Hard, files.left(root, group))
+		case slices.Contains(strings.Split(controllers, ","), "memory"):
+			for _, folder := range []string{controllers, "memory"} {
+				files := cgroupFiles{"sys/fs/cgroup/" + folder, []string{"memory.limit_in_bytes"}, "total_rss "}
+				room.Hard = min(room.Hard, files.left(root, group))
 			}
 		}
 	}
 	return room
+}
+
+// left returns the least that a group or any of its ancestors has left.
+func (c cgroupFiles) left(root fs.FS, group string) Size {
+	least := Unlimited
+	for dir := path.Join(c.mount, group); strings.HasPrefix(dir, c.mount); dir = path.Dir(dir) {
+		for _, file := range c.limits {
+			if limit, ok := number(root, path.Join(dir, file), ""); ok {
+				used, _ := number(root, path.Join(dir, "memory.stat"), c.usedKey)
+				least = min(least, max(0, limit-used))
+			}
+		}
+	}
+	return least
 }
 
 // number reads the figure that follows key at the start of a line.

@@ -12,7 +12,7 @@ func TestAvailableObeysTheTightestCgroup(t *testing.T) {
 		for i := 0; i < len(files); i += 2 {
 			root[files[i]] = &fstest.MapFile{Data: []byte(files[i+1])}
 		}
-		if got := available(root); got != want {
+		if got := available(root); min(got.Free, got.Hard) != want {
 			t.Errorf("with %q: %d, want %d", files, got, want)
 		}
 	}
@@ -21,4 +21,6 @@ func TestAvailableObeysTheTightestCgroup(t *testing.T) {
 	step(4*MiB, "proc/self/cgroup", "0::/a/b\n", "sys/fs/cgroup/a/b/memory.max", "max\n")
 	step(900, "sys/fs/cgroup/a/memory.max", "1000\n", "sys/fs/cgroup/a/memory.stat", "anon 100\nfile 800\n")
 	step(500, "proc/self/cgroup", "4:memory:/c\n", "sys/fs/cgroup/memory/memory.limit_in_bytes", "500\n")
+	step(400, "proc/self/cgroup", "4:cpu,memory:/c\n", "sys/fs/cgroup/cpu,memory/c/memory.limit_in_bytes", "400\n")
+	step(200, "proc/self/cgroup", "0::/a/b\n", "sys/fs/cgroup/a/b/memory.high", "200\n")
 }

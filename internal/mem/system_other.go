@@ -6,4 +6,4 @@ package mem
 func AdviseHuge([]byte) {}
 
 // Available sets no limit: only --memory does on this system.
-func Available() Size { return Unlimited }
+func Available() Room { return Room{Unlimited, Unlimited} }

@@ -10,7 +10,7 @@ import (
 func AdviseHuge([]byte) {}
 
 // Available returns the machine's free memory.
-func Available() Size {
+func Available() Room {
 	var status struct { // MEMORYSTATUSEX
 		length, load         uint32
 		totalPhys, availPhys uint64
@@ -19,7 +19,7 @@ func Available() Size {
 	status.length = uint32(unsafe.Sizeof(status))
 	query := windows.NewLazySystemDLL("kernel32.dll").NewProc("GlobalMemoryStatusEx")
 	if ok, _, _ := query.Call(uintptr(unsafe.Pointer(&status))); ok == 0 {
-		return Unlimited
+		return Room{Unlimited, Unlimited}
 	}
-	return Size(status.availPhys)
+	return Room{Free: Size(status.availPhys), Hard: Unlimited}
 }

@@ -6,9 +6,11 @@ import (
 )
 
 // Aligned returns n zero bytes that start at a multiple of align, a power of two.
-func Aligned(n, align int) []byte {
-	area := make([]byte, n+align)
-	skip := int(-uintptr(unsafe.Pointer(&area[0])) & uintptr(align-1))
+func Aligned(n, align int) []byte { return alignWithin(make([]byte, n+align), n, align) }
+
+func alignWithin(area []byte, n, align int) []byte {
+	address := uintptr(unsafe.Pointer(&area[0]))
+	skip := int(-address & uintptr(align-1))
 	return area[skip : skip+n : skip+n]
 }
 

@@ -81,13 +81,18 @@ func (k Key) Memory() mem.Size { return mem.Size(k.Words()) * 8 }
 func (k Key) BuildMemory() mem.Size { return frontier.Memory(k.Words(), code) + k.Memory() }
 
 // Search returns the database's words, and the number of states at each distance.
-func (k Key) Search(ctx context.Context, o frontier.Options) ([]uint64, []int64, error) {
+func (k Key) Search(ctx context.Context, o frontier.Options) (frontier.Result, error) {
 	start := nodes().at(cellSet(k.Home), k.Blank) * nodeWords(k.tiles()) * 64
-	dist, counts, err := frontier.Search(ctx, newSpace(k.tiles()), start, code, o)
+	result, err := frontier.Search(ctx, newSpace(k.tiles()), start, code, o)
 	if err != nil {
-		return nil, nil, err
+		return result, err
 	}
-	return transpose(dist.Words, k.tiles(), o.Workers), counts, nil
+	blocks := result.Distances
+	defer blocks.Free()
+	if result.Distances, err = mem.NewArray(k.Words()); err == nil {
+		transpose(result.Distances.Words, blocks.Words, k.tiles(), o.Workers)
+	}
+	return result, err
 }
 
 // Tier is a way to divide the tiles into patterns.

@@ -16,7 +16,8 @@ var built = map[Key][]uint64{}
 func wordsOf(t *testing.T, key Key) []uint64 {
 	t.Helper()
 	if built[key] == nil {
-		words, counts, err := key.Search(t.Context(), frontier.Options{Workers: 4})
+		result, err := key.Search(t.Context(), frontier.Options{Workers: 4})
+		words, counts := result.Distances.Words, result.Counts
 		reached := int64(0)
 		for _, n := range counts {
 			reached += n

@@ -2,8 +2,6 @@ package pattern
 
 import (
 	"golang.org/x/sync/errgroup"
-
-	"batch/internal/mem"
 )
 
 // The search that builds a database wants each node's orders side by side. IDA*
@@ -14,9 +12,8 @@ import (
 func rowWords(tiles int) int { return (len(nodes().list[tiles]) + 511) / 512 * 8 }
 
 // transpose turns a bitmap of a block for each node into one of a row for each slot.
-func transpose(blocks []uint64, tiles, workers int) []uint64 {
+func transpose(rows, blocks []uint64, tiles, workers int) {
 	blockSize, rowSize := nodeWords(tiles), rowWords(tiles)
-	rows := mem.Words(64 * blockSize * rowSize)
 	var group errgroup.Group
 	group.SetLimit(max(1, workers))
 	// A task takes eight words of each block: a cache line.
@@ -41,7 +38,6 @@ func transpose(blocks []uint64, tiles, workers int) []uint64 {
 		})
 	}
 	_ = group.Wait() // no task fails
-	return rows
 }
 
 // transposeSquare swaps bit j of word i with bit i of word j, by ever smaller quarters.

@@ -24,12 +24,15 @@ type Shape struct{ Rows, Cols int }
 // Square returns the shape of an n by n board.
 func Square(n int) Shape { return Shape{n, n} }
 
-// ParseShape reads a size such as "3x4".
+// ParseShape reads a size such as "3x4", or "4" for a square.
 func ParseShape(text string) (Shape, error) {
-	rows, cols, _ := strings.Cut(strings.ToLower(text), "x")
+	rows, cols, hasBoth := strings.Cut(strings.ToLower(text), "x")
+	if !hasBoth {
+		cols = rows
+	}
 	r, rowsErr := strconv.Atoi(rows)
 	c, colsErr := strconv.Atoi(cols)
-	if rowsErr != nil || colsErr != nil || min(r, c) < MinSide || max(r, c) > MaxSide {
+	if rowsErr != nil || colsErr != nil || !(Shape{r, c}).Valid() {
 		return Shape{}, fmt.Errorf("want rows x columns, each from %d to %d, such as 3x4", MinSide, MaxSide)
 	}
 	return Shape{r, c}, nil
@@ -97,6 +100,49 @@ func (s Shape) Step(cell int, m Move) (int, bool) {
 	default:
 		return cell - s.Cols, cell >= s.Cols
 	}
+}
+
+// NoCell stands for the cell beyond an edge.
+const NoCell = -1
+
+// Neighbours returns, for each cell, where each move leads, or NoCell.
+func (s Shape) Neighbours() [][Moves]int8 {
+	table := make([][Moves]int8, s.Cells())
+	for cell := range table {
+		for move := range Moves {
+			table[cell][move] = NoCell
+			if to, ok := s.Step(cell, move); ok {
+				table[cell][move] = int8(to)
+			}
+		}
+	}
+	return table
+}
+
+// Valid reports whether both sides are within the limits.
+func (s Shape) Valid() bool { return min(s.Rows, s.Cols) >= MinSide && max(s.Rows, s.Cols) <= MaxSide }
+
+// IsSquare reports whether there are as many rows as columns.
+func (s Shape) IsSquare() bool { return s.Rows == s.Cols }
+
+// ShapesOf lists the sizes that have so many cells, the widest first.
+func ShapesOf(cells int) (shapes []Shape) {
+	for rows := MinSide; rows <= MaxSide; rows++ {
+		if s := (Shape{rows, cells / rows}); s.Valid() && s.Cells() == cells {
+			shapes = append(shapes, s)
+		}
+	}
+	return shapes
+}
+
+// SquareOf returns the square size that has so many cells, or the zero Shape.
+func SquareOf(cells int) Shape {
+	for side := MinSide; side <= MaxSide; side++ {
+		if side*side == cells {
+			return Square(side)
+		}
+	}
+	return Shape{}
 }
 
 // Board holds each of the tiles 0 to n-1 once, in reading order.

@@ -7,31 +7,54 @@ import (
 	"batch/internal/simd"
 )
 
+// groupKernel writes the indexes of whole groups of boards.
+type groupKernel func(r *Ranker, dst []uint32, groups []uint8)
+
+// kernelSet has a kernel for 3x3, and one for any size.
+type kernelSet struct{ nine, general groupKernel }
+
+var kernels = simd.Table[kernelSet]{simd.Portable: {indexNines, indexAny}}
+
+func (k kernelSet) forCells(cells int) groupKernel {
+	if cells == 9 {
+		return k.nine
+	}
+	return k.general
+}
+
 // Indexes writes the index of every board. dst needs room for whole groups.
 func (r *Ranker) Indexes(dst []uint32, boards *puzzle.Boards) {
-	size := boards.Cells * puzzle.Lanes
-	groups := (boards.Len + puzzle.Lanes - 1) / puzzle.Lanes
-	data := boards.Data[:groups*size]
-	dst = dst[:groups*puzzle.Lanes]
-	if r.kernel == simd.AVX2 && boards.Cells == 9 {
-		indexesAVX2(dst, data, (*[9]uint8)(r.Source), &r.names)
-		return
-	}
-	var room [MaxCells * puzzle.Lanes]uint8
-	for ; len(dst) > 0; dst, data = dst[puzzle.Lanes:], data[size:] {
-		group := data[:size]
-		if r.turns {
-			group = room[:size]
-			r.turnGroup(group, data)
-		}
+	lanes := puzzle.GroupBytes(boards.Len, 1)
+	r.indexGroups(r, dst[:lanes], boards.Data[:lanes*boards.Cells])
+}
+
+func indexNines(r *Ranker, dst []uint32, groups []uint8) {
+	var turned [MaxCells * puzzle.Lanes]uint8
+	for ; len(dst) > 0; dst, groups = dst[puzzle.Lanes:], groups[9*puzzle.Lanes:] {
+		group := r.inFrame(groups, &turned)
 		for lane := 0; lane < puzzle.Lanes; lane += 8 {
-			if boards.Cells == 9 {
-				indexEightNines((*[8]uint32)(dst[lane:]), (*[8*puzzle.Lanes + 8]uint8)(group[lane:]))
-			} else {
-				r.indexEight((*[8]uint32)(dst[lane:]), group[lane:])
-			}
+			indexEightNines((*[8]uint32)(dst[lane:]), (*[8*puzzle.Lanes + 8]uint8)(group[lane:]))
 		}
 	}
+}
+
+func indexAny(r *Ranker, dst []uint32, groups []uint8) {
+	var turned [MaxCells * puzzle.Lanes]uint8
+	for ; len(dst) > 0; dst, groups = dst[puzzle.Lanes:], groups[len(r.Source)*puzzle.Lanes:] {
+		group := r.inFrame(groups, &turned)
+		for lane := 0; lane < puzzle.Lanes; lane += 8 {
+			r.indexEight((*[8]uint32)(dst[lane:]), group[lane:])
+		}
+	}
+}
+
+// inFrame returns a group as the frame sees it, in scratch if it had to be turned.
+func (r *Ranker) inFrame(group []uint8, scratch *[MaxCells * puzzle.Lanes]uint8) []uint8 {
+	if !r.turns {
+		return group
+	}
+	r.turnGroup(scratch[:], group)
+	return scratch[:]
 }
 
 // turnGroup is Frame.Turn for a group.

@@ -8,24 +8,31 @@ import (
 // Ranker indexes the boards that can reach a goal, as a frame sees them.
 type Ranker struct {
 	puzzle.Frame
-	kernel simd.Kernel
-	plane  uint32    // slots for each cell of the blank
-	oddAt  uint16    // the blank's cells where the solvable orders are odd
-	names  [16]uint8 // Frame.Tile, padded for the kernels
-	turns  bool      // the frame changes boards
+	indexGroups groupKernel
+	plane       uint32    // slots for each cell of the blank
+	oddAt       uint16    // the blank's cells where the solvable orders are odd
+	names       [16]uint8 // Frame.Tile, padded for the kernels
+	turns       bool      // the frame changes boards
 }
 
 // New returns the ranker for a frame of at most MaxCells cells.
 func New(frame puzzle.Frame, kernel simd.Kernel) *Ranker {
-	cells, cols := frame.Shape.Cells(), frame.Shape.Cols
-	r := &Ranker{Frame: frame, kernel: kernel, plane: uint32(Words(cells-1) * 64)}
+	cells := frame.Shape.Cells()
+	r := &Ranker{Frame: frame, indexGroups: kernels[kernel].forCells(cells), plane: uint32(Words(cells-1) * 64)}
 	for cell := range cells {
-		// Each change of row carries a tile past cols-1 others.
-		r.oddAt |= uint16((cell/cols+frame.Blank/cols)*(cols-1)&1) << cell
+		r.oddAt |= uint16(SolvableParity(frame.Shape, cell, frame.Blank)) << cell
 		r.names[cell] = frame.Tile[cell]
 		r.turns = r.turns || int(frame.Tile[cell]) != cell || int(frame.Source[cell]) != cell
 	}
 	return r
+}
+
+// SolvableParity returns the parity of the orders that can reach an ordered goal,
+// given the cells of their blank and of the goal's.
+func SolvableParity(shape puzzle.Shape, blank, goalBlank int) int {
+	// Each change of row carries a tile past Cols-1 others.
+	rowChanges := blank/shape.Cols + goalBlank/shape.Cols
+	return rowChanges * (shape.Cols - 1) % 2
 }
 
 // Plane returns the number of indexes for each cell of the blank.
@@ -42,7 +49,8 @@ func (r *Ranker) Index(b puzzle.Board) uint32 {
 	var tiles [MaxCells]uint8
 	n, blank := 0, 0
 	for cell, source := range r.Source {
-		if tiles[n] = r.Tile[b[source]]; tiles[n] == 0 {
+		tiles[n] = r.Tile[b[source]]
+		if tiles[n] == 0 {
 			blank = cell
 		} else {
 			n++

@@ -18,7 +18,7 @@ type Shift struct {
 	oddWord []uint8 // the parity of the digits that number each word
 
 	runWords int
-	runs     []int32 // for each run of a period, the first word of its source
+	runs     []int // for each run of a period, the first word of its source
 
 	// These are indexed by the parity of the tiles within the period.
 	chunks [2]*[WordOrders / chunkBits][1 << chunkBits]uint64
@@ -38,6 +38,9 @@ type Shifts struct {
 	tiles   int
 	oddWord []uint8
 }
+
+// ShiftsMemory returns about how many bytes NewShifts allocates.
+func ShiftsMemory(tiles int) int { return Words(tiles) }
 
 // NewShifts prepares for orders of at least three tiles.
 func NewShifts(tiles int) Shifts {
@@ -75,12 +78,12 @@ func (ss Shifts) Shift(from, to int) *Shift {
 
 	if after >= wordTiles {
 		s.runWords = Words(after)
-		s.runs = make([]int32, s.period/s.runWords)
+		s.runs = make([]int, s.period/s.runWords)
 		for run := range s.runs {
 			Arrange(tiles, run*factorials[after])
 			Carry(tiles, to, from)
 			source, _ := Order(tiles)
-			s.runs[run] = int32(Slot(source) / 64)
+			s.runs[run] = Slot(source) / 64
 		}
 		return s
 	}
@@ -110,12 +113,14 @@ func deal(tiles []uint8, from, to, odd, runBits int) [][]piece {
 			ArrangeSlot(tiles, word*64+bit, odd)
 			Carry(tiles, from, to)
 			moved, _ := Order(tiles)
-			p := piece{word: int32(Slot(moved) / 64), rotate: int32(Slot(moved)-bit) & 63}
+			target := Slot(moved)
+			p := piece{word: int32(target / 64), rotate: int32(target-bit) & 63}
 			i := slices.IndexFunc(all[first:], func(q piece) bool { return q.word == p.word && q.rotate == p.rotate })
 			if i < 0 {
 				i, all = len(all)-first, append(all, p)
 			}
-			all[first+i].mask |= (1<<runBits - 1) << bit
+			run := uint64(1)<<runBits - 1
+			all[first+i].mask |= run << bit
 		}
 		words[word] = all[first:]
 	}
@@ -126,13 +131,15 @@ func chunkTable(pieces []piece) *[WordOrders / chunkBits][1 << chunkBits]uint64 
 	var moved [64]uint64
 	for _, p := range pieces {
 		for mask := p.mask; mask != 0; mask &= mask - 1 {
-			moved[bits.TrailingZeros64(mask)] = bits.RotateLeft64(mask&-mask, int(p.rotate))
+			bit := bits.TrailingZeros64(mask)
+			moved[bit] = bits.RotateLeft64(1<<bit, int(p.rotate))
 		}
 	}
 	table := new([WordOrders / chunkBits][1 << chunkBits]uint64)
 	for chunk := range table {
 		for value := uint(1); value < 1<<chunkBits; value++ {
-			table[chunk][value] = table[chunk][value&(value-1)] | moved[chunk*chunkBits+bits.TrailingZeros(value)]
+			lowest, others := bits.TrailingZeros(value), value&(value-1)
+			table[chunk][value] = table[chunk][others] | moved[chunk*chunkBits+lowest]
 		}
 	}
 	return table
@@ -141,10 +148,15 @@ func chunkTable(pieces []piece) *[WordOrders / chunkBits][1 << chunkBits]uint64 
 // Period returns the number of words that the shift mixes with each other.
 func (s *Shift) Period() int { return s.period }
 
+// RunWords returns the number of words that move together, or 0 if bits move within words.
+func (s *Shift) RunWords() int { return s.runWords }
+
 // Or shifts src, a whole bitmap of orders with parity odd, and adds to dst the
 // result's words from first on. Those must be all orders of some last tiles.
 func (s *Shift) Or(dst []uint64, first int, src []uint64, odd int) {
 	switch {
+	case s.runWords > len(dst):
+		OrWords(dst, src[s.SourceOf(first):])
 	case s.runs != nil:
 		s.orRuns(dst, first, src)
 	case s.period == 1:
@@ -154,6 +166,12 @@ func (s *Shift) Or(dst []uint64, first int, src []uint64, odd int) {
 			orPieces(dst[at:], src[first+at:], s.pieces[(odd^int(s.oddWord[first+at]))&1])
 		}
 	}
+}
+
+// SourceOf returns the word that a shift of whole runs takes to the given one.
+func (s *Shift) SourceOf(word int) int {
+	inPeriod := word % s.period
+	return word - inPeriod + s.runs[inPeriod/s.runWords] + inPeriod%s.runWords
 }
 
 func (s *Shift) orRuns(dst []uint64, first int, src []uint64) {

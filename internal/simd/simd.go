@@ -1,4 +1,8 @@
 // Package simd chooses between the AVX2 kernels and their portable twins.
+//
+// A package with kernels keeps a Table of them. Its portable entry is always
+// compiled, and a file for each architecture adds the others. An object picks its
+// entry once, when it is made, and calls it without asking again.
 package simd
 
 import (
@@ -15,7 +19,11 @@ type Kernel uint8
 const (
 	Portable Kernel = iota
 	AVX2            // with the BMI and POPCNT instructions of the same processors
+	kernels
 )
+
+// Table holds a function, or a struct of them, for each kernel.
+type Table[T any] [kernels]T
 
 func (k Kernel) String() string { return [...]string{"portable", "avx2"}[k] }
 

@@ -73,7 +73,7 @@ type recipe interface {
 	Words() int
 	Memory() mem.Size
 	BuildMemory() mem.Size
-	Search(context.Context, frontier.Options) ([]uint64, []int64, error)
+	Search(context.Context, frontier.Options) (frontier.Result, error)
 }
 
 // NewEngine returns an engine with no tables yet.
@@ -82,7 +82,7 @@ func NewEngine(c Config) *Engine {
 		c.Note = func(string) {}
 	}
 	return &Engine{
-		Config: c, available: sync.OnceValue(mem.Available),
+		Config: c, available: sync.OnceValue(func() mem.Size { room := mem.Available(); return min(room.Free, room.Hard) }),
 		held: map[recipe][]uint64{}, tables: map[table.Key]*table.Table{}, fifteens: map[string]*fifteen{},
 	}
 }
@@ -159,7 +159,7 @@ func (e *Engine) obtain(ctx context.Context, r recipe) ([]uint64, error) {
 	}
 	s, name := e.storeFor(r), r.String()
 	if s != nil {
-		words, err := s.Load(name, r.Words())
+		words, err := s.Load(name, r.Words(), func([]uint64) bool { return true })
 		if err == nil {
 			e.held[r], e.used = words, e.used+r.Memory()
 			return words, nil
@@ -199,14 +199,15 @@ func (e *Engine) search(ctx context.Context, r recipe) ([]uint64, []int64, error
 	if len(e.held) > 0 && r.BuildMemory() > alwaysFits {
 		debug.FreeOSMemory() // the frontier of the last search
 	}
-	o, level := frontier.Options{Workers: e.Workers}, Level{Table: r.String(), States: r.States()}
+	o, level := frontier.Options{Workers: e.Workers, InlineSmall: true}, Level{Table: r.String(), States: r.States()}
 	if e.OnLevel != nil {
 		o.OnLevel = func(depth int, states int64) {
 			level.Depth, level.Found = depth, level.Found+states
 			e.OnLevel(level)
 		}
 	}
-	return r.Search(ctx, o)
+	result, err := r.Search(ctx, o)
+	return result.Distances.Words, result.Counts, err
 }
 
 // View returns the complete table for a goal of at most rank.MaxCells cells.

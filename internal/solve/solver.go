@@ -105,9 +105,9 @@ func (s *solver) solve(ctx context.Context, a *format.Answer, b puzzle.Board, wa
 	case view == nil:
 		return s.search(ctx, a, b, wantPath, room)
 	case wantPath:
-		var solvable bool
-		if a.Path, solvable = view.AppendPath(a.Path, b); solvable {
-			a.Outcome, a.Moves = format.Solved, len(a.Path)
+		if setDistance(a, view.Distance(b)); a.Outcome == format.Solved {
+			a.Path, err = view.AppendPath(a.Path, b)
+			return err
 		}
 	default:
 		setDistance(a, view.Distance(b))

@@ -43,7 +43,7 @@ type Task struct {
 
 // NewTask prepares to answer a source.
 func (e *Engine) NewTask(ctx context.Context, source *io.Source, r Request) *Task {
-	t := &Task{Request: r, source: source, speller: r.Wording.Speller(e.Kernel)}
+	t := &Task{Request: r, source: source, speller: r.Wording.Speller(e.Kernel, 99)}
 	expected := func() int64 { boards, _ := source.Expected(); return boards }
 	if r.Goal != nil {
 		t.solvers = []*solver{e.newSolver(source.Shape, r.Goal, expected)}

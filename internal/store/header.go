@@ -6,9 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"runtime/debug"
 
 	"golang.org/x/sync/errgroup"
+
+	"batch/internal/crash"
 )
 
 // Version is the format of the files, and of the tables in them: any change to
@@ -82,17 +83,14 @@ func checksums(data []byte, workers int) (sums [sumCount]uint32, readable bool) 
 	var group errgroup.Group
 	workers = min(max(workers, 1), sumCount)
 	for w := range workers {
-		group.Go(func() (err error) {
-			debug.SetPanicOnFault(true)
-			defer func() {
-				if recover() != nil {
-					err = errDamaged
+		group.Go(func() error {
+			return crash.Guard(func() error {
+				for part := w * sumCount / workers; part < (w+1)*sumCount/workers; part++ {
+					start, end := part*len(data)/sumCount, (part+1)*len(data)/sumCount
+					sums[part] = checksum(data[start:end])
 				}
-			}()
-			for i := w * sumCount / workers; i < (w+1)*sumCount/workers; i++ {
-				sums[i] = checksum(data[int64(i)*int64(len(data))/sumCount : int64(i+1)*int64(len(data))/sumCount])
-			}
-			return nil
+				return nil
+			})
 		})
 	}
 	readable = group.Wait() == nil

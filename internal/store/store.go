@@ -35,9 +35,10 @@ func (s *Store) Has(name string) bool {
 	return err == nil
 }
 
-// Load returns a table of so many words, which must not be changed. The error
-// says what is wrong with the file, or is fs.ErrNotExist.
-func (s *Store) Load(name string, words int) ([]uint64, error) {
+// Load returns a table of so many words, which must not be changed, if its
+// checksums are right and plausible accepts it. The error says what is wrong with
+// the file, or is fs.ErrNotExist.
+func (s *Store) Load(name string, words int, plausible func([]uint64) bool) ([]uint64, error) {
 	partial.Sweep(s.Dir)
 	if !s.Has(name) {
 		return nil, fs.ErrNotExist
@@ -54,14 +55,23 @@ func (s *Store) Load(name string, words int) ([]uint64, error) {
 	if err == nil {
 		data = data[headerSize:]
 	} else {
-		data, release = mem.AsBytes(mem.Words(words)), func() {}
+		array, err := mem.NewArray(words)
+		if err != nil {
+			return nil, errors.New("cannot be loaded")
+		}
+		data, release = mem.AsBytes(array.Words), array.Free
 		if _, err := io.ReadFull(file, data); err != nil {
+			release()
 			return nil, errTruncated
 		}
 	}
 	if sums, readable := checksums(data, s.Workers); !readable || sums != h.sums {
 		release()
 		return nil, errDamaged
+	}
+	if !plausible(mem.AsWords(data)) {
+		release()
+		return nil, errors.New("has a valid checksum but wrong content")
 	}
 	return mem.AsWords(data), nil
 }

@@ -23,6 +23,8 @@ func sample(n int) []uint64 {
 	return words
 }
 
+func trusted([]uint64) bool { return true }
+
 func names(dir string) (all []string) {
 	for _, entry := range reference.Must(os.ReadDir(dir)) {
 		all = append(all, entry.Name())
@@ -32,12 +34,12 @@ func names(dir string) (all []string) {
 
 func TestTablesComeBackWhole(t *testing.T) {
 	s := Store{Dir: filepath.Join(t.TempDir(), "new"), Workers: 3}
-	if _, err := s.Load("t", 1); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := s.Load("t", 1, trusted); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("an absent table gives %v", err)
 	}
 	for _, n := range []int{1, 1000, 400_000} {
 		reference.Check(s.Save("t", sample(n)))
-		if words, err := s.Load("t", n); err != nil || !slices.Equal(words, sample(n)) {
+		if words, err := s.Load("t", n, trusted); err != nil || !slices.Equal(words, sample(n)) {
 			t.Errorf("%d words: %v", n, err)
 		}
 	}
@@ -50,7 +52,7 @@ func TestEveryChangedFileIsRefused(t *testing.T) {
 	refused := func(file []byte, want string) {
 		t.Helper()
 		reference.Check(os.WriteFile(s.Path("t"), file, 0o666))
-		if _, err := s.Load("t", 100); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := s.Load("t", 100, trusted); err == nil || !strings.Contains(err.Error(), want) {
 			t.Fatalf("got %v, want %q", err, want)
 		}
 	}
@@ -77,7 +79,7 @@ func TestWritersMayShareAFolder(t *testing.T) {
 		group.Go(func() error {
 			err := s.Save("t", sample(50_000))
 			if err == nil {
-				_, err = s.Load("t", 50_000)
+				_, err = s.Load("t", 50_000, trusted)
 			}
 			return err
 		})

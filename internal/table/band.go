@@ -35,8 +35,8 @@ func (v *View) Band(low, high int) *Band {
 
 func (b *Band) selected(word int) uint64 {
 	odd := int(b.view.odd[uint32(word)*64/b.view.ranker.Plane()])
-	dist := b.view.table.dist
-	return b.orders & dist.Below(word, (b.high+2-odd)/2) &^ dist.Below(word, (b.low+1-odd)/2)
+	nearerThan := func(distance int) uint64 { return b.view.table.dist.Below(word, (distance+1-odd)/2) }
+	return b.orders & nearerThan(b.high+1) &^ nearerThan(b.low)
 }
 
 // Len returns the number of boards in the band.

@@ -23,20 +23,20 @@ type neighbour struct {
 	shift *rank.Shift // nil for a sideways move
 }
 
-func newSpace(r *rank.Ranker) *space {
-	tiles := r.Shape.Cells() - 1
-	s := &space{shape: r.Shape, words: rank.Words(min(tiles, blockTiles)), neighbours: make([][]neighbour, tiles+1)}
+func newSpace(k Key) *space {
+	tiles := k.Shape.Cells() - 1
+	s := &space{shape: k.Shape, words: rank.Words(min(tiles, blockTiles)), neighbours: make([][]neighbour, tiles+1)}
 	s.planeSize = rank.Words(tiles) / s.words
 	shifts := rank.NewShifts(tiles)
 	for blank := range s.neighbours {
 		for move := range puzzle.Moves {
-			before, ok := r.Shape.Step(blank, move)
+			before, ok := k.Shape.Step(blank, move)
 			if !ok {
 				continue
 			}
 			// The tile that leaves cell blank for cell before has one place less
 			// in the order whenever the blank precedes it.
-			n := neighbour{blank: before, odd: r.Odd(before)}
+			n := neighbour{blank: before, odd: rank.SolvableParity(k.Shape, before, k.Blank)}
 			switch move {
 			case puzzle.Up:
 				n.shift = shifts.Shift(blank-1, before)
@@ -53,11 +53,21 @@ func (s *space) Blocks() (n, words int) { return s.shape.Cells() * s.planeSize, 
 
 func (s *space) Side(block int) int { return s.shape.Colour(block / s.planeSize) }
 
+// sourceBlock returns the block of a plane that a move fills another from, if there is only one.
+func (s *space) sourceBlock(shift *rank.Shift, part int) (source int, single bool) {
+	switch {
+	case shift == nil || shift.Period() <= s.words:
+		return part, true
+	case shift.RunWords() >= s.words:
+		return shift.SourceOf(part*s.words) / s.words, true
+	}
+	return 0, false
+}
+
 func (s *space) Pull(dst []uint64, block int, prev *frontier.Level) (pulled bool) {
 	part := block % s.planeSize
 	for _, n := range s.neighbours[block/s.planeSize] {
-		withinBlock := n.shift == nil || n.shift.Period() <= s.words
-		if withinBlock && !prev.Live[n.blank*s.planeSize+part] {
+		if source, single := s.sourceBlock(n.shift, part); single && !prev.Live[n.blank*s.planeSize+source] {
 			continue
 		}
 		pulled = true

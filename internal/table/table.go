@@ -14,7 +14,6 @@ import (
 	"batch/internal/mem"
 	"batch/internal/puzzle"
 	"batch/internal/rank"
-	"batch/internal/simd"
 )
 
 // Unsolvable stands for the distance of a board that cannot reach the goal.
@@ -68,11 +67,17 @@ func (k Key) code() frontier.Code {
 	return frontier.Code{Bits: 5}
 }
 
-// Search returns the table's words, and the number of boards at each distance.
-func (k Key) Search(ctx context.Context, o frontier.Options) ([]uint64, []int64, error) {
-	r := rank.New(puzzle.Frames(k.Shape, k.Shape.Ordered(k.Blank))[0], simd.Portable)
-	dist, counts, err := frontier.Search(ctx, newSpace(r), k.Blank*int(r.Plane()), k.code(), o)
-	return dist.Words, counts, err
+// Stored reports whether the table is worth keeping between runs.
+func (k Key) Stored() bool { return k.Shape.Cells() > SmallCells }
+
+// Search finds the table's words.
+func (k Key) Search(ctx context.Context, o frontier.Options) (frontier.Result, error) {
+	return k.search(ctx, k.code(), o)
+}
+
+func (k Key) search(ctx context.Context, code frontier.Code, o frontier.Options) (frontier.Result, error) {
+	plane := rank.Words(k.Shape.Cells()-1) * 64
+	return frontier.Search(ctx, newSpace(k), k.Blank*plane, code, o)
 }
 
 // Table is the distance of every solvable board from one goal.

@@ -1,13 +1,16 @@
 package table
 
 import (
+	"runtime"
 	"slices"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
 
 	"batch/internal/frontier"
+	"batch/internal/mem"
 	"batch/internal/puzzle"
+	"batch/internal/rank"
 	"batch/internal/reference"
 	"batch/internal/simd"
 )
@@ -15,11 +18,11 @@ import (
 func build(t *testing.T, shape puzzle.Shape, goal puzzle.Board, workers int) (*Table, []int64) {
 	t.Helper()
 	key := KeyOf(shape, goal)
-	words, counts, err := key.Search(t.Context(), frontier.Options{Workers: workers, ShareAll: true})
+	result, err := key.Search(t.Context(), frontier.Options{Workers: workers})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return New(key, words), counts
+	return New(key, result.Distances.Words), result.Counts
 }
 
 func TestLevelCountsAreThePublishedOnes(t *testing.T) {
@@ -80,11 +83,86 @@ func TestEveryPathReplaysAtTheOptimalLength(t *testing.T) {
 	table, _ := build(t, shape, goal, 2)
 	view := table.View(shape, goal, simd.Best())
 	for _, b := range want.Boards {
-		walked, _ := view.AppendPath(nil, b)
-		remembered, _ := view.AppendPath([]byte("x"), b)
-		if len(walked) != want.Distance(b) || !slices.Equal(reference.Replay(shape, b, string(walked)), goal) || string(remembered[1:]) != string(walked) {
-			t.Fatalf("%v: path %s, then %s", b, walked, remembered)
+		walked := reference.Must(view.AppendPath(nil, b))
+		if len(walked) != want.Distance(b) || !slices.Equal(reference.Replay(shape, b, string(walked)), goal) {
+			t.Fatalf("%v: path %s", b, walked)
 		}
+	}
+}
+
+func TestRememberedPathsEqualWalkedOnes(t *testing.T) {
+	r := reference.Random(2)
+	for _, shape := range reference.Shapes(SmallCells) {
+		goal := reference.Shuffled(r, shape)
+		table, _ := build(t, shape, goal, 2)
+		plain, fast := table.View(shape, goal, simd.Portable), table.View(shape, goal, simd.Best())
+		fast.RememberPaths()
+		boards, b := puzzle.Boards{Cells: shape.Cells()}, slices.Clone(goal)
+		for range 5000 {
+			boards.Add(reference.Shuffled(r, shape))
+		}
+		for range 2 { // the second time, most paths are remembered whole
+			var paths puzzle.Paths
+			reference.Check(fast.Paths(&paths, make([]uint8, boards.Len), &boards, new(Scratch)))
+			for i := range boards.Len {
+				var want []byte
+				if boards.Get(b, i); plain.Distance(b) != Unsolvable {
+					want = reference.Must(plain.AppendPath(nil, b))
+				}
+				if !slices.Equal(paths.At(i), want) {
+					t.Fatalf("%v, goal %v: %v has the path %s, want %s", shape, goal, b, paths.At(i), want)
+				}
+			}
+		}
+	}
+}
+
+func TestSamplingFindsWrongContent(t *testing.T) {
+	shape := puzzle.Shape{Rows: 5, Cols: 2}
+	table, _ := build(t, shape, shape.Ordered(9), 2)
+	words := table.dist.Words
+	if !table.Plausible(words, 2000) {
+		t.Error("a right table is refused")
+	}
+	clear(words[len(words)/2:][:len(words)/50])
+	if table.Plausible(words, 2000) {
+		t.Error("a table with a hole passes")
+	}
+}
+
+// The 2x7 bitmap is too large for a test, so this pulls single blocks of it, on a
+// bitmap whose untouched pages take no memory.
+func TestIndexesPastThirtyTwoBits(t *testing.T) {
+	key, r := Key{puzzle.Shape{Rows: 7, Cols: 2}, 13}, reference.Random(5)
+	bitmap, err := mem.NewArray(key.bitmapWords())
+	if err != nil || testing.Short() || runtime.GOOS == "windows" {
+		t.Skip("needs 6 GiB of address space")
+	}
+	defer bitmap.Free()
+	s, plane := newSpace(key), rank.Words(13)*64
+	indexOf := func(b puzzle.Board) int {
+		order, _ := rank.Order(slices.DeleteFunc(slices.Clone(b), func(tile uint8) bool { return tile == 0 }))
+		return b.Blank()*plane + rank.Slot(order)
+	}
+	blocks, words := s.Blocks()
+	level, highest := frontier.Level{Words: bitmap.Words, Live: make([]bool, blocks)}, 0
+	for range 60 {
+		b := reference.Scrambled(r, key.Shape, key.Shape.Ordered(key.Blank), 2000+r.IntN(2))
+		from := indexOf(b)
+		level.Words[from/64], level.Live[from/64/words], highest = 1<<(from%64), true, max(highest, from)
+		for _, letter := range "dlru" {
+			if next := reference.Slide(key.Shape, b, letter); next != nil {
+				to, pulled, want := indexOf(next), make([]uint64, words), make([]uint64, words)
+				want[to/64%words] = 1 << (to % 64)
+				if s.Pull(pulled, to/64/words, &level); !slices.Equal(pulled, want) {
+					t.Fatalf("%v does not lead to %v alone", b, next)
+				}
+			}
+		}
+		level.Words[from/64], level.Live[from/64/words] = 0, false
+	}
+	if highest < 1<<35 {
+		t.Errorf("the highest index tried was %d", highest)
 	}
 }
 
@@ -137,7 +215,9 @@ func TestLongTwelveCellTableHoldsItsInvariants(t *testing.T) {
 			for index := uint32(blank) * plane; index < uint32(blank+1)*plane && !t.Failed(); index++ {
 				if index%64 < 60 {
 					view.ranker.Board(b, index, goal)
-					checkNeighbours(t, view, b, blank, view.at(index))
+					if !view.agreesWithNeighbours(b) {
+						t.Errorf("%v is at %d, which its neighbours contradict", b, view.at(index))
+					}
 					checked[blank]++
 				}
 			}
@@ -153,22 +233,5 @@ func TestLongTwelveCellTableHoldsItsInvariants(t *testing.T) {
 	}
 	if sum(checked) != 239_500_800 || sum(counts) != 239_500_800 {
 		t.Errorf("%d boards checked and %d reached", sum(checked), sum(counts))
-	}
-}
-
-func checkNeighbours(t *testing.T, view *View, b puzzle.Board, blank int, distance uint8) {
-	closer := false
-	for move := range puzzle.Moves {
-		if to, ok := view.shape.Step(blank, move); ok {
-			b.Slide(blank, to)
-			other := view.Distance(b)
-			b.Slide(to, blank)
-			if closer = closer || other+1 == distance; other+1 != distance && other != distance+1 {
-				t.Errorf("%v is at %d, beside a board at %d", b, distance, other)
-			}
-		}
-	}
-	if !closer && (distance != 0 || !slices.Equal(b, view.goal)) {
-		t.Errorf("%v is at %d with no closer neighbour", b, distance)
 	}
 }

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"sync"
 	"sync/atomic"
 
 	"batch/internal/puzzle"
@@ -11,29 +10,35 @@ import (
 
 // View answers boards for one goal. It is safe for concurrent use.
 type View struct {
-	table  *Table
-	shape  puzzle.Shape
-	goal   puzzle.Board
-	ranker *rank.Ranker
-	kernel simd.Kernel
-	odd    [rank.MaxCells]uint8 // Table.oddDistance
-	// paths remembers each path walked, two bits a move above a closing 1.
-	paths func() []atomic.Uint64
+	table      *Table
+	shape      puzzle.Shape
+	goal       puzzle.Board
+	neighbours [][puzzle.Moves]int8
+	ranker     *rank.Ranker
+	odd        [rank.MaxCells]uint8 // Table.oddDistance
+	lookUp     func(dst []uint8, indexes []uint32)
+	remembered []atomic.Uint64 // a packedPath for each index, or nil
 }
 
-const (
-	flatSpan           = 1 << 18 // more than the indexes of any board of up to nine cells
-	maxRememberedMoves = 31
-)
+// flatSpan is more than the indexes of any board of up to nine cells.
+const flatSpan = 1 << 18
+
+var flatKernels = simd.Table[func(dst []uint8, flat *[flatSpan]uint8, indexes []uint32)]{simd.Portable: lookUpFlat}
 
 // View returns the table's view for a goal whose KeyOf it is.
 func (t *Table) View(shape puzzle.Shape, goal puzzle.Board, kernel simd.Kernel) *View {
-	v := &View{table: t, shape: shape, goal: goal, ranker: rank.New(puzzle.Canonical(shape, goal), kernel), kernel: kernel}
+	v := &View{table: t, shape: shape, goal: goal, neighbours: shape.Neighbours(), ranker: rank.New(puzzle.Canonical(shape, goal), kernel)}
 	for blank := range shape.Cells() {
 		v.odd[blank] = t.oddDistance(blank)
 	}
-	if n := v.ranker.Unsolvable(); n < flatSpan {
-		v.paths = sync.OnceValue(func() []atomic.Uint64 { return make([]atomic.Uint64, n) })
+	switch {
+	case t.flat == nil:
+		v.lookUp = v.lookUpSliced
+	case len(t.flat) > flatSpan:
+		v.lookUp = v.lookUpLongFlat
+	default:
+		lookUp, flat := flatKernels[kernel], (*[flatSpan]uint8)(t.flat[:flatSpan])
+		v.lookUp = func(dst []uint8, indexes []uint32) { lookUp(dst, flat, indexes) }
 	}
 	return v
 }
@@ -59,21 +64,13 @@ func (v *View) Distances(dst []uint8, boards *puzzle.Boards, scratch *Scratch) {
 	for first := 0; first < boards.Len; first += len(scratch) {
 		part := boards.Slice(first, min(len(scratch), boards.Len-first))
 		v.ranker.Indexes(scratch[:], &part)
-		indexes, found := scratch[:part.Len], dst[first:][:part.Len]
-		switch flat := v.table.flat; {
-		case cap(flat) == flatSpan && v.kernel == simd.AVX2:
-			whole := len(indexes) &^ 15
-			lookUpAVX2(found[:whole], (*[flatSpan]uint8)(flat[:flatSpan]), indexes)
-			lookUpFlat(found[whole:], (*[flatSpan]uint8)(flat[:flatSpan]), indexes[whole:])
-		case cap(flat) == flatSpan:
-			lookUpFlat(found, (*[flatSpan]uint8)(flat[:flatSpan]), indexes)
-		case flat != nil:
-			for i, index := range indexes {
-				found[i] = flat[index]
-			}
-		default:
-			v.lookUpSliced(found, indexes)
-		}
+		v.lookUp(dst[first:][:part.Len], scratch[:part.Len])
+	}
+}
+
+func (v *View) lookUpLongFlat(dst []uint8, indexes []uint32) {
+	for i, index := range indexes {
+		dst[i] = v.table.flat[index]
 	}
 }
 
@@ -106,51 +103,4 @@ func (v *View) lookUpSliced(dst []uint8, indexes []uint32) {
 	for i, index := range indexes {
 		dst[i] = v.at(index)
 	}
-}
-
-// AppendPath appends the alphabetically first shortest path of b, if b is solvable.
-func (v *View) AppendPath(dst []byte, b puzzle.Board) (path []byte, solvable bool) {
-	index := v.ranker.Index(b)
-	distance := v.at(index)
-	if distance == Unsolvable {
-		return dst, false
-	}
-	if v.paths == nil || distance > maxRememberedMoves {
-		return v.walk(dst, b, distance), true
-	}
-	remembered := &v.paths()[index]
-	if packed := remembered.Load(); packed != 0 {
-		for ; packed > 1; packed >>= 2 {
-			dst = append(dst, puzzle.Move(packed&3).Letter())
-		}
-		return dst, true
-	}
-	path = v.walk(dst, b, distance)
-	packed := uint64(1)
-	for i := len(path) - 1; i >= len(dst); i-- {
-		move, _ := puzzle.MoveOf(path[i])
-		packed = packed<<2 | uint64(move)
-	}
-	remembered.Store(packed)
-	return path, true
-}
-
-// walk takes, at each board, the first move that leads closer.
-func (v *View) walk(dst []byte, start puzzle.Board, distance uint8) []byte {
-	var space [rank.MaxCells]uint8
-	b := puzzle.Board(append(space[:0], start...))
-	for blank, back := b.Blank(), puzzle.Moves; distance > 0; distance-- {
-		for move := range puzzle.Moves {
-			to, ok := v.shape.Step(blank, move)
-			if !ok || move == back {
-				continue
-			}
-			if b.Slide(blank, to); v.Distance(b) < distance {
-				dst, blank, back = append(dst, move.Letter()), to, move.Reverse()
-				break
-			}
-			b.Slide(to, blank)
-		}
-	}
-	return dst
 }

@@ -8,34 +8,23 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// The fields of io.gatherPlan, as offsets. Each is a row of 32 bytes or an array of them.
-const (
-	maxPieces    = 4
-	planLiterals = 0
-	planFixed    = planLiterals + 32*maxPieces
-	planPick     = planFixed + 32*maxPieces
-	planBlanks   = planPick + 32*maxPieces
-	spellings    = 5 // of the blank
-)
-
-func gatherAll() {
+func gatherAll(t *target) {
 	outOfReach := constant("outOfReach", 0x70)
 	tileBit := constant("tileBit", 0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0)
 	tileValue := constant("tileValue", 0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0, 0, 0, 0)
-	for pieces := 1; pieces <= maxPieces; pieces++ {
-		gather(pieces, outOfReach, tileBit, tileValue)
+	for pieces := 1; pieces <= t.constant("maxPieces"); pieces++ {
+		gather(t, pieces, outOfReach, tileBit, tileValue)
 	}
 }
 
 // gather checks and transposes 32 records a step, each of up to 16 bytes a piece.
-func gather(pieces int, outOfReach, tileBit, tileValue Mem) {
+func gather(t *target, pieces int, outOfReach, tileBit, tileValue Mem) {
+	planLiterals, planFixed := t.offset("gatherPlan", "literals"), t.offset("gatherPlan", "fixed")
+	planPick, planBlanks := t.offset("gatherPlan", "picks"), t.offset("gatherPlan", "blanks")
 	name := fmt.Sprintf("gather%dAVX2", 16*pieces)
-	TEXT(name, 0, "func(dst []uint8, src []byte, size int, groups int, plan *[544]byte) int")
-	Doc(fmt.Sprintf("%s is template.gather for whole groups of 3x3 records of up to %d bytes.", name, 16*pieces),
-		"It returns the number of groups before the first with a fault.")
-	Pragma("noescape")
+	TEXT(name, 0, "func(dst []uint8, src []byte, stride int, groups int, plan *byte) int")
 	dst, src, plan := slice("dst"), slice("src"), pointer("plan")
-	size, groups := Load(Param("size"), GP64()), Load(Param("groups"), GP64())
+	size, groups := Load(Param("stride"), GP64()), Load(Param("groups"), GP64())
 	done, far := GP64(), GP64()
 	XORQ(done, done)
 	MOVQ(size, far)
@@ -110,7 +99,7 @@ func gather(pieces int, outOfReach, tileBit, tileValue Mem) {
 		VMOVDQU(op(VPSHUFB, char, valueOf), dst.Offset(lanes*c))
 	}
 	hasBlank := op(VPCMPEQB, plan.Offset(planBlanks), sum)
-	for i := 1; i < spellings; i++ {
+	for i := 1; i < t.constant("maxBlanks"); i++ {
 		VPOR(op(VPCMPEQB, plan.Offset(planBlanks+32*i), sum), hasBlank, hasBlank)
 	}
 	VPOR(op3(VPXOR, op(VPCMPEQB, seen, seen), op3(VPAND, seen, hasBlank)), fault, fault)
@@ -129,7 +118,7 @@ func gather(pieces int, outOfReach, tileBit, tileValue Mem) {
 }
 
 // compact drops the separators from 32 bytes a step.
-func compact() {
+func compact(*target) {
 	lf, cr := constant("lf", '\n'), constant("cr", '\r')
 	lastASCII, lowNibble, topBit := constant("lastASCII", 0x7f), constant("lowNibble", 0x0f), constant("topBit", 0x80)
 	rowBit := constant("rowBit", 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0)
@@ -146,9 +135,6 @@ func compact() {
 	highHalf := constant("highHalf", 0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8)
 
 	TEXT("compactAVX2", NOSPLIT, "func(dst []byte, src []byte, steps int, separators *[16]uint8) (cells int, lines int)")
-	Doc("compactAVX2 is compactDigits for the first 32*steps bytes of src, which must have two more.",
-		"Bit h of separators[l] says whether byte 16h+l is a separator.")
-	Pragma("noescape")
 	dst, src, steps := slice("dst"), slice("src"), Load(Param("steps"), GP64())
 	table, lines, kept := Mem{Base: GP64()}, GP64(), GP64()
 	LEAQ(packings, table.Base)
