@@ -2,7 +2,8 @@
 //
 // A row says what a reader may assume (size, goal, header), the one Layout that
 // gen writes and validate demands, and the Wording of an answer. Reading itself
-// is equally tolerant in every format, and lives in package io.
+// is equally tolerant in every format, and lives in package io. The three formats
+// of Rows are no judge's, and are described the same way.
 package format
 
 import "batch/internal/puzzle"
@@ -31,6 +32,16 @@ const (
 // ShortPath is the length that ShortOrShortest always allows.
 const ShortPath = 50
 
+// Rows names a format in which each board is a row. The others are streams of cells.
+type Rows string
+
+// The formats of rows.
+const (
+	CSVRows  Rows = "csv"
+	JSONRows Rows = "jsonl"
+	LineRows Rows = "lines"
+)
+
 // Format is one judge's conventions.
 type Format struct {
 	Name  string
@@ -39,6 +50,7 @@ type Format struct {
 	Shape  puzzle.Shape // unknown if the input decides
 	Goal   puzzle.Goal
 	Header Header
+	Rows   Rows
 	// Paired cases are a board and its goal. Serial lines may start with a
 	// number. With Comments, # starts one and is no blank.
 	Paired, Serial, Comments bool
@@ -65,6 +77,8 @@ func All() []Format {
 		line       = Layout{CellGap: " ", RowGap: " ", Close: "\n", Blank: '0'}
 		xLine      = Layout{CellGap: " ", RowGap: " ", Close: "\n", Blank: 'x'}
 		partedLine = Layout{Open: "\n", CellGap: " ", RowGap: " ", Close: "\n", Blank: 'x'}
+		slashLine  = Layout{CellGap: " ", RowGap: " ", OblongRowGap: "/", Close: "\n", Blank: '0'}
+		objects    = Layout{Open: `{"board":[[`, CellGap: ",", RowGap: "],[", Close: "]]}\n", Blank: '0'}
 		lists      = Layout{Open: "[[", CellGap: ",", RowGap: "],[", Close: "]]\n", Blank: '0'}
 
 		moves = Wording{Print: Moves, Unsolvable: "-1"}
@@ -112,6 +126,9 @@ func All() []Format {
 			Name: "npuzzle42", About: "the 42 school's n-puzzle", Goal: puzzle.Goal{Name: puzzle.Snail},
 			Header: Side, Comments: true, Layout: rows, Wording: moves,
 		},
+		{Name: string(CSVRows), About: "a table with a board in each row", Rows: CSVRows, Layout: slashLine, Wording: moves},
+		{Name: string(JSONRows), About: "a JSON object with a board on each line", Rows: JSONRows, Layout: objects, Wording: moves},
+		{Name: string(LineRows), About: "one board on each line, and nothing else", Rows: LineRows, Layout: slashLine, Wording: moves},
 	}
 }
 

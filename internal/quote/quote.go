@@ -62,3 +62,12 @@ func Count(n int64, noun string) string {
 	}
 	return strconv.FormatInt(n, 10) + " " + noun
 }
+
+// List returns "a", "a or b" or "a, b or c", given the word before the last.
+func List(items []string, conjunction string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+}

@@ -17,7 +17,9 @@ type storedKey struct{ table.Key }
 
 func (storedKey) Stored() bool { return true }
 
-func key(blank int) storedKey { return storedKey{table.Key{Shape: puzzle.Shape{Rows: 5, Cols: 2}, Blank: blank}} }
+func key(blank int) storedKey {
+	return storedKey{table.Key{Shape: puzzle.Shape{Rows: 5, Cols: 2}, Blank: blank}}
+}
 
 func TestAReservationIsAPromise(t *testing.T) {
 	first, second := key(9), key(7)
@@ -47,7 +49,9 @@ func TestACachedTableNeedsNoRoomForBuilding(t *testing.T) {
 
 func TestPrebuildRebuildsWrongContent(t *testing.T) {
 	r, cache, notes := key(9), &store.Store{Dir: t.TempDir()}, ""
-	keeper := func() *Keeper { return NewKeeper(Config{Workers: 1, Store: cache, Note: func(note string) { notes += note }}) }
+	keeper := func() *Keeper {
+		return NewKeeper(Config{Workers: 1, Store: cache, Note: func(note string) { notes += note }})
+	}
 	k := keeper()
 	reference.Check(k.Reserve(r))
 	words := reference.Must(k.Get(t.Context(), r))

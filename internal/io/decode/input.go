@@ -1,0 +1,247 @@
+// Package decode turns a file or a pipe into numbered blocks of UTF-8 text. It
+// undoes compression and UTF-16, which it recognises by content.
+package decode
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"batch/internal/fault"
+	"batch/internal/pipe"
+)
+
+// firstRead keeps the start-up of a small file cheap.
+const firstRead = 16 << 10
+
+var errShrank = errors.New("it shrank while it was being read")
+
+// Block is a piece of the decoded input.
+type Block struct {
+	Seq     int64
+	Offset  int64
+	Data    []byte
+	Drained bool // it is all that a pipe had
+	Last    bool
+	Err     error // why it is the last, unless the input simply ended
+}
+
+// Input hands out blocks. Workers read a plain regular file side by side, each at
+// its own offset, and anything else in turn.
+type Input struct {
+	name      string
+	blockSize int
+	isPipe    bool
+	consumed  atomic.Int64 // bytes, before decoding
+
+	// These are set for a regular file.
+	file    *os.File
+	info    fs.FileInfo
+	base    int64 // its offset when reading began
+	size    int64 // from there on
+	decoded bool  // so blocks cannot be read at an offset
+
+	mutex   sync.Mutex
+	stream  io.Reader
+	decoder interface{ Close() } // if it has goroutines
+	pending []byte               // read, but not handed out yet
+	err     error                // what ended the stream
+	seq     int64
+	offset  int64
+}
+
+// New starts to read r, as it is.
+func New(r io.Reader, name string, blockSize int) *Input {
+	in := &Input{name: name, blockSize: blockSize}
+	if file, ok := r.(*os.File); ok {
+		info, err := file.Stat()
+		if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+			if in.base, err = file.Seek(0, io.SeekCurrent); err == nil {
+				in.file, in.info, in.size = file, info, info.Size()-in.base
+			}
+		} else if err == nil && info.Mode()&os.ModeNamedPipe != 0 {
+			r, in.isPipe = pipe.NewReader(file), true
+		}
+	}
+	in.stream = readerFunc(func(p []byte) (int, error) {
+		n, err := r.Read(p)
+		return n, in.explain(err, in.consumed.Add(int64(n)))
+	})
+	return in
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+// explain words the error of a read that got as far as the given offset.
+func (in *Input) explain(err error, offset int64) error {
+	switch {
+	case !errors.Is(err, io.EOF):
+		return fault.Read.Failed(in.name, err)
+	case offset < in.size && in.changed():
+		return fault.Read.Failed(in.name, errShrank)
+	}
+	return io.EOF
+}
+
+// changed tells a file that shrank from one whose size was never true, as in /sys.
+func (in *Input) changed() bool {
+	now, err := in.file.Stat()
+	return err != nil || now.Size() != in.info.Size() || !now.ModTime().Equal(in.info.ModTime())
+}
+
+// Peek returns the text that is not handed out yet: at least n bytes, unless the
+// input ends first. It waits for no more than that.
+func (in *Input) Peek(n int) []byte {
+	for len(in.pending) < n && in.err == nil {
+		size := min(firstRead, in.blockSize)
+		if cap(in.pending)-len(in.pending) < size {
+			in.pending = slices.Grow(in.pending, max(size, min(len(in.pending), n+size-len(in.pending))))
+		}
+		var read int
+		read, in.err = in.stream.Read(in.pending[len(in.pending):][:size])
+		in.pending = in.pending[:len(in.pending)+read]
+	}
+	return in.pending
+}
+
+// Arrived returns as much of the text's start as can be had without waiting for a writer.
+func (in *Input) Arrived() []byte {
+	if in.file != nil {
+		return in.Peek(firstRead)
+	}
+	return in.pending
+}
+
+// Skip passes over n bytes that Peek has returned.
+func (in *Input) Skip(n int) {
+	in.pending = in.pending[n:]
+	in.offset += int64(n)
+}
+
+// Err returns what has cut Peek short, other than the end of the input.
+func (in *Input) Err() error { return Block{}.endedBy(in.err).Err }
+
+// wrap puts a decoder in front of the whole input.
+func (in *Input) wrap(decoder func(io.Reader) io.Reader) {
+	in.stream = decoder(in.Rest())
+	in.pending, in.err, in.isPipe, in.decoded = nil, nil, false, true
+}
+
+// Rest returns all that is not handed out yet, as a stream.
+func (in *Input) Rest() io.Reader {
+	rest, err := in.stream, in.err
+	if err != nil {
+		rest = readerFunc(func([]byte) (int, error) { return 0, err })
+	}
+	return io.MultiReader(bytes.NewReader(in.pending), rest)
+}
+
+// Next returns the next block, in a buffer that it asks for with the size needed.
+// Blocks after the last are empty.
+func (in *Input) Next(buffer func(size int) []byte) Block {
+	b, atOffset := in.claim(buffer)
+	if !atOffset {
+		return b.endedBy(b.Err)
+	}
+	n, err := in.file.ReadAt(b.Data, in.base+b.Offset)
+	in.consumed.Add(int64(n))
+	b.Data = b.Data[:n]
+	return b.endedBy(in.explain(err, b.Offset+int64(n)))
+}
+
+// claim numbers the next block, and fills it unless it is to be read at its offset.
+func (in *Input) claim(buffer func(size int) []byte) (b Block, atOffset bool) {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	b = Block{Seq: in.seq, Offset: in.offset}
+	in.seq++
+	switch {
+	case len(in.pending) > 0:
+		b.Data = buffer(min(len(in.pending), in.blockSize))
+		in.pending = in.pending[copy(b.Data, in.pending):]
+		if len(in.pending) == 0 {
+			in.pending = nil
+		}
+	case in.err != nil:
+		b.Err = in.err
+	case in.Seekable():
+		// Reads that start on a page copy faster.
+		pastBoundary := int((in.base + in.offset) % int64(in.blockSize))
+		b.Data, atOffset = buffer(in.blockSize)[:in.blockSize-pastBoundary], true
+	default:
+		b.Data = in.readStream(buffer(in.blockSize))
+		b.Err = in.err
+		b.Drained = in.isPipe && len(b.Data) < in.blockSize && len(b.Data) != pipe.Narrow
+	}
+	in.offset += int64(len(b.Data))
+	return b, atOffset
+}
+
+// readStream takes what a pipe has now, but fills the buffer from a file, which never stalls.
+func (in *Input) readStream(buffer []byte) []byte {
+	filled := 0
+	for in.err == nil && (filled == 0 || in.file != nil && filled < len(buffer)) {
+		var n int
+		n, in.err = in.stream.Read(buffer[filled:])
+		filled += n
+	}
+	return buffer[:filled]
+}
+
+func (b Block) endedBy(err error) Block {
+	b.Last, b.Err = err != nil, err
+	if errors.Is(err, io.EOF) {
+		b.Err = nil
+	}
+	return b
+}
+
+// Seekable reports whether workers read side by side, with no writer or decoder to wait for.
+func (in *Input) Seekable() bool { return in.file != nil && !in.decoded }
+
+// IsPipe reports whether the text comes straight from a pipe.
+func (in *Input) IsPipe() bool { return in.isPipe }
+
+// Consumed returns how many bytes have been read, before any decoding.
+func (in *Input) Consumed() int64 { return in.consumed.Load() }
+
+// Size returns the bytes of a regular file, and 0 for anything else.
+func (in *Input) Size() int64 { return in.size }
+
+// LeaveAtEnd leaves a shared descriptor where a plain reader would have.
+func (in *Input) LeaveAtEnd() {
+	if in.Seekable() {
+		_, _ = in.file.Seek(0, io.SeekEnd)
+	}
+}
+
+// Close frees a decoder, once any read in flight has returned.
+func (in *Input) Close() {
+	if !in.decoded {
+		return
+	}
+	go func() {
+		in.mutex.Lock()
+		defer in.mutex.Unlock()
+		if in.decoder != nil {
+			in.decoder.Close()
+		}
+	}()
+}
+
+// startsWith waits for more input only while that could still complete the magic.
+func (in *Input) startsWith(magic string) bool {
+	for n := 1; n <= len(magic); n++ {
+		if head := in.Peek(n); len(head) < n || head[n-1] != magic[n-1] {
+			return false
+		}
+	}
+	return true
+}

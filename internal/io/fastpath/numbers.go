@@ -1,0 +1,121 @@
+package fastpath
+
+import (
+	"encoding/binary"
+	"sync"
+
+	"batch/internal/io/token"
+	"batch/internal/puzzle"
+)
+
+// numberTemplate is for boards whose cells have one byte or two. Each cell starts
+// where the gap after the one before ends.
+type numberTemplate struct {
+	size   int
+	prefix gap
+	gaps   []gap // after each cell
+	tiles  *pairTable
+	all    puzzle.TileSet
+}
+
+// gap is up to eight fixed bytes.
+type gap struct {
+	literal, mask uint64
+	size          uint
+}
+
+func newGap(text []byte) (g gap, fits bool) {
+	var literal, mask [8]byte
+	for i := range copy(literal[:], text) {
+		mask[i] = 0xff
+	}
+	return gap{binary.LittleEndian.Uint64(literal[:]), binary.LittleEndian.Uint64(mask[:]), uint(len(text))}, len(text) <= len(literal)
+}
+
+func (g *gap) differences(text []byte) uint64 {
+	return binary.LittleEndian.Uint64(text)&g.mask ^ g.literal
+}
+
+// pairTable tells, by the first two bytes of a cell, its tile and whether it has both.
+type pairTable [1 << 16]uint8
+
+const twoBytes = 0x80
+
+var pairTables sync.Map // by the spelling of the blank
+
+func pairTableFor(blank string) *pairTable {
+	if known, ok := pairTables.Load(blank); ok {
+		table, _ := known.(*pairTable)
+		return table
+	}
+	table := new(pairTable)
+	for pair := range table {
+		text := string([]byte{byte(pair), byte(pair >> 8)})
+		first, second := token.TileOf[text[0]], token.TileOf[text[1]]
+		startsNumber := '1' <= text[0] && text[0] <= '9'
+		switch {
+		case text == blank:
+			table[pair] = twoBytes
+		case startsNumber && token.ClassOf[text[1]] == token.Digit:
+			table[pair] = 10*first + second | twoBytes
+		case text[:1] == blank:
+			table[pair] = 0
+		case startsNumber:
+			table[pair] = first
+		default:
+			table[pair] = token.NotATile
+		}
+	}
+	pairTables.Store(blank, table)
+	return table
+}
+
+func learnNumbers(sample Sample) *numberTemplate {
+	t := &numberTemplate{size: len(sample.Text), gaps: make([]gap, len(sample.Cells))}
+	var fits bool
+	if t.prefix, fits = newGap(sample.gap(0)); !fits || len(sample.blank()) > 2 {
+		return nil
+	}
+	for c := range t.gaps {
+		t.gaps[c], fits = newGap(sample.gap(c + 1))
+		if joinsNext := t.gaps[c].size == 0 && c+1 < len(t.gaps); !fits || joinsNext {
+			return nil
+		}
+		t.all.Add(uint8(c))
+	}
+	// A dash parts only cells that are digits or signs of the blank.
+	if !token.IsCell(sample.blank()[0]) && !sample.onlyParts(func(c byte) bool { return c >= 0x80 }) {
+		return nil
+	}
+	t.tiles = pairTableFor(sample.blank())
+	return t
+}
+
+func (t *numberTemplate) Size() int { return t.size }
+
+// numberWindow is so long that offsets within a record need no bounds checks.
+type numberWindow [2*MaxRecord + 16]byte
+
+func (w *numberWindow) from(at uint) []byte { return w[at%(2*MaxRecord):][:16] }
+
+func (t *numberTemplate) Read(lane, text []byte) bool {
+	if len(text) != t.size {
+		return false
+	}
+	record := (*numberWindow)(text[:len(numberWindow{})])
+	at, differences := t.prefix.size, t.prefix.differences(record[:])
+	var seen puzzle.TileSet
+	for c := range t.gaps {
+		entry := t.tiles[binary.LittleEndian.Uint16(record.from(at))]
+		at += 1 + uint(entry/twoBytes)
+		differences |= t.gaps[c].differences(record.from(at))
+		at += t.gaps[c].size
+		lane[c*puzzle.Lanes] = entry % twoBytes
+		seen.Add(entry % twoBytes)
+	}
+	return differences == 0 && seen == t.all && at == uint(t.size)
+}
+
+func (t *numberTemplate) Gather(dst, src []byte, stride, n int) int {
+	return gatherOneByOne(t, len(t.gaps), dst, src, stride, 0, n)
+}

@@ -1,0 +1,3 @@
+package fastpath
+
+func newScalarKernel(*digitTemplate, layout) groupKernel { return nil }

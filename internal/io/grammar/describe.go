@@ -1,0 +1,157 @@
+package grammar
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"batch/internal/fault"
+	"batch/internal/io/token"
+	"batch/internal/puzzle"
+	"batch/internal/quote"
+)
+
+// Describe places and words a reading's flaw.
+func (r *Rules) Describe(read *Reading) (fault.Position, string) {
+	t := r.Peek(read.Token)
+	at := t.At(read.Char)
+	switch read.Flaw {
+	case CutShort:
+		return at, fmt.Sprintf("the input ends after %d of its %d cells", read.Cells, r.Shape.Cells())
+	case NotCells:
+		return t.At(firstJunk(t)), t.Quoted() + " is not a cell" + spellingHint(string(t.Bytes()))
+	case BadLength:
+		return at, t.Quoted() + r.lengthFault(read, t)
+	case OutOfRange:
+		return at, r.rangeFault(read, t)
+	case WordAfterBlank:
+		return at, "a word follows the #, which stands where the blank belongs; start a comment with //"
+	case OtherShape:
+		return at, fmt.Sprintf("it is written as %v, but the boards before it are %v; --format lines reads boards of several sizes, one on each line", read.Lies, r.Shape)
+	case MisplacedGoal:
+		return at, "it is labelled as a goal, but follows no start; a goal must come right after each of its boards, or be given with --goal"
+	}
+	name := "the blank"
+	if tile := r.Tile(t, read.Char); tile != 0 {
+		name = "tile " + strconv.Itoa(int(tile))
+	}
+	return at, name + " appears twice" + r.missingHint(read) + r.shortLineHint(read)
+}
+
+func firstJunk(t *token.Token) int {
+	for i, c := range t.Bytes() {
+		if token.ClassOf[c] == token.Junk {
+			return i
+		}
+	}
+	return 0
+}
+
+func spellingHint(text string) string {
+	_, notNumber := strconv.ParseFloat(text, 64)
+	switch {
+	case strings.ContainsRune(text, 0):
+		return "; UTF-16 needs a byte order mark"
+	case strings.ContainsAny(text, "Oo") && strings.Trim(text, "Oo0123456789") == "":
+		return "; write the digit 0, not the letter"
+	case notNumber == nil && strings.Contains(strings.ToUpper(text), "E+"):
+		return "; spreadsheets write numbers this way, and may round them: store boards as text"
+	case len(text) == 1 || text == "-1":
+		return "; a cell is a tile's number, or 0, #, x, X or _ for the blank, unless --blank names another"
+	}
+	return "; a cell is a tile's number, or 0, #, x, X or _ for the blank"
+}
+
+func (r *Rules) lengthFault(read *Reading, t *token.Token) string {
+	shape, size := r.Shape, int(t.Size)
+	switch size {
+	case shape.Cols:
+		return " is a whole row, but starts in the middle of one: a cell is missing or extra before it"
+	case shape.Cells():
+		return " is a whole board, but starts in the middle of one: the board before it is short"
+	}
+	message := fmt.Sprintf(" has %d cells, but a token is one cell, a row of %d or a board of %d", size, shape.Cols, shape.Cells())
+	// Among single cells, 12 is far more likely a tile of a larger board.
+	alone := t.Breaks > 0 && r.EndsLine(read.Token)
+	if !read.Seen.Has(0) && r.LostZero(t) && (alone || size+1 == shape.Cells()) {
+		message += "; a spreadsheet may have dropped its leading 0"
+	}
+	return message
+}
+
+func (r *Rules) rangeFault(read *Reading, t *token.Token) string {
+	cell, cells := t.Quoted(), r.Shape.Cells()
+	if r.Width(t) > 1 {
+		cell = quote.Text(string(t.Bytes()[read.Char]))
+	}
+	message := fmt.Sprintf("%s is no tile of a %v board, whose tiles are 1 to %d", cell, r.Shape, cells-1)
+	var upToCells puzzle.TileSet
+	for tile := 1; tile <= cells; tile++ {
+		upToCells.Add(uint8(tile))
+	}
+	if read.Cells == cells && read.Seen == upToCells {
+		message += "; if it stands for the blank, write 0 or give --blank " + strconv.Itoa(cells)
+	}
+	return message
+}
+
+func (r *Rules) missingHint(read *Reading) string {
+	if read.Cells < r.Shape.Cells() {
+		return ""
+	}
+	var missing []string
+	for tile := 1; tile < r.Shape.Cells(); tile++ {
+		if !read.Seen.Has(uint8(tile)) {
+			missing = append(missing, strconv.Itoa(tile))
+		}
+	}
+	if !read.Seen.Has(0) {
+		missing = append(missing, "the blank")
+	}
+	switch {
+	case len(missing) == 1:
+		return ", and " + missing[0] + " is missing"
+	case len(missing) > 4:
+		return fmt.Sprintf(", and %d tiles are missing", len(missing))
+	}
+	return ", and " + strings.Join(missing, ", ") + " are missing"
+}
+
+// shortLineHint names a line before the flaw that holds no whole number of rows.
+func (r *Rules) shortLineHint(read *Reading) string {
+	cells, whole := 0, r.Peek(read.First).Breaks > 0
+	for i := read.First; i < read.Token; i++ {
+		cells += r.Width(r.Peek(i))
+		if r.Peek(i+1).Breaks == 0 {
+			continue
+		}
+		if whole && cells > 1 && cells%r.Shape.Cols != 0 {
+			return fmt.Sprintf("; line %d has %d cells", r.Peek(i).Line, cells)
+		}
+		cells, whole = 0, true
+	}
+	return ""
+}
+
+// NoSize says why so many cells, which lie as given if that is known, make no board of a known size.
+func NoSize(cells int, lies puzzle.Shape) string {
+	shapes := puzzle.ShapesOf(cells)
+	switch {
+	case lies.Known():
+		return fmt.Sprintf("this is a %v board, but a side may be at most %d", lies, puzzle.MaxSide)
+	case cells < puzzle.MinSide*puzzle.MinSide:
+		return "it has " + quote.Count(int64(cells), "cell") + ", too few for a board"
+	case len(shapes) == 0:
+		return fmt.Sprintf("it has %d cells, which make no board with sides from %d to %d", cells, puzzle.MinSide, puzzle.MaxSide)
+	}
+	names := make([]string, len(shapes))
+	for i, shape := range shapes {
+		names[i] = shape.String()
+	}
+	return fmt.Sprintf("a board of %d cells may be %s; give --size, or part its rows with /", cells, quote.List(names, "or"))
+}
+
+// WrongShape says that a board lies otherwise than the size given for it.
+func WrongShape(lies, given puzzle.Shape) string {
+	return fmt.Sprintf("it is written as %d rows of %d cells, which is %v, but the size given is %v (rows by columns)", lies.Rows, lies.Cols, lies, given)
+}

@@ -1,0 +1,164 @@
+package layout
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+
+	"batch/internal/format"
+	"batch/internal/io/token"
+)
+
+// afterGivenHeader returns the first row that may hold data, if a flag says that there is a header.
+func (t *table) afterGivenHeader() int {
+	if t.file.Header != On || t.Format != format.CSVRows {
+		return 0
+	}
+	first := -1
+	for n := 0; n < headRows && t.row(n) != nil; n++ {
+		r := t.row(n)
+		if r.IsEmpty() {
+			continue
+		}
+		if first < 0 {
+			first = n
+		}
+		if below := t.nonEmptyAfter(n); !t.isTitleAbove(t.row(n), below) {
+			return n + 1
+		}
+	}
+	return first + 1
+}
+
+// isTitleAbove reports whether a row is prose rather than one of a table that has the row below.
+func (t *table) isTitleAbove(r, below *row) bool {
+	filled := 0
+	for _, field := range r.Fields {
+		if !isEmpty(field) {
+			filled++
+		}
+	}
+	text := bytes.Join(r.Fields, []byte(" "))
+	isProse := token.IsWordy(text) || t.file.isComment(bytes.TrimSpace(text)) || len(bytes.Trim(text, "# ")) == 0
+	if below == nil || !isProse || len(t.boards(r)) > 0 {
+		return false
+	}
+	width := len(below.Fields)
+	padded := filled == 1 && width > 1 && !isEmpty(r.Fields[0]) && !isNumber(r.Fields[0])
+	return len(r.Fields) != width || padded && !t.isGoalOrData(r, below)
+}
+
+// isGoalOrData reports whether a row of one filled field may be data whose board is missing.
+func (t *table) isGoalOrData(r, below *row) bool {
+	return t.header >= 0 || len(t.boards(below)) > 0 && t.file.Header != On && !bytes.ContainsAny(r.Fields[0], " ")
+}
+
+// findHeader tells the titles, the header and the data above the first board apart.
+func (t *table) findHeader() {
+	t.header, t.first = -1, 0
+	switch {
+	case t.Format != format.CSVRows || t.file.Header == Off:
+		return
+	case t.file.Header == On:
+		t.first = t.afterGivenHeader()
+		t.header = t.first - 1
+		return
+	case t.data < 0:
+		if r := t.row(0); r != nil && token.IsWordy(bytes.Join(r.Fields, nil)) {
+			t.header, t.first = 0, 1
+		}
+		return
+	}
+	data, parted := t.row(t.data), false
+	for n := range t.data {
+		r := t.row(n)
+		switch {
+		case r.IsEmpty():
+			parted = true
+		case t.header < 0 && t.isTitleAbove(r, data):
+			t.first = n + 1
+		case t.isHeader(r, data) && (t.header < 0 || parted || hasWordForNumber(r, data) || t.namesColumn(r)):
+			t.header, t.first, parted = n, n+1, false
+		default:
+			return
+		}
+	}
+}
+
+func (t *table) namesColumn(r *row) bool {
+	return slices.ContainsFunc(r.Fields, func(name []byte) bool {
+		return strings.EqualFold(string(name), "board") || string(name) == t.file.Column && len(name) > 0
+	})
+}
+
+// isHeader reports whether a row names the fields of the data. A row of data
+// whose board is bad must never pass for one, or every answer would move up.
+func (t *table) isHeader(r, data *row) bool {
+	if isNumbering(r.Fields) {
+		return hasWordForNumber(r, data) || len(t.boards(r)) == 0
+	}
+	words := 0
+	for i, field := range r.Fields[:min(len(r.Fields), len(data.Fields))] {
+		isBoard := slices.ContainsFunc(data.boards, func(p place) bool { return p.count == 1 && p.first == i })
+		switch {
+		case isBoard && !isName(field):
+			return false
+		case isBoard, isNumber(data.Fields[i]) && !isNumber(field):
+			words++
+		case isNumber(data.Fields[i]):
+			words--
+		}
+	}
+	return words > 0
+}
+
+// isName reports whether a field is neither cells nor a mark of a missing value.
+func isName(field []byte) bool {
+	missing := []string{"", "nan", "na", "n/a", "null", "none", "#n/a", "-", "?"}
+	text := strings.ToLower(strings.TrimSpace(string(field)))
+	return !slices.Contains(missing, text) && token.IsWordy(field)
+}
+
+func isNumber(field []byte) bool {
+	text := strings.TrimSpace(string(field))
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil && strings.ContainsAny(text, "0123456789")
+}
+
+// hasWordForNumber reports whether a row has a word or an empty name where the data has a number, beside its board.
+func hasWordForNumber(r, data *row) bool {
+	for i, field := range r.Fields[:min(len(r.Fields), len(data.Fields))] {
+		inBoard := slices.ContainsFunc(data.boards, func(p place) bool { return p.first <= i && i < p.first+p.count })
+		if !inBoard && isNumber(data.Fields[i]) && !isNumber(field) {
+			return true
+		}
+	}
+	return false
+}
+
+// isNumbering reports whether a row's numbers count up from 0, or from 1 beside a name, as default headers do.
+func isNumbering(fields [][]byte) bool {
+	first := slices.IndexFunc(fields, isNumber)
+	if first < 0 {
+		return false
+	}
+	start, _ := strconv.Atoi(strings.TrimSpace(string(fields[first])))
+	count := 0
+	for first+count < len(fields) && strings.TrimSpace(string(fields[first+count])) == strconv.Itoa(start+count) {
+		count++
+	}
+	others := slices.Concat(fields[:first], fields[first+count:])
+	hasName := slices.ContainsFunc(others, isName)
+	return count >= 2 && (start == 0 || start == 1 && count >= 4 && hasName) && !slices.ContainsFunc(others, isNumber)
+}
+
+// isPandasHeader reports whether a line is exactly 0,1,2 and so on, which is a board too.
+func isPandasHeader(line []byte) bool {
+	fields := bytes.FieldsFunc(line, func(r rune) bool { return r == ',' || r == ';' || r == '\t' })
+	return len(fields) >= 4 && string(fields[0]) == "0" && isNumbering(fields) && isNumber(fields[len(fields)-1])
+}
+
+func (f *file) pandasNote(line int64) string {
+	return f.note(line, "answering 0,1,2,... as a board; if it is a header, give --header")
+}

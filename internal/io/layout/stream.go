@@ -1,0 +1,402 @@
+package layout
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"batch/internal/format"
+	"batch/internal/io/grammar"
+	"batch/internal/io/scan"
+	"batch/internal/io/token"
+	"batch/internal/puzzle"
+)
+
+// attempt is one way to read a stream of cells, from one line on.
+type attempt struct {
+	grammar.Rules
+	file   *file
+	from   line
+	syntax token.Syntax
+
+	counted bool
+	size    sizing // with no evidence if no rule gave a valid first board
+	err     error
+}
+
+// stream is the best reading of a file as a stream of cells.
+type stream struct {
+	plan   *Plan
+	err    error
+	best   *attempt
+	titles []line
+}
+
+// newAttempt queues tokens as its rules ask for them, from the text that more returns.
+func (f *file) newAttempt(from line, syntax token.Syntax, more func(n int) []byte) *attempt {
+	tokens := new(token.Tokenizer)
+	tokens.Reset(syntax, from.at, int64(from.start))
+	next := from.start
+	tokens.More = func() {
+		if text := more(next + 1); next < len(text) && tokens.TooLong == nil {
+			next += tokens.Take(text[next:])
+		} else {
+			tokens.Close(true)
+		}
+	}
+	g := grammar.Grammar{Shape: f.Shape, Blank: f.Blank, Paired: f.Paired || f.Format.Paired, Serial: f.Format.Serial && !f.Strict, Strict: f.Strict}
+	return &attempt{Rules: grammar.Rules{Grammar: g, Queue: &tokens.Queue}, file: f, from: from, syntax: syntax}
+}
+
+func (f *file) planStream() *stream {
+	h, err := f.readHead()
+	if err != nil {
+		return &stream{err: err, titles: h.titles()}
+	}
+	syntax := token.Syntax{Strict: f.Strict, HashComments: f.Format.Comments, Titles: f.Paired}
+	best := f.reclaimTitles(&h, f.read(h.data, syntax))
+	s := &stream{best: best, titles: h.titles(), err: best.err}
+	if best.labelsGoal(s.titles) {
+		paired := *f
+		paired.Paired, syntax.Titles = true, true
+		best = paired.read(best.from, syntax)
+		s.best, s.err = best, best.err
+	}
+	s.err = cmp.Or(s.err, best.checkTitles(s.titles))
+	if s.err == nil {
+		s.plan = best.plan(s.titles)
+	}
+	return s
+}
+
+// read settles the count, the size and the blank.
+func (f *file) read(from line, syntax token.Syntax) *attempt {
+	a := f.newAttempt(from, syntax, f.peek)
+	if a.findHead() || a.Peek(0).Class == token.End {
+		return a.settled()
+	}
+	usualRead := readAs(a.Rules, usualShape(a.Rules, a.first()), a.first())
+	if f.mayGuess() && f.Blank == "" && usualRead.Flaw != grammar.Sound {
+		for _, blank := range blankGuesses(f.peek(0)[from.start:min(len(f.peek(0)), int(a.Peek(a.Len()-1).Offset)+token.KeptBytes)]) {
+			if guess := *a; guess.findHeadWith(blank) {
+				return guess.settled()
+			}
+		}
+	}
+	a.fallBack(usualRead)
+	return a.settled()
+}
+
+// first returns the token after any count.
+func (a *attempt) first() int {
+	if a.counted {
+		return 1
+	}
+	return 0
+}
+
+// findHead decides on a count and a size, and reports whether they give a valid first board.
+func (a *attempt) findHead() bool {
+	f := a.file
+	switch {
+	case f.Format.Header == format.Side:
+		a.counted = true
+		side := int(min(a.Peek(0).Value, puzzle.MaxSide))
+		a.size = sizing{shape: cmp.Or(f.Shape, puzzle.Square(max(side, puzzle.MinSide))), by: given}
+		return true
+	case f.Strict:
+		a.counted = f.Format.Header == format.Count
+	default:
+		a.counted = counter{a.Rules, &f.Format, f.KeepGoing}.isCount() || a.countsExactLayout()
+	}
+	if a.counted && a.Peek(0).Value == 0 && a.EndsLine(0) {
+		a.size = sizing{shape: usualShape(a.Rules, 1), by: usual}
+		if !a.Shape.Known() || a.Peek(1).Class == token.End {
+			return true
+		}
+	}
+	a.size = findSize(a.Rules, a.first())
+	if a.size.by != noEvidence && a.size.by != grid || f.Strict || a.Shape.Known() {
+		return a.size.by != noEvidence
+	}
+
+	// The count was judged by the usual sizes, which this file does not have.
+	other := *a
+	other.counted = !a.counted
+	other.size = findSize(a.Rules, other.first())
+	isNumberAlone := a.Peek(0).Class == token.Digit && a.EndsLine(0)
+	showsSize := other.size.by == stated || other.size.by == grid
+	if showsSize && (a.counted || a.size.by == noEvidence && isNumberAlone) {
+		*a = other
+	}
+	return a.size.by != noEvidence
+}
+
+// findHeadWith is findHead for a guessed blank, whose first board must use it and end at a line end.
+func (a *attempt) findHeadWith(blank string) bool {
+	a.Blank = blank
+	if !a.findHead() || !suits(blank, a.size.shape.Cells()) {
+		return false
+	}
+	read := readAs(a.Rules, a.size.shape, a.boardStart())
+	return read.Flaw == grammar.Sound && a.EndsLine(read.Next-1)
+}
+
+func (a *attempt) boardStart() int {
+	if a.size.sizeLine {
+		return a.first() + 2
+	}
+	return a.first()
+}
+
+// fallBack chooses a size although no rule gave a valid board that ends its line.
+func (a *attempt) fallBack(usualRead grammar.Reading) {
+	i := a.first()
+	a.size = sizing{shape: usualShape(a.Rules, i)}
+	if a.Shape.Known() {
+		return
+	}
+	refuse := func(cells int, lies puzzle.Shape) {
+		a.err = a.file.fault(a.Peek(i).Position, 1, grammar.NoSize(cells, lies))
+	}
+	stated := a.SizeLine(i)
+	if stated.Known() && !stated.Valid() && lineTokens(a.Rules, i+2, stated.Cols+1) == stated.Cols {
+		refuse(stated.Cells(), stated)
+		return
+	}
+	p, usualFails := findPermutation(a.Rules, i), usualRead.Flaw != grammar.Sound
+	isBoard := p.cells > a.size.shape.Cells() || usualFails && p.oneLine && p.cells > 5 && len(puzzle.ShapesOf(p.cells)) > 0
+	switch square := puzzle.SquareOf(p.cells); {
+	case isBoard && p.lies.Valid():
+		a.size = sizing{shape: p.lies, by: grid}
+	case isBoard && square.Known() && !p.lies.Known():
+		a.size = sizing{shape: square, by: grid}
+	case isBoard && (p.lies.Known() || p.cells > 11 || len(puzzle.ShapesOf(p.cells)) > 0):
+		refuse(p.cells, p.lies)
+	case !usualFails:
+	case packedLine(a.Rules, 0) > 4 && packedLine(a.Rules, 0) != 9 && packedLine(a.Rules, 1) == packedLine(a.Rules, 0), packedLine(a.Rules, 0) > 4 && a.Peek(1).Class == token.End:
+		i = 0
+		refuse(packedLine(a.Rules, 0), puzzle.Shape{})
+	case stated.Valid() && stated.Cols > 2 && mayBeSizeLine(a.Rules, stated, i):
+		a.size = sizing{shape: stated, sizeLine: true}
+	default:
+		a.size.shape = cmp.Or(nearShape(a.Rules, i), a.size.shape)
+	}
+}
+
+// settled makes the rules those of the chosen size.
+func (a *attempt) settled() *attempt {
+	a.Shape = cmp.Or(a.size.shape, a.Shape, threeByThree)
+	hasOtherShapes := len(puzzle.ShapesOf(a.Shape.Cells())) > 1
+	a.KeepsRows = hasOtherShapes && (a.size.by == stated || a.size.by == grid)
+	read := readAs(a.Rules, a.Shape, a.boardStart())
+	if a.size.sizeLine {
+		a.SizeLinesEnd = math.MaxInt64
+		// With two columns a size line looks like a row, so it stands above every board or only the first.
+		if a.Shape.Cols == 2 && (a.SizeLine(read.Next) != a.Shape || !isSound(a.Rules, a.Shape, read.Next+2)) {
+			a.SizeLinesEnd = a.Peek(a.first()).Offset + 1
+		}
+	}
+	if a.size.by == given && read.Flaw == grammar.Sound && a.IsTransposed(read) {
+		a.err = a.file.fault(a.Peek(read.First).Position, 1, grammar.WrongShape(a.Lies(read), a.Shape))
+	}
+	return a
+}
+
+func (a *attempt) trial() trial {
+	t := trial{Rules: a.Rules, next: a.first(), left: -1}
+	if a.counted && a.file.Format.Header != format.Side {
+		t.left = int64(a.Peek(0).Value)
+	}
+	return t
+}
+
+// reach returns the offset of the first fault among the first cases, or the largest offset if there is none.
+func (a *attempt) reach() int64 {
+	t := a.trial()
+	for range trialBoards {
+		if !t.advance() {
+			if next := a.Peek(t.next); next.Class != token.End || t.left > 0 || t.next == 0 {
+				return next.Offset
+			}
+			break
+		}
+	}
+	return math.MaxInt64
+}
+
+// reclaimTitles reads as data any titles that are cells with a label or a comment,
+// if that reads the file better. They then leave the head.
+func (f *file) reclaimTitles(h *head, below *attempt) *attempt {
+	first := len(h.lines)
+	for first > 0 && len(h.lines)-first < 4*puzzle.MaxSide && (h.lines[first-1].isComment || h.lines[first-1].hidesCells() || isLabel(h.lines[first-1].text)) {
+		first--
+	}
+	for i := first; i < len(h.lines); i++ {
+		if !h.lines[i].hidesCells() {
+			continue
+		}
+		a := f.read(h.lines[i], below.syntax)
+		isLoneNumber := a.EndsLine(0)
+		if a.size.by == noEvidence || isLoneNumber && a.Width(a.Peek(0)) < a.Shape.Cols && below.size.by != noEvidence || isLoneNumber && a.counted && below.size.by != noEvidence {
+			continue
+		}
+		t := a.trial()
+		withinTitles := t.advance() && a.Peek(t.next-1).Offset < int64(h.data.start)
+		if below.size.by == noEvidence || withinTitles || a.reach() > below.reach() {
+			h.lines = h.lines[:i]
+			return a
+		}
+	}
+	return below
+}
+
+func isLabel(text []byte) bool { return token.LabelSize(text) == len(bytes.TrimSpace(text)) }
+
+// labelsGoal reports whether the second board is labelled or titled as a goal. It
+// waits for that board only if the first is called a start.
+func (a *attempt) labelsGoal(titles []line) bool {
+	f := a.file
+	if a.Paired || f.Strict || a.size.by == noEvidence {
+		return false
+	}
+	above := a.from.text[:token.LabelSize(a.from.text)]
+	if len(above) == 0 && len(titles) > 0 {
+		above = titles[len(titles)-1].text
+	}
+	above = bytes.ToLower(above)
+	more := f.peek
+	if !bytes.Contains(above, []byte("start")) && !bytes.Contains(above, []byte("initial")) {
+		arrived := f.prefix.Arrived()
+		more = func(int) []byte { return arrived }
+	}
+	syntax := a.syntax
+	syntax.Titles = true
+	again := f.newAttempt(a.from, syntax, more)
+	read := readAs(grammar.Rules{Grammar: a.Grammar, Queue: again.Queue}, a.Shape, a.boardStart())
+	if read.Flaw != grammar.Sound {
+		return false
+	}
+	second := again.Peek(read.Next)
+	goalComesFirst := token.LabelOf(above) == token.GoalLabel && !bytes.Contains(above, []byte("start"))
+	if goalComesFirst && second.Label == token.OtherLabel && f.startIsLabelled(again, read) {
+		a.err = f.fault(a.Peek(0).Position, 1, "the goal comes before its start; put it after, or give it with --goal")
+	}
+	return second.Label == token.GoalLabel && second.Class != token.End
+}
+
+// startIsLabelled reports whether the text between a board and the next calls that a start.
+func (f *file) startIsLabelled(a *attempt, read grammar.Reading) bool {
+	between := bytes.ToLower(f.peek(0)[a.Peek(read.Next-1).Offset:a.Peek(read.Next).Offset])
+	return bytes.Contains(between, []byte("start")) || bytes.Contains(between, []byte("initial"))
+}
+
+// checkTitles refuses a title that holds a board of the file's own size.
+func (a *attempt) checkTitles(titles []line) error {
+	if a.err != nil {
+		return a.err
+	}
+	for _, title := range titles {
+		if cells := a.Shape.Cells(); cells < 9 && a.size.by != noEvidence && token.HoldsBoard(title.text, cells, cells) {
+			return a.file.fault(title.at, 0, "this line holds a board among other text; put the board on a line of its own, or start the line with //")
+		}
+	}
+	return nil
+}
+
+func (a *attempt) plan(titles []line) *Plan {
+	f := a.file
+	stream := &scan.Plan{
+		Grammar: a.Grammar, Syntax: a.syntax, Exact: f.Format.Layout.For(a.Shape), EmptyHint: emptyHint(titles),
+		IsCount: func(r grammar.Rules) bool { return counter{r, &f.Format, f.KeepGoing}.isCount() },
+	}
+	if a.counted {
+		stream.Header = max(format.Count, f.Format.Header)
+	}
+	stream.SizeHint, stream.LaterSizeHint = a.sizeHints()
+	plan := &Plan{Start: a.from.start, At: a.from.at, Stream: stream, Shape: a.Shape, HashBlank: a.hasHashBlank()}
+	plan.Bare = !a.counted && len(titles) == 0 && a.Peek(0).Label == token.NoLabel
+	if len(titles) > 0 && !(a.syntax.Titles && len(titles) == 1 && isLabel(titles[0].text)) {
+		plan.Notes = append(plan.Notes, f.titleNote(titles))
+	}
+	if a.Blank != f.Blank {
+		plan.Notes = append(plan.Notes, f.blankNote(a.Peek(a.first()).Line, a.Blank))
+	}
+	if f.mayGuess() && len(titles) == 0 && isPandasHeader(a.from.text) {
+		plan.Notes = append(plan.Notes, f.pandasNote(a.from.at.Line))
+	}
+	return plan
+}
+
+func (a *attempt) hasHashBlank() bool {
+	if a.counted && a.Peek(0).Value == 0 {
+		return false
+	}
+	for i, cells := a.boardStart(), 0; cells < a.Shape.Cells() && a.Peek(i).Class != token.End; i++ {
+		if slices.Contains(a.Peek(i).Bytes(), '#') {
+			return true
+		}
+		cells += a.Width(a.Peek(i))
+	}
+	return false
+}
+
+// sizeHints is for a size that was only a guess. Later boards get none if the first line bears it out.
+func (a *attempt) sizeHints() (first, later string) {
+	if a.file.Shape.Known() || a.size.by != usual && a.size.by != noEvidence || a.counted && a.Peek(0).Value == 0 {
+		return "", ""
+	}
+	tokens := lineTokens(a.Rules, a.first(), pastSixteen)
+	first = fmt.Sprintf(" (read as %v; any other size or layout needs --size)", a.Shape)
+	if a.counted && tokens > 1 && a.Peek(0).Value == uint64(tokens) {
+		first = fmt.Sprintf(" (read as %v; give --size, or --format princeton if the %d above is the side)", a.Shape, tokens)
+	}
+	if tokens == 1 || tokens%a.Shape.Cols == 0 || tokens > 16 {
+		return first, ""
+	}
+	return first, first
+}
+
+// readsWell reports whether the first cases are valid, as far as one that ends its line.
+func (s *stream) readsWell() bool {
+	if s.err != nil {
+		return false
+	}
+	a := s.best
+	t, linesToEnd := a.trial(), 1
+	if a.counted && !a.EndsLine(0) {
+		linesToEnd = 2 // the count may be a row's first field
+	}
+	for range trialBoards {
+		if !t.advance() {
+			return a.Peek(t.next).Class == token.End && t.left <= 0 && t.next > 0
+		}
+		if a.EndsLine(t.next - 1) {
+			linesToEnd--
+		}
+		if linesToEnd == 0 {
+			break
+		}
+	}
+	return true
+}
+
+// mayBeRows reports whether a look at the file's first rows is worth waiting for them.
+func (s *stream) mayBeRows() bool {
+	a := s.best
+	if a == nil {
+		return true
+	}
+	first := a.LineFrom(0, 2*puzzle.MaxCells)
+	startsWithDelimiter := len(a.from.text) > 0 && bytes.ContainsAny(a.file.peek(a.from.start + 1)[a.from.start:][:1], ",;\t")
+	if s.readsWell() {
+		onOneLine := first.Cells >= a.Shape.Cells()
+		return onOneLine && (len(s.titles) > 0 || startsWithDelimiter || a.file.PreferRows && a.counted)
+	}
+	// One line of no more cells than a board has is no board beside other fields.
+	onlyCells := !bytes.ContainsFunc(a.from.text, func(r rune) bool { return token.ClassOfRune(r) == token.Junk })
+	hasEmptyField := bytes.Contains(a.from.text, []byte(",,")) || bytes.HasSuffix(a.from.text, []byte(","))
+	return len(s.titles) > 0 || !onlyCells || first.Cells > a.Shape.Cells() || startsWithDelimiter || hasEmptyField || s.err != nil
+}

@@ -1,0 +1,110 @@
+package rows
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"batch/internal/fault"
+	"batch/internal/format"
+	"batch/internal/io/fastpath"
+)
+
+// Cutter ends each block at its last whole row, and carries the rest over to the next.
+type Cutter struct {
+	Dialect
+	name  string
+	line  int64 // on which the carry starts
+	carry []byte
+	// The search for row ends goes on at this index of the carry, within the
+	// field whose quote is at open unless that is negative.
+	scanned, open int
+}
+
+// NewCutter starts at a row on the given line.
+func NewCutter(d Dialect, name string, line int64) *Cutter {
+	return &Cutter{Dialect: d, name: name, line: line, open: -1}
+}
+
+// Position returns the start of the row that is not whole yet.
+func (c *Cutter) Position() fault.Position { return fault.Position{Line: c.line, Column: 1} }
+
+// Cut takes the next block, which is buffer from start on, and returns whole rows
+// and their first line. It may write before start. The rows have fastpath.Slack if the buffer has.
+func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, line int64, err error) {
+	inPlace := len(c.carry) <= start
+	if inPlace {
+		text = buffer[start-len(c.carry):]
+		copy(text, c.carry)
+	} else {
+		text = append(c.grownCarry(len(buffer)-start), buffer[start:]...)
+	}
+	end := len(text)
+	if !atEnd {
+		end = c.lastRowEnd(text)
+	}
+	switch {
+	case inPlace:
+		c.carry = append(c.carry[:0], text[end:]...)
+	case end == 0:
+		c.carry = text
+	default:
+		c.carry = slices.Clone(text[end:])
+	}
+	c.scanned -= end
+	c.open -= end
+
+	line = c.line
+	c.line += int64(bytes.Count(text[:end], []byte{c.LineEnd}))
+	if len(c.carry) > MaxRow {
+		err = &fault.Input{Name: c.name, Position: c.Position(), Message: TooLong(), LostSync: true}
+	}
+	return text[:end], line, err
+}
+
+// TooLong refuses a row past the limit.
+func TooLong() string { return fmt.Sprintf("a row is longer than %d MiB", MaxRow>>20) }
+
+// grownCarry makes room for more. A long row gets all that it may take at once,
+// which costs less than the copies that growing would leave behind.
+func (c *Cutter) grownCarry(more int) []byte {
+	const long = 1 << 20
+	need := len(c.carry) + more + fastpath.Slack
+	if need <= cap(c.carry) {
+		return c.carry
+	}
+	if need > long {
+		need += MaxRow
+	}
+	return append(make([]byte, 0, need), c.carry...)
+}
+
+// lastRowEnd returns where the last whole row ends, or 0. Only quotes need a closer look.
+func (c *Cutter) lastRowEnd(text []byte) (end int) {
+	for {
+		if c.open >= 0 {
+			var state quoteState
+			if c.scanned, state = c.closeQuote(text, c.open, c.scanned, false); state == quoteOpen {
+				return end
+			}
+			c.open = -1
+		}
+		unquoted := text[c.scanned:]
+		if c.Format == format.CSVRows {
+			if quote := bytes.IndexByte(unquoted, '"'); quote >= 0 {
+				unquoted = unquoted[:quote]
+			}
+		}
+		if i := bytes.LastIndexByte(unquoted, c.LineEnd); i >= 0 {
+			end = c.scanned + i + 1
+		}
+		c.scanned += len(unquoted)
+		if c.scanned == len(text) {
+			return end
+		}
+		if startsField := c.scanned == end || text[c.scanned-1] == c.Delimiter; startsField {
+			c.open = c.scanned
+		}
+		c.scanned++
+	}
+}

@@ -1,0 +1,97 @@
+package rows
+
+import (
+	"bytes"
+
+	"batch/internal/fault"
+	"batch/internal/io/fastpath"
+	"batch/internal/io/grammar"
+	"batch/internal/io/token"
+	"batch/internal/puzzle"
+	"batch/internal/simd"
+)
+
+// fieldReader converts the boards of one column, and learns their templates.
+type fieldReader struct {
+	Column
+	plain  grammar.Field
+	kernel simd.Kernel
+	// known holds the latest templates, by the length of their text.
+	known  [64][]learned
+	credit int // for learning
+	joined []byte
+	cells  []token.Cell
+}
+
+type learned struct {
+	fastpath.Template
+	shape puzzle.Shape
+}
+
+const (
+	maxAlike = 4 // templates for one length
+	// Learning costs many plain readings. Each of those earns one credit, so that
+	// a file in which no two boards are written alike is not slowed down.
+	learningCost = 64
+	firstCredit  = 32 * learningCost
+)
+
+// text returns the column's text in a row, or false if the row is short of its fields.
+func (f *fieldReader) text(row *split, text []byte, d *Dialect) ([]byte, bool) {
+	if f.First+f.Count > len(row.fields) {
+		return nil, false
+	}
+	if f.Count == 1 {
+		field := row.fields[f.First]
+		return text[field.Start:field.End], true
+	}
+	joined := f.joined[:0]
+	for _, field := range row.fields[f.First:][:f.Count] {
+		if cell := text[field.Start:field.End]; len(cell) == 1 && cell[0] > ' ' {
+			joined = append(joined, cell[0], ',')
+		} else if cell = d.Unquote(cell); isBlank(cell) {
+			joined = append(joined, "0,"...)
+		} else {
+			joined = append(append(joined, cell...), ',')
+		}
+	}
+	f.joined = withSlack(joined)
+	return f.joined, true
+}
+
+func withSlack(text []byte) []byte {
+	if cap(text)-len(text) >= fastpath.Slack {
+		return text
+	}
+	return append(make([]byte, 0, len(text)+2*fastpath.Slack), text...)
+}
+
+func (f *fieldReader) templates(text []byte) []learned { return f.known[len(text)%len(f.known)] }
+
+// parse reads a field the plain way, as a board of the given size if that is known.
+func (f *fieldReader) parse(text []byte, at fault.Position, shape puzzle.Shape, d *Dialect) grammar.Parsed {
+	f.plain.Shape = shape
+	hasEscapes := bytes.IndexByte(text, '\\') >= 0
+	if hasEscapes || string(text) == "null" {
+		text = d.Unquote(text)
+	}
+	parsed := f.plain.Parse(text, at)
+	f.credit++
+	if parsed.Board != nil && !hasEscapes && f.plain.Tokens.ProseEnd == 0 && f.credit >= learningCost {
+		f.credit -= learningCost
+		f.learn(text, parsed.Shape)
+	}
+	return parsed
+}
+
+func (f *fieldReader) learn(text []byte, shape puzzle.Shape) {
+	g, tokens := f.plain.Grammar, &f.plain.Tokens
+	g.Shape, f.cells = shape, f.cells[:0]
+	for i := range tokens.Len() - 1 {
+		f.cells = g.AppendCells(f.cells, tokens.Peek(i))
+	}
+	if t := fastpath.Learn(fastpath.Sample{Text: text, Cells: f.cells}, f.kernel); t != nil {
+		alike := &f.known[len(text)%len(f.known)]
+		*alike = append([]learned{{t, shape}}, (*alike)[:min(len(*alike), maxAlike-1)]...)
+	}
+}

@@ -1,0 +1,126 @@
+// Package rows reads the formats in which a board is a row: CSV, JSON Lines and lines.
+//
+// A row never borrows from another, so the work divides well. In turn, each worker
+// has the Cutter end its block at the last whole row. Alone, its Parser then splits
+// each row into fields and converts the board's, by a template where one fits and
+// otherwise by the grammar. encoding/csv and encoding/json define what the splitters
+// mean, and tests hold them to it.
+package rows
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"batch/internal/format"
+	"batch/internal/io/batch"
+	"batch/internal/io/grammar"
+)
+
+const (
+	// MaxRow is the limit on a row's bytes.
+	MaxRow = 16 << 20
+	// MaxDepth is the limit on the nesting of JSON.
+	MaxDepth = 100
+)
+
+// Dialect says how a text is cut into rows and fields.
+type Dialect struct {
+	Format    format.Rows
+	Delimiter byte // of CSV; a space stands for any run of them
+	LineEnd   byte // LF, after any CRs; or CR alone
+}
+
+// Column is one field, or a run of fields with a cell each. The zero Column is none.
+type Column struct {
+	First, Count int // among a CSV row's fields, or in Plan.Paths
+	Name         string
+}
+
+// Plan says where the boards of some rows are.
+type Plan struct {
+	Dialect
+	grammar.Grammar // its Shape is unknown if each row shows its own
+
+	Board, Goal, Answer Column
+	Paths               [][]string // the JSON fields that the columns need
+	// GoalRows says that every second row is the goal of the one before.
+	GoalRows bool
+
+	Names []string // of the fields, if they have any
+	Width int      // the fields of a CSV row
+	// Head is the text above the first row. If it ends in a header, that row's
+	// last field ends at HeaderEnd.
+	Head      []byte
+	HeaderEnd int
+}
+
+// split is one row.
+type split struct {
+	batch.Row
+	fields     []batch.Span
+	lineEnds   int64 // within it and at its end
+	problem    string
+	pastLimit  bool // the problem is one
+	incomplete bool // its end has not arrived
+}
+
+// splitter finds the fields of the row that starts at some index of a text.
+type splitter interface {
+	split(row *split, text []byte, start int, atEnd bool)
+}
+
+func (p *Plan) newSplitter() splitter {
+	switch p.Format {
+	case format.CSVRows:
+		return &csvSplitter{p.Dialect}
+	case format.JSONRows:
+		return newJSONSplitter(p.Dialect, p.Paths)
+	}
+	return &lineSplitter{p.Dialect}
+}
+
+func span(start, end int) batch.Span { return batch.Span{Start: int32(start), End: int32(end)} }
+
+// splitLine starts a row that takes one line, without its line end.
+func (d *Dialect) splitLine(row *split, text []byte, start int, atEnd bool) {
+	end, next := len(text), len(text)
+	if i := bytes.IndexByte(text[start:], d.LineEnd); i >= 0 {
+		end, next = start+i, start+i+1
+	}
+	*row = split{fields: row.fields[:0], lineEnds: 1, incomplete: end == next && !atEnd}
+	row.Span, row.Next = span(start, withoutReturns(text, start, end)), int32(next)
+}
+
+// withoutReturns moves the end of a line back before any CRs.
+func withoutReturns(text []byte, start, end int) int {
+	for end > start && text[end-1] == '\r' {
+		end--
+	}
+	return end
+}
+
+type lineSplitter struct{ Dialect }
+
+func (l *lineSplitter) split(row *split, text []byte, start int, atEnd bool) {
+	l.splitLine(row, text, start, atEnd)
+	row.fields = append(row.fields, row.Span)
+}
+
+// Unquote returns the value of a field as it is written. JSON's null is empty.
+func (d *Dialect) Unquote(field []byte) []byte {
+	isQuoted := len(field) >= 2 && field[0] == '"' && field[len(field)-1] == '"'
+	switch {
+	case d.Format == format.JSONRows && string(field) == "null":
+		return nil
+	case !isQuoted:
+		return field
+	case d.Format != format.JSONRows && bytes.IndexByte(field[1:len(field)-1], '"') >= 0:
+		return bytes.ReplaceAll(field[1:len(field)-1], []byte(`""`), []byte(`"`))
+	case d.Format == format.JSONRows && bytes.IndexByte(field, '\\') >= 0:
+		var value string
+		if json.Unmarshal(field, &value) == nil {
+			return []byte(value)
+		}
+	}
+	return field[1 : len(field)-1]
+}

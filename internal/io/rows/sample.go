@@ -1,0 +1,62 @@
+package rows
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"batch/internal/format"
+	"batch/internal/io/batch"
+	"batch/internal/io/token"
+)
+
+// Sample is one row with all its fields, for making a Plan.
+type Sample struct {
+	End, Next int      // as in batch.Row
+	LineEnds  int64    // within it and at its end
+	Fields    [][]byte // unquoted
+	Paths     [][]string
+}
+
+// IsEmpty reports whether every field is.
+func (s *Sample) IsEmpty() bool {
+	return !slices.ContainsFunc(s.Fields, func(field []byte) bool { return !isBlank(field) })
+}
+
+// isBlank reports whether a text is nothing but white space and the marks of a file's start and end.
+func isBlank(text []byte) bool {
+	return len(bytes.TrimFunc(text, func(r rune) bool { return r <= ' ' || r > '~' && token.ClassOfRune(r) == token.Separator })) == 0
+}
+
+// Sample splits the row that starts at some index, or returns false if its end has not arrived.
+func (d Dialect) Sample(text []byte, start int, atEnd bool) (Sample, bool) {
+	var row split
+	(&Plan{Dialect: d}).newSplitter().split(&row, text, start, atEnd)
+	s := Sample{End: int(row.End), Next: int(row.Next), LineEnds: row.lineEnds}
+	for _, field := range row.fields {
+		s.Fields = append(s.Fields, d.Unquote(text[field.Start:field.End]))
+	}
+	if d.Format == format.JSONRows && row.Form == batch.HasFields && !row.incomplete {
+		s.addObject(d, text[start:row.End+1], nil)
+	}
+	return s, !row.incomplete
+}
+
+// addObject lists the values of a valid object, and of those within it.
+func (s *Sample) addObject(d Dialect, object []byte, path []string) {
+	j := jsonSplitter{Dialect: d, text: object, row: new(split)}
+	for i := j.space(bytes.IndexByte(object, '{') + 1); j.at(i) == '"'; {
+		keyEnd := j.str(i)
+		start := j.space(j.space(keyEnd) + 1)
+		end := j.value(start, 0, nil)
+		var name string
+		_ = json.Unmarshal(object[i:keyEnd], &name) // the splitter has checked it
+		within := append(slices.Clone(path), name)
+		if object[start] == '{' {
+			s.addObject(d, object[start:end], within)
+		} else {
+			s.Fields, s.Paths = append(s.Fields, d.Unquote(object[start:end])), append(s.Paths, within)
+		}
+		i = j.space(j.space(end) + 1)
+	}
+}

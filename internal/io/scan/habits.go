@@ -1,0 +1,58 @@
+package scan
+
+import "batch/internal/io/token"
+
+// Form is how one case lies on its lines.
+type Form struct {
+	Lines    int  // that are not blank
+	Gapped   bool // a blank line or a label lies inside it
+	EndsLine bool
+}
+
+// habits is what the good cases so far have in common.
+type habits struct {
+	known    bool
+	lines    int  // 0 if they differ
+	ragged   bool // one did not end at a line end
+	gapped   bool // one was
+	unparted bool // one had no blank line before it, or one inside
+	lastGood int64
+}
+
+// habitCases is how many cases the scanner reads before any fast path may. Unless
+// it must go on past errors, they alone set the habits: the lexer sees no layout.
+const habitCases = 8
+
+// noteHabits adds a good case, given the line ends and the number of cases before it.
+func (s *Scanner) noteHabits(form Form, breaks uint8, before int64) {
+	h := &s.habits
+	if before >= habitCases && !s.options.KeepGoing {
+		return
+	}
+	if !h.known {
+		h.lines = form.Lines
+	} else if h.lines != form.Lines {
+		h.lines = 0
+	}
+	h.known, h.lastGood = true, before
+	h.ragged = h.ragged || !form.EndsLine
+	h.gapped = h.gapped || form.Gapped
+	h.unparted = h.unparted || form.Gapped || before > 0 && breaks < 2
+}
+
+func (s *Scanner) formOf(tokens int) Form {
+	form := Form{Lines: 1, EndsLine: !s.habits.ragged && s.tokens.EndsLine(tokens-1)}
+	for i := 1; i < tokens; i++ {
+		t := s.peek(i)
+		form.Lines += min(int(t.Breaks), 1)
+		form.Gapped = form.Gapped || t.Breaks > 1 || t.Label != token.NoLabel && !s.plan.Paired
+	}
+	return form
+}
+
+// Unusual reports whether a form breaks the habits in a way that a borrowed cell would.
+// Whether such a case is good depends on the next one.
+func (s *Scanner) Unusual(form Form) bool {
+	h := &s.habits
+	return h.known && !s.plan.Strict && (form.Gapped && !h.gapped || !form.EndsLine && !h.ragged)
+}

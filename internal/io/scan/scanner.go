@@ -1,0 +1,313 @@
+// Package scan is the plain reader of a stream of cells. It follows a Plan, and
+// defines what such a stream means: its counts, its errors and how to go on past them.
+//
+// The scanner is pushed bytes and queues tokens. Its rules peek at that queue as if
+// the whole file were there; a rule that peeks too far is starved, and runs again
+// when more has arrived. So no decision depends on where a block ends.
+package scan
+
+import (
+	"fmt"
+	"math"
+
+	"batch/internal/fault"
+	"batch/internal/format"
+	"batch/internal/io/batch"
+	"batch/internal/io/decode"
+	"batch/internal/io/grammar"
+	"batch/internal/io/token"
+	"batch/internal/puzzle"
+	"batch/internal/quote"
+)
+
+// Plan says how a stream is laid out.
+type Plan struct {
+	grammar.Grammar
+	Syntax token.Syntax
+	Header format.Header // what its first number is
+	// IsCount tells whether the first queued token, which follows the counted
+	// boards, is another count.
+	IsCount func(grammar.Rules) bool
+	Exact   format.Layout // that a strict reading demands
+
+	SizeHint      string // for the flaws of the first board
+	LaterSizeHint string // for those of later boards
+	EmptyHint     string // for a stream without boards
+}
+
+// Options says what to read, and how far.
+type Options struct {
+	Name      string
+	Start     fault.Position
+	Offset    int64
+	KeepGoing bool
+	MaxBoards int64 // 0 for any number
+}
+
+type stage uint8
+
+const (
+	atHead stage = iota
+	atBoard
+	pastBadBoard
+)
+
+// Scanner turns text into boards and errors.
+type Scanner struct {
+	plan    Plan
+	options Options
+	tokens  token.Tokenizer
+	rules   grammar.Rules
+	out     *batch.Collector
+
+	stage    stage
+	cases    int64 // so far, bad ones too
+	section  section
+	habits   habits
+	recovery recovery
+	last     Spelling
+	cells    grammar.Case
+
+	broken error // what cut the input short
+	done   bool
+	err    error
+}
+
+// New returns a scanner at the start of a stream.
+func New(plan Plan, o Options) *Scanner {
+	if o.MaxBoards == 0 {
+		o.MaxBoards = math.MaxInt64
+	}
+	s := &Scanner{plan: plan, options: o, section: section{left: math.MaxInt64}}
+	s.tokens.Reset(plan.Syntax, o.Start, o.Offset)
+	s.rules = grammar.Rules{Grammar: plan.Grammar, Queue: &s.tokens.Queue}
+	s.recovery = recovery{Rules: s.rules, habits: &s.habits}
+	return s
+}
+
+// Done reports whether the stream has been read to its end, or to an error.
+func (s *Scanner) Done() (bool, error) { return s.done, s.err }
+
+// Feed scans data from index i on, and returns where it stopped. It stops early
+// when it is done, when out is full, or at the first board from pauseAt on that a
+// fast path may take.
+func (s *Scanner) Feed(out *batch.Collector, data []byte, i, pauseAt int) int {
+	s.out = out
+	for i < len(data) && !s.done {
+		queued, line := s.tokens.Len(), s.tokens.Position.Line
+		if queued == 0 && i >= pauseAt && token.IsCell(data[i]) && s.idle() {
+			return i
+		}
+		i += s.tokens.Take(data[i:])
+		if s.tokens.TooLong != nil {
+			s.Finish(out, nil)
+			break
+		}
+		if s.worthParsing(s.tokens.Len() > queued, s.tokens.Position.Line > line) {
+			s.parse()
+			if out.Full() {
+				return i
+			}
+		}
+	}
+	s.parse()
+	return i
+}
+
+// worthParsing reports whether to run the rules again before the block ends: when a
+// line ends or a board's worth has come, but only now and then during a long look ahead.
+func (s *Scanner) worthParsing(newToken, newLine bool) bool {
+	const nowAndThen = 64
+	queued, cells := s.tokens.Len(), s.plan.Shape.Cells()
+	looksFarAhead := s.stage == pastBadBoard && queued > 4*cells || queued > 4*puzzle.MaxCells
+	switch {
+	case queued == 0:
+		return false
+	case looksFarAhead:
+		return newToken && queued%nowAndThen == 0
+	case newLine && cells <= 16:
+		return true
+	}
+	mayBeBoard := s.tokens.Chars() >= cells || s.stage != atBoard || s.section.left == 0
+	return (newToken || newLine) && mayBeBoard
+}
+
+// Finish ends the input. A cause is reported once the boards before it are out.
+func (s *Scanner) Finish(out *batch.Collector, cause error) {
+	if s.tokens.Closed() {
+		return
+	}
+	s.out = out
+	s.tokens.Close(cause == nil)
+	s.broken = decode.Locate(cause, s.options.Name, s.tokens.Position)
+	if long := s.tokens.TooLong; long != nil {
+		s.broken = &fault.Input{Name: s.options.Name, Position: long.Position, Message: grammar.TooLong(long), LostSync: true}
+	}
+	s.parse()
+}
+
+func (s *Scanner) peek(i int) *token.Token { return s.tokens.Peek(i) }
+
+func (s *Scanner) starved() bool { return s.tokens.Starved }
+
+// parse applies the rules until they need more tokens.
+func (s *Scanner) parse() {
+	s.tokens.Starved = false
+	for !s.starved() && !s.done {
+		switch {
+		case s.stage == pastBadBoard:
+			s.resume()
+		case s.peek(0).Class == token.End:
+			s.readEnd()
+		case s.stage == atHead:
+			s.readHead()
+		case s.section.left == 0:
+			s.readSection()
+		default:
+			s.readCase()
+		}
+	}
+}
+
+// stop ends the scan, unless the rule that calls it was starved.
+func (s *Scanner) stop(err error) {
+	if !s.starved() && !s.done {
+		s.done, s.err = true, err
+	}
+}
+
+func (s *Scanner) fail(at fault.Position, board int64, message string) {
+	if !s.starved() {
+		s.stop(s.fault(at, board, message))
+	}
+}
+
+func (s *Scanner) loseSync(at fault.Position, board int64, message string) {
+	lost := s.fault(at, board, message)
+	lost.LostSync = true
+	s.stop(lost)
+}
+
+func (s *Scanner) fault(at fault.Position, board int64, message string) *fault.Input {
+	return &fault.Input{Name: s.options.Name, Position: at, Board: board, Message: message}
+}
+
+func (s *Scanner) readCase() {
+	if s.cases == s.options.MaxBoards {
+		s.fail(s.peek(0).Position, s.cases+1, fmt.Sprintf("more than the %s allowed", quote.Count(s.cases, "board")))
+		return
+	}
+	read := s.rules.ReadCase(0, &s.cells)
+	if s.plan.Strict && !s.starved() {
+		s.checkCase(&read)
+	}
+	switch {
+	case s.starved() || s.done:
+	case read.Flaw == grammar.Sound:
+		s.acceptUnlessMisshapen(read.Next)
+	case read.Flaw == grammar.CutShort && s.broken != nil:
+		s.stop(s.broken)
+	case read.Flaw == grammar.MisplacedGoal:
+		at, message := s.rules.Describe(&read)
+		s.loseSync(at, s.cases+1, message)
+	case s.sectionComesEarly():
+		s.failShort(s.peek(0).Position, "another count follows")
+	default:
+		if at, message := s.describe(&read); !s.starved() {
+			s.reject(at, message)
+		}
+	}
+}
+
+func (s *Scanner) describe(read *grammar.Reading) (fault.Position, string) {
+	isGoal := s.plan.Paired && read.First > s.rules.BoardStart(0)
+	if s.plan.SizeLinesEnd > 0 && !isGoal {
+		if stated := s.rules.SizeLine(0); stated.Known() && stated != s.plan.Shape && s.plan.Shape.Cols > 2 {
+			return s.peek(0).Position, fmt.Sprintf("the size line says %v, but the boards of this input are %v", stated, s.plan.Shape)
+		}
+	}
+	at, message := s.rules.Describe(read)
+	switch {
+	case isGoal && read.Flaw == grammar.CutShort && read.Cells == 0:
+		return at, "the input ends before its goal"
+	case isGoal:
+		message = "in its goal, " + message
+	}
+	if s.cases == 0 {
+		return at, message + s.plan.SizeHint
+	}
+	return at, message + s.plan.LaterSizeHint
+}
+
+// acceptUnlessMisshapen takes a valid case, unless its layout shows that it only
+// looks valid: that it borrowed cells from the next one, or left some behind.
+func (s *Scanner) acceptUnlessMisshapen(tokens int) {
+	form := s.formOf(tokens)
+	overruns := s.options.KeepGoing && s.recovery.overrunsLine(tokens)
+	likelyShort := !overruns && s.Unusual(form) && s.nextIsInvalid(tokens)
+	switch {
+	case s.starved():
+	case overruns:
+		s.reject(s.peek(tokens).Position, "it does not end at a line end, as the other boards do: a cell is missing or extra")
+	case likelyShort && form.Gapped:
+		s.reject(s.peek(0).Position, "it is likely short: it runs on past a blank line or a label, as the first boards do not, and the next is then invalid")
+	case likelyShort:
+		s.reject(s.peek(0).Position, "it likely has a cell missing or extra: it does not end at a line end, as the first boards do, and the next is then invalid")
+	default:
+		s.accept(tokens, form)
+	}
+}
+
+// nextIsInvalid reports whether the case at token i is invalid in a way that a slip before it would explain.
+func (s *Scanner) nextIsInvalid(i int) bool {
+	if s.section.left == 1 || s.peek(i).Class == token.End {
+		return false
+	}
+	var cells grammar.Case
+	switch next := s.rules.ReadCase(i, &cells); next.Flaw {
+	case grammar.CutShort:
+		return s.broken == nil
+	case grammar.Twice, grammar.BadLength:
+		return true
+	}
+	return false
+}
+
+func (s *Scanner) accept(tokens int, form Form) {
+	cells := s.plan.Shape.Cells()
+	var goal puzzle.Board
+	if s.plan.Paired {
+		goal = s.cells[cells : 2*cells]
+	}
+	s.out.Add(s.plan.Shape, s.cells[:cells], goal, s.peek(0).Line, nil)
+	s.noteHabits(form, s.peek(0).Breaks, s.cases)
+	s.recordSpelling(tokens, form)
+	s.recovery.consume(tokens)
+	s.cases++
+	s.section.left--
+}
+
+func (s *Scanner) reject(at fault.Position, message string) {
+	bad := s.fault(at, s.cases+1, message)
+	if !s.options.KeepGoing {
+		s.stop(bad)
+		return
+	}
+	s.out.AddWithoutBoard(bad, nil)
+	s.cases++
+	s.section.left--
+	s.stage, s.last.Known = pastBadBoard, false
+}
+
+// resume drops the tokens of a bad board.
+func (s *Scanner) resume() {
+	tokens := s.recovery.badTokens(s.cases)
+	switch {
+	case s.starved():
+	case tokens > 0:
+		s.recovery.consume(tokens)
+		s.stage = atBoard
+	default:
+		s.loseSync(s.peek(0).Position, s.cases, "stopping, because the layout does not show where the next board starts")
+	}
+}

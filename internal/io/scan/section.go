@@ -1,0 +1,132 @@
+package scan
+
+import (
+	"fmt"
+
+	"batch/internal/fault"
+	"batch/internal/format"
+	"batch/internal/io/token"
+	"batch/internal/puzzle"
+	"batch/internal/quote"
+)
+
+// section is the boards under one count, or the one board under a side.
+type section struct {
+	header token.Token
+	left   int64
+}
+
+func (s *Scanner) counted() bool { return s.plan.Header != format.NoHeader && s.stage != atHead }
+
+func (s *Scanner) readHead() {
+	switch t := s.peek(0); {
+	case s.plan.Header == format.NoHeader:
+		s.stage = atBoard
+	case s.plan.Header == format.Side:
+		s.readSide()
+	case t.Class != token.Digit:
+		s.fail(t.Position, 0, "want the number of boards, found "+t.Quoted())
+	default:
+		s.openSection(int64(t.Value))
+	}
+}
+
+// readSide reads the first token as the side of a square board.
+func (s *Scanner) readSide() {
+	switch t := s.peek(0); {
+	case t.Class != token.Digit:
+		s.fail(t.Position, 0, "want the side of the board, found "+t.Quoted())
+	case t.Value < puzzle.MinSide || t.Value > puzzle.MaxSide:
+		s.fail(t.Position, 0, fmt.Sprintf("the side is %s, but must be from %d to %d", t.Quoted(), puzzle.MinSide, puzzle.MaxSide))
+	case puzzle.Square(int(t.Value)) != s.plan.Shape:
+		s.fail(t.Position, 0, fmt.Sprintf("the side is %d, but the boards of this input are %v", t.Value, s.plan.Shape))
+	default:
+		s.openSection(1)
+	}
+}
+
+// openSection takes the first queued token as the header of so many boards.
+func (s *Scanner) openSection(boards int64) {
+	t := s.peek(0)
+	if s.plan.Strict {
+		s.checkHeader(t)
+	}
+	s.section = section{*t, boards}
+	s.stage, s.last.Known = atBoard, false
+	s.recovery.consume(1)
+}
+
+// readSection reads what follows the counted boards: only another header may.
+func (s *Scanner) readSection() {
+	t := s.peek(0)
+	isNumberAlone := !s.plan.Strict && t.Class == token.Digit && t.Breaks > 0 && s.tokens.EndsLine(0)
+	hasSides := s.plan.Header == format.Side
+	isCount := isNumberAlone && !hasSides && s.plan.IsCount(s.rules)
+	switch {
+	case s.starved():
+	case isCount:
+		s.openSection(int64(t.Value))
+	case hasSides && isNumberAlone:
+		s.readSide()
+	case hasSides:
+		s.fail(t.Position, 0, t.Quoted()+" follows the board, but this format has one board to a side")
+	default:
+		s.fail(t.Position, s.cases+1, fmt.Sprintf("%s, but more follows: %s", s.countIs(), t.Quoted()))
+	}
+}
+
+// sectionComesEarly reports whether what failed as a board is plainly the next count.
+func (s *Scanner) sectionComesEarly() bool {
+	t, shape := s.peek(0), s.plan.Shape
+	if !s.counted() || s.plan.Strict || t.Class != token.Digit || t.Breaks == 0 {
+		return false
+	}
+	tooShortForBoard := 2*s.rules.Width(t) < shape.Cells() && int(t.Size) != shape.Cols
+	return tooShortForBoard && s.peek(1).Breaks > 1 && s.rules.IsSound(1)
+}
+
+func (s *Scanner) readEnd() {
+	t := s.peek(0)
+	switch {
+	case s.starved():
+	case s.broken != nil:
+		s.stop(s.broken)
+	case s.stage == atHead:
+		s.fail(fault.Position{Line: 1, Column: 1}, 0, "no boards"+s.plan.EmptyHint)
+	case s.counted() && s.section.left > 0:
+		s.failShort(t.Position, "the input ends")
+	case s.plan.Strict:
+		s.checkGap(t, s.gapAfterCase(), 0)
+		s.stop(nil)
+	default:
+		s.stop(nil)
+	}
+}
+
+func (s *Scanner) countIs() string {
+	count := &s.section.header
+	text := string(count.Bytes())
+	if count.Size > 20 {
+		text = quote.Cut(text[:20], int64(count.Size))
+	}
+	return fmt.Sprintf("the count on line %d is %s", count.Line, text)
+}
+
+func (s *Scanner) failShort(at fault.Position, event string) {
+	if s.plan.Header == format.Side {
+		s.fail(at, s.cases+1, event+" after the side")
+		return
+	}
+	count := &s.section.header
+	found := int64(count.Value) - s.section.left
+	message := fmt.Sprintf("%s, but %s after %s", s.countIs(), event, quote.Count(found, "board"))
+	switch nearlyBoard := s.rules.NearlyBoard(count); {
+	case found == 1 && s.plan.Shape == puzzle.Square(int(count.Value)):
+		message += "; if it is the board's side, use --format princeton"
+	case nearlyBoard && s.rules.LostZero(count):
+		message += "; if it is a board, a spreadsheet has dropped its leading 0"
+	case nearlyBoard:
+		message += "; if it is a board, one of its cells is wrong"
+	}
+	s.fail(at, 0, message)
+}
