@@ -1,0 +1,9 @@
+//go:build !linux
+
+package program
+
+// Here a descendant that leaves its process group cannot be found.
+
+func adoptOrphans() []int { return nil }
+
+func (*process) endStrays() bool { return false }
