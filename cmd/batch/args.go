@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/fault"
 	"batch/internal/quote"
 )
 
@@ -21,7 +23,7 @@ func normalise(app *cli.App, args []string) ([]string, error) {
 	for len(commands) > 0 && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		i := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.Name == args[0] })
 		if i < 0 {
-			return nil, unknownCommand(path, args[0])
+			return nil, unknownCommand(path, args[0], commands)
 		}
 		words, path, args = append(words, args[0]), path+" "+args[0], args[1:]
 		commands, flags = commands[i].Subcommands, commands[i].Flags
@@ -46,16 +48,16 @@ func normalise(app *cli.App, args []string) ([]string, error) {
 	case len(files) == 0:
 		return append(words, rest.found...), nil
 	case len(commands) > 0:
-		return nil, unknownCommand(path, files[0])
+		return nil, unknownCommand(path, files[0], commands)
 	}
 	return slices.Concat(words, rest.found, []string{"--"}, files), nil
 }
 
-func unknownCommand(path, word string) error {
+func unknownCommand(path, word string, commands []*cli.Command) error {
 	if _, err := os.Stat(word); path == "batch" && (err == nil || word == "-" || strings.ContainsAny(word, "./")) {
-		return usagef("%s is not a command; to answer its boards, run: batch solve %s", quote.Text(word), quote.Name(word))
+		return fault.Usagef("%s is not a command; to answer its boards, run: batch solve %s", quote.Text(word), quote.Name(word))
 	}
-	return usagef("%s is not a command here; see %s --help", quote.Text(word), path)
+	return fault.Usagef("%s is not a command here%s", quote.Text(word), cmp.Or(didYouMean(word, commandNames(commands)), "; see "+path+" --help"))
 }
 
 type argReader struct {
@@ -82,12 +84,29 @@ func (r *argReader) lookUp(name string) (long string, takesValue bool) {
 	return "", false
 }
 
+func (r *argReader) longNames() (names []string) {
+	for _, flag := range r.flags {
+		if visible, ok := flag.(cli.VisibleFlag); ok && visible.IsVisible() {
+			names = append(names, "--"+flag.Names()[0])
+		}
+	}
+	return names
+}
+
+func commandNames(commands []*cli.Command) (names []string) {
+	for _, c := range commands {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
 // readFlag takes --name, --name=value, -name, or a run of short flags such as -qj4.
 func (r *argReader) readFlag(arg string) error {
 	name, value, hasValue := strings.Cut(strings.TrimPrefix(arg[1:], "-"), "=")
 	long, takesValue := r.lookUp(name)
 	if long == "" && arg[1] != '-' && len(arg) > 2 {
-		if long, takesValue = r.lookUp(arg[1:2]); long != "" && !takesValue && arg[2] != '-' {
+		long, takesValue = r.lookUp(arg[1:2])
+		if long != "" && !takesValue && arg[2] != '-' {
 			r.found = append(r.found, long)
 			if r.readFlag("-"+arg[2:]) == nil {
 				return nil
@@ -98,13 +117,13 @@ func (r *argReader) readFlag(arg string) error {
 	}
 	switch {
 	case long == "" && r.command == "batch":
-		return usagef("%s needs a command before it, as in: batch solve FILE", quote.Text(arg))
+		return fault.Usagef("%s needs a command before it, as in: batch solve FILE", quote.Text(arg))
 	case long == "":
-		return usagef("%s is not a flag of this command; see %s --help", quote.Text(arg), r.command)
+		return fault.Usagef("%s is not a flag of this command%s", quote.Text(arg), cmp.Or(didYouMean("--"+name, r.longNames()), "; see "+r.command+" --help"))
 	case hasValue:
 		long += "=" + value
 	case takesValue && len(r.args) == 0:
-		return usagef("%s needs a value", long)
+		return fault.Usagef("%s needs a value", long)
 	case takesValue:
 		long += "=" + r.next()
 	}

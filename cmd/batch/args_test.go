@@ -1,10 +1,13 @@
 package main
 
 import (
+	"io"
 	"slices"
 	"strings"
 	"testing"
-	"time"
+
+	"batch/internal/console"
+	"batch/internal/table"
 
 	"github.com/urfave/cli/v2"
 )
@@ -23,7 +26,7 @@ func TestNormalise(t *testing.T) {
 		"cache purge":               `"purge" is not a command here; see batch cache --help`,
 		"-j4 solve":                 `"-j4" needs a command before it, as in: batch solve FILE`,
 	} {
-		words, err := normalise(newApp(newConsole()), strings.Fields(line))
+		words, err := normalise(newApp(console.New(io.Discard)), strings.Fields(line))
 		got := strings.Join(words, " ")
 		if err != nil {
 			got = err.Error()
@@ -38,7 +41,7 @@ func FuzzNormalise(f *testing.F) {
 	f.Add("solve\x00-qj4\x00--\x00-\x00--print=csv")
 	f.Add("cache\x00build\x00-=\x00--=")
 	f.Fuzz(func(t *testing.T, line string) {
-		app := newApp(newConsole())
+		app := newApp(console.New(io.Discard))
 		words, err := normalise(app, strings.Split(line, "\x00"))
 		if err != nil {
 			return
@@ -54,7 +57,7 @@ func FuzzFlagValues(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if d, err := parseDistances(text); err == nil && (d[0] < 0 || d[1] < d[0]) {
+		if d, err := parseDistances(text); err == nil && slices.ContainsFunc(d, func(r table.Range) bool { return r.Low < 0 || r.High < r.Low }) {
 			t.Errorf("distances %v", d)
 		}
 		if counts, err := parseCounts(text); err == nil && (counts[0] < 1 || !slices.IsSorted(counts) || counts[len(counts)-1] > maxWorkers) {
@@ -71,7 +74,7 @@ func FuzzFlagValues(f *testing.F) {
 
 func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 	s := newSandbox(t)
-	eachCommand(newApp(newConsole()).Commands, "", func(path string, _ *cli.Command) {
+	eachCommand(newApp(console.New(io.Discard)).Commands, "", func(path string, _ *cli.Command) {
 		cmd := s.command("batch", append(strings.Fields(path), "--help")...)
 		cmd.Env = append(cmd.Env, "BATCH_WORKERS=many")
 		r := s.run("", cmd)
@@ -79,39 +82,4 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 			t.Errorf("%s: %+v", path, r)
 		}
 	})
-}
-
-func TestTuneRecommendsTheFewestWorkersThatAreNearlyBest(t *testing.T) {
-	if got := recommend([]timing{{0, 200}, {6, 100}, {4, 100}, {0, 100}, {0, 130}}); got != 2 {
-		t.Errorf("got %d", got)
-	}
-	if got := defaultCounts(6); !slices.Equal(got, []int{1, 2, 4, 6}) {
-		t.Errorf("got %v", got)
-	}
-}
-
-func TestProgressLine(t *testing.T) {
-	var stderr strings.Builder
-	out := &console{stderr: &stderr}
-	done := out.track(func() string { return progressLine("a.in", "boards", 2_500_000, 10_000_000, 2*time.Second) })
-	out.showProgress(true)
-	out.note("hello")
-	done()
-	out.showProgress(true)
-	if want := "\ra.in: 2.5M boards, 1.25M/s, 25%, 6s left\x1b[K\r\x1b[Kbatch: note: hello\n"; stderr.String() != want {
-		t.Errorf("got %q", stderr.String())
-	}
-}
-
-func TestBarChart(t *testing.T) {
-	want := `moves  boards
-    0       1  ▏
-    1   2,000  ████
-    2   1,250  ██▌
-
-total 3,251 boards, mean 1.38 moves, deepest 2 moves (1,250 of them)
-`
-	if got := barChart([]int64{1, 2000, 1250}, 20, false); got != want {
-		t.Errorf("got\n%s", got)
-	}
 }

@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"batch/internal/io"
+	"batch/internal/console"
+	"batch/internal/fault"
 	"batch/internal/quote"
 	"batch/internal/store"
 	"batch/internal/table"
@@ -15,20 +17,20 @@ import (
 
 var errNoCacheDir = errors.New("there is no cache folder for this user; give --cache-dir")
 
-func cacheCommand(out *console) *cli.Command {
+func cacheCommand(out *console.Console) *cli.Command {
 	return &cli.Command{
-		Name: "cache", Usage: "build, list or clear stored tables",
-		Description: "Boards of 12 cells and 4x4 boards keep their tables between runs.\n\n" + examples(
+		Name: "cache", Usage: "build, list or clear stored tables", UsageText: "batch cache build|list|clear [flags]",
+		Description: "Boards of 12 to 25 cells keep their tables between runs.\n\n" + examples(
 			"batch cache build --size 4x4", "batch cache list", "batch cache clear"),
 		Action: func(*cli.Context) error {
-			return usagef("cache needs one of build, list and clear; see batch cache --help")
+			return fault.Usagef("cache needs one of build, list and clear; see batch cache --help")
 		},
 		Subcommands: []*cli.Command{
 			{
-				Name: "build", Usage: "build the best tables for a size and goal ahead of time",
+				Name: "build", Usage: "build the best tables for a size and goal, or verify them",
 				Description: examples("batch cache build --size 3x4", "batch cache build --size 4x4 --goal snail --cache-dir /shared/tables"),
-				Flags:       withCommonFlags(workersFlag(), option("format", "f", "take the size and goal of the format `NAME`")),
-				Action:      func(c *cli.Context) error { return buildCache(newSession(c, out)) },
+				Flags:       slices.Concat(boardFlags(false), []cli.Flag{formatFlag("take the size and goal of the format `NAME`"), workersFlag()}, resourceFlags()),
+				Action:      action(out, readCacheBuild, buildCache),
 			},
 			{
 				Name: "list", Usage: "list the stored tables", Description: examples("batch cache list"),
@@ -44,37 +46,42 @@ func cacheCommand(out *console) *cli.Command {
 	}
 }
 
-func buildCache(s *session) error {
-	s.noArguments()
-	if !s.shape.Known() {
-		s.failf("cache build needs --size")
-	} else if s.Bool("no-cache") {
-		s.failf("cache build cannot work with --no-cache")
+func readCacheBuild(f *flagReader) *common {
+	c := readCommonAndWorkers(f)
+	c.refusePaired(f)
+	f.noArguments()
+	if !c.reading.Shape.Known() {
+		f.failf("cache build needs --size")
+	} else if f.Bool("no-cache") {
+		f.failf("cache build cannot work with --no-cache")
 	}
-	if err := s.start(); err != nil {
-		return err
-	}
-	if s.config.Store == nil {
-		return errNoCacheDir
-	}
-	defer s.reportStats()
-	names, err := s.engine.Prebuild(s.Context.Context, s.shape, s.goal.At(s.shape))
-	for _, name := range names {
-		s.out.note(quote.Name(s.config.Store.Path(name)) + " is ready")
-	}
-	switch {
-	case err != nil || len(names) > 0:
-	case s.shape.Cells() <= table.SmallCells:
-		s.out.note(fmt.Sprintf("nothing to store: the %v search is so quick that it runs at every start", s.shape))
-	default:
-		s.out.note(fmt.Sprintf("nothing to store: %v boards are searched without tables", s.shape))
-	}
-	return err
+	return &c
 }
 
-func openStore(c *cli.Context, out *console) (*store.Store, error) {
+func buildCache(s *session, _ *common) error {
+	if s.keeper.Store == nil {
+		return errNoCacheDir
+	}
+	shape := s.reading.Shape
+	names, err := s.engine.Prebuild(s.ctx, shape, s.goal.At(shape))
+	switch {
+	case err != nil:
+		return err
+	case len(names) > 0:
+	case shape.Cells() <= table.SmallCells:
+		s.out.Note(fmt.Sprintf("nothing to store: the %v search is so quick that it runs at every start", shape))
+	default:
+		s.out.Note(fmt.Sprintf("nothing to store: %v boards are searched without tables", shape))
+	}
+	for _, name := range names {
+		s.out.Note(quote.Name(s.keeper.Store.Path(name)) + " is ready")
+	}
+	return nil
+}
+
+func openStore(c *cli.Context, out *console.Console) (*store.Store, error) {
 	f := flagReader{Context: c}
-	out.quiet = c.Bool("quiet")
+	out.Quiet = c.Bool("quiet")
 	f.noArguments()
 	dir := f.cacheDir()
 	if f.err == nil && dir == "" {
@@ -83,17 +90,17 @@ func openStore(c *cli.Context, out *console) (*store.Store, error) {
 	return &store.Store{Dir: dir}, f.err
 }
 
-func listCache(c *cli.Context, out *console) error {
+func listCache(c *cli.Context, out *console.Console) error {
 	s, err := openStore(c, out)
 	if err != nil {
 		return err
 	}
 	entries, err := s.List()
 	if err != nil {
-		return io.Failed("read", s.Dir, err)
+		return fault.Read.Failed(s.Dir, err)
 	}
 	if len(entries) == 0 {
-		out.note("there are no tables in " + quote.Name(s.Dir))
+		out.Note("there are no tables in " + quote.Name(s.Dir))
 	}
 	var text strings.Builder
 	for _, entry := range entries {
@@ -106,15 +113,15 @@ func listCache(c *cli.Context, out *console) error {
 	return printOut(text.String())
 }
 
-func clearCache(c *cli.Context, out *console) error {
+func clearCache(c *cli.Context, out *console.Console) error {
 	s, err := openStore(c, out)
 	if err != nil {
 		return err
 	}
 	entries, err := s.Clear()
 	if err != nil {
-		return io.Failed("clear", s.Dir, err)
+		return fault.Clear.Failed(s.Dir, err)
 	}
-	out.note(fmt.Sprintf("removed %s from %s", quote.Count(int64(len(entries)), "table"), quote.Name(s.Dir)))
+	out.Note(fmt.Sprintf("removed %s from %s", quote.Count(int64(len(entries)), "table"), quote.Name(s.Dir)))
 	return nil
 }

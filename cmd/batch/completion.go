@@ -7,8 +7,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"batch/internal/format"
-	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
 
@@ -52,15 +50,9 @@ type completion struct {
 }
 
 func completions(app *cli.App) []completion {
-	names := func(commands []*cli.Command) (names []string) {
-		for _, c := range commands {
-			names = append(names, c.Name)
-		}
-		return names
-	}
-	all := []completion{{words: names(app.Commands), flags: app.VisibleFlags()}}
+	all := []completion{{words: commandNames(app.Commands), flags: app.VisibleFlags()}}
 	eachCommand(app.Commands, "", func(path string, c *cli.Command) {
-		entry := completion{path, names(c.Subcommands), c.VisibleFlags()}
+		entry := completion{path, commandNames(c.Subcommands), c.VisibleFlags()}
 		if !slices.Contains(entry.flags, cli.HelpFlag) {
 			entry.flags = append(entry.flags, cli.HelpFlag)
 		}
@@ -74,11 +66,10 @@ func completions(app *cli.App) []completion {
 
 // valuesOf returns the choices of a flag, or "" if its value is free.
 func valuesOf(flag cli.Flag) string {
-	return map[string]string{
-		"format": joined(format.Names(), " "), "goal": joined(puzzle.GoalNames(), " "),
-		"print": joined(format.Prints(), " "), "protocol": joined([]protocol{kattis, testlib}, " "),
-		"size": "2x3 3x3 3x4 4x4",
-	}[flag.Names()[0]]
+	if offered, ok := flag.(*offering); ok {
+		return strings.Join(offered.values, " ")
+	}
+	return ""
 }
 
 func spellings(flag cli.Flag) (all []string) {
@@ -96,7 +87,8 @@ func chooseWords(all []completion) string {
 		var flags []string
 		fmt.Fprintf(&code, "  '%s'*)\n    offer='%s'\n    case $prev in\n", strings.TrimLeft(c.path+" ", " "), strings.Join(c.words, " "))
 		for _, flag := range c.flags {
-			if flags = append(flags, spellings(flag)...); valuesOf(flag) != "" {
+			flags = append(flags, spellings(flag)...)
+			if valuesOf(flag) != "" {
 				fmt.Fprintf(&code, "    %s) offer='%s' ;;\n", strings.Join(spellings(flag), "|"), valuesOf(flag))
 			}
 		}
@@ -107,10 +99,14 @@ func chooseWords(all []completion) string {
 
 func bashScript(name string, all []completion) string {
 	return fmt.Sprintf(`_%[1]s() {
-  local line="${COMP_WORDS[*]:1:COMP_CWORD-1}" cur="${COMP_WORDS[COMP_CWORD]}" prev="${COMP_WORDS[COMP_CWORD-1]}" offer word
+  local line="${COMP_WORDS[*]:1:COMP_CWORD-1}" cur="${COMP_WORDS[COMP_CWORD]}" prev="${COMP_WORDS[COMP_CWORD-1]}" offer word kept
+  # The shell usually breaks --format=NAME into three words, but need not.
+  if [[ $cur == = ]]; then cur=
+  elif [[ $prev == = ]]; then prev=${COMP_WORDS[COMP_CWORD-2]}
+  elif [[ $cur == --*=* ]]; then prev=${cur%%%%=*} kept=${cur%%%%=*}= cur=${cur#*=}; fi
 %[2]s  COMPREPLY=()
   for word in $offer; do
-    if [[ $word == "$cur"* ]]; then COMPREPLY+=("$word"); fi
+    if [[ $word == "$cur"* ]]; then COMPREPLY+=("$kept$word"); fi
   done
 }
 complete -o default -F _%[1]s %[1]s
@@ -121,6 +117,7 @@ func zshScript(name string, all []completion) string {
 	return fmt.Sprintf(`#compdef %[1]s
 _%[1]s() {
   local line="${words[2,CURRENT-1]}" cur="${words[CURRENT]}" prev="${words[CURRENT-1]}" offer
+  if [[ $cur == --*=* ]]; then prev=${cur%%%%=*} cur=${cur#*=}; compset -P 1 '*='; fi
 %[2]s  if [[ -n $offer ]]; then compadd -- ${=offer}; else _files; fi
 }
 if [[ ${funcstack[1]} == _%[1]s ]]; then _%[1]s "$@"; else compdef _%[1]s %[1]s; fi
@@ -146,10 +143,7 @@ func fishScript(name string, all []completion) string {
 			} else if !isToggle {
 				code.WriteString(" -r")
 			}
-			if documented, ok := flag.(cli.DocGenerationFlag); ok {
-				code.WriteString(" -d '" + strings.NewReplacer("`", "", `\`, `\\`, "'", `\'`).Replace(documented.GetUsage()) + "'")
-			}
-			code.WriteString("\n")
+			code.WriteString(" -d '" + strings.NewReplacer("`", "", `\`, `\\`, "'", `\'`).Replace(usageOf(flag)) + "'\n")
 		}
 	}
 	return code.String()

@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
-	"batch/internal/io"
+	"batch/internal/console"
+	"batch/internal/fault"
 	"batch/internal/judge"
 	"batch/internal/partial"
+	"batch/internal/program"
 )
 
 // exit is an exit status. As an error, it says that all has been reported.
@@ -26,79 +29,104 @@ const (
 
 func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-type usageError struct{ message string }
-
-func (e *usageError) Error() string { return e.message }
-
-func usagef(layout string, args ...any) error { return &usageError{fmt.Sprintf(layout, args...)} }
+func is[E error](err error) bool {
+	_, found := errors.AsType[E](err)
+	return found
+}
 
 // statusOf is the one place that maps errors to exit statuses.
 func statusOf(err error) exit {
-	var status exit
-	var usage *usageError
-	var input *io.InputError
-	var jury *juryError
-	switch {
+	switch status, reported := errors.AsType[exit](err); {
 	case err == nil:
 		return exitDone
-	case errors.As(err, &status):
+	case reported:
 		return status
-	case errors.As(err, &usage):
+	case is[*fault.Usage](err):
 		return exitUsage
-	case errors.As(err, &input), errors.As(err, &jury), errors.Is(err, judge.ErrNoInputs):
+	case is[*fault.Input](err), is[*juryError](err), errors.Is(err, judge.ErrNoInputs):
 		return exitBadInput
 	}
 	return exitUnfinished
 }
 
 // conclude reports what ended a run, and returns its status.
-func conclude(out *console, args []string, err error) exit {
-	var reported exit
+func conclude(out *console.Console, isTestlib bool, err error) exit {
 	switch {
-	case err == nil || errors.As(err, &reported):
+	case err == nil || is[exit](err):
 	case isClosedPipe(err):
-		return exit(128 + syscall.SIGPIPE)
-	case asksForTestlib(args):
-		out.line("FAIL " + err.Error())
+		// Without a handler, the runtime dies of a write to a closed standard output, as cat does.
+		signal.Reset(syscall.SIGPIPE)
+		if failure, _ := errors.AsType[*fault.File](err); failure != nil && failure.Name == "<stdout>" {
+			_, _ = os.Stdout.WriteString("\n")
+		}
+		return statusAfter(syscall.SIGPIPE)
+	case isTestlib:
+		out.Line("FAIL " + err.Error())
 		return testlibFail
 	default:
-		out.error(err)
+		out.Error(err)
 	}
 	return statusOf(err)
 }
 
-// isClosedPipe is for a named pipe, and for Windows: elsewhere the runtime ends
-// the process when standard output is closed.
+// statusAfter returns the status that a shell gives a command which a signal has killed.
+func statusAfter(s syscall.Signal) exit { return exit(128 + int(s)) }
+
 func isClosedPipe(err error) bool {
 	const windowsBrokenPipe, windowsNoData = syscall.Errno(109), syscall.Errno(232)
 	return errors.Is(err, syscall.EPIPE) || os.PathSeparator == '\\' && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData))
 }
 
-func dieOnSignals(out *console) {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	if !signal.Ignored(syscall.SIGHUP) {
-		signal.Notify(signals, syscall.SIGHUP)
+// dieOnSignals sees to it that no signal which can be caught leaves a file or a process behind.
+func dieOnSignals(out *console.Console, isTestlib bool) {
+	fatal := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGABRT}
+	if isTestlib {
+		// Left to the runtime, these and its own failures exit 2, which would blame the contestant.
+		fatal = append(fatal, syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGILL, syscall.SIGFPE, syscall.SIGTRAP)
+		debug.SetTraceback("crash")
 	}
-	go func() { dieOf(<-signals, out) }()
+	// With a handler for SIGPIPE, a write to a closed pipe fails like any other.
+	wanted := []os.Signal{syscall.SIGPIPE}
+	for _, s := range fatal {
+		if !signal.Ignored(s) {
+			wanted = append(wanted, s)
+		}
+	}
+	caught := make(chan os.Signal, len(wanted))
+	signal.Notify(caught, wanted...)
+	go func() {
+		for s := range caught {
+			if number, _ := s.(syscall.Signal); number != syscall.SIGPIPE {
+				dieOf(number, out, isTestlib)
+			}
+		}
+	}()
 }
 
-// dieOf removes unfinished files and then lets the signal do its work.
-func dieOf(caught os.Signal, out *console) {
-	tidied := make(chan struct{})
+// dieOf tidies up, and then ends the process as the signal would have.
+func dieOf(caught syscall.Signal, out *console.Console, isTestlib bool) {
+	program.Abandon()
+	partial.Abandon()
+	isPolite := caught == syscall.SIGINT || caught == syscall.SIGTERM || caught == syscall.SIGHUP
+	shown := make(chan struct{})
 	go func() {
-		partial.Abandon()
-		out.stopProgress()
-		close(tidied)
+		if out.StopProgress(); isTestlib && !isPolite {
+			out.Line("FAIL " + caught.String())
+		}
+		close(shown)
 	}()
 	select {
-	case <-tidied:
-	case <-time.After(500 * time.Millisecond): // a stalled terminal or disk
+	case <-shown:
+	case <-time.After(500 * time.Millisecond): // a stalled terminal
 	}
-	signal.Reset()
-	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(caught) == nil {
-		time.Sleep(100 * time.Millisecond)
+	// The runtime would answer the others with a dump of its goroutines.
+	if isPolite {
+		signal.Reset()
+		if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(caught) == nil {
+			time.Sleep(100 * time.Millisecond)
+		}
+	} else if isTestlib {
+		os.Exit(int(testlibFail))
 	}
-	number, _ := caught.(syscall.Signal)
-	os.Exit(128 + int(number))
+	os.Exit(int(statusAfter(caught)))
 }

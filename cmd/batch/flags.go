@@ -3,13 +3,18 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/fault"
 	"batch/internal/quote"
+	"batch/internal/solve"
 )
 
 // Every flag with a value is a string to urfave/cli, which would read 010 as
@@ -20,47 +25,33 @@ func option(name, short, usage string) cli.Flag {
 }
 
 func toggle(name, short, usage string) cli.Flag {
-	return &cli.BoolFlag{Name: name, Aliases: strings.Fields(short), Usage: usage, DisableDefaultText: true}
+	return &cli.BoolFlag{Name: name, Aliases: strings.Fields(short), Usage: usage}
 }
 
-func formatFlag() cli.Flag {
-	return option("format", "f", "the judge's format, by `NAME`; see batch formats (default: auto)")
+// repeatable is an option that may be given more than once.
+func repeatable(name, short, usage string) cli.Flag {
+	return &cli.StringSliceFlag{Name: name, Aliases: strings.Fields(short), Usage: usage}
 }
 
-func outputFlag() cli.Flag {
-	return option("output", "o", "write to `FILE`, which only a complete run replaces; .gz and .zst compress")
+// offering is a flag whose values can be completed.
+type offering struct {
+	cli.DocGenerationFlag
+	values []string
 }
 
-func maxErrorsFlag() cli.Flag {
-	return option("max-errors", "", "show `N` errors or mismatches before the total (default: 10)")
+func (offering) IsVisible() bool { return true }
+
+func offer[T ~string](flag cli.Flag, values ...T) cli.Flag {
+	documented, _ := flag.(cli.DocGenerationFlag)
+	return &offering{documented, words(values)}
 }
 
-func timeLimitFlag() cli.Flag {
-	return option("time-limit", "", "give up on a searched board after `DURATION` (default: none up to 16 cells, 60s above)")
-}
-
-func cacheDirFlag() cli.Flag {
-	return option("cache-dir", "", "keep tables in `DIR` (default: $BATCH_CACHE_DIR, or the user's cache folder)")
-}
-
-func quietFlag() cli.Flag { return toggle("quiet", "q", "print no notes and no progress") }
-
-func workersFlag() cli.Flag {
-	return option("workers", "j", "use `N` goroutines, 1 to 1024 (default: $BATCH_WORKERS, or 0 for every CPU)")
-}
-
-// withCommonFlags adds those of every command that works on boards.
-func withCommonFlags(own ...cli.Flag) []cli.Flag {
-	return append(own,
-		option("size", "", "boards have `RxC` cells: rows by columns, each 2 to 10"),
-		option("goal", "", "the `GOAL`: standard, blank-first, snail, or a board such as 123804765"),
-		cacheDirFlag(),
-		toggle("no-cache", "", "neither read nor write stored tables"),
-		option("memory", "", "let tables take at most `SIZE`, such as 512M (default: what the machine allows)"),
-		toggle("stats", "", "print counts and times on standard error"),
-		toggle("progress", "", "log progress every 10 s even if standard error is no terminal"),
-		quietFlag(),
-	)
+func words[T ~string](values []T) []string {
+	plain := make([]string, len(values))
+	for i, value := range values {
+		plain[i] = string(value)
+	}
+	return plain
 }
 
 // flagReader parses flags' values, and keeps the first error.
@@ -69,11 +60,13 @@ type flagReader struct {
 	err error
 }
 
-func (f *flagReader) failf(layout string, args ...any) {
+func (f *flagReader) fail(err error) {
 	if f.err == nil {
-		f.err = usagef(layout, args...)
+		f.err = err
 	}
 }
+
+func (f *flagReader) failf(layout string, args ...any) { f.fail(fault.Usagef(layout, args...)) }
 
 // parsed returns a flag's value, or fallback if it is absent or bad.
 func parsed[T any](f *flagReader, name string, fallback T, parse func(string) (T, error)) T {
@@ -86,6 +79,22 @@ func parsed[T any](f *flagReader, name string, fallback T, parse func(string) (T
 		return fallback
 	}
 	return value
+}
+
+// text returns the value of a flag that names something, or "".
+func (f *flagReader) text(name string) string { return parsed(f, name, "", notEmpty) }
+
+// once is text for a repeatable flag that must not be repeated, since all but one of its values would be lost.
+func (f *flagReader) once(name string) string {
+	switch values := f.StringSlice(name); {
+	case len(values) > 1:
+		f.failf("--%s may be given only once", name)
+	case len(values) == 1 && values[0] == "":
+		f.failf("--%s needs a value", name)
+	case len(values) == 1:
+		return values[0]
+	}
+	return ""
 }
 
 // atMostOne refuses two of the named flags together, and returns the one that is set.
@@ -102,6 +111,20 @@ func (f *flagReader) atMostOne(names ...string) (set string) {
 	return set
 }
 
+// excludes refuses a flag together with any of some others.
+func (f *flagReader) excludes(name string, others ...string) {
+	for _, other := range others {
+		f.atMostOne(name, other)
+	}
+}
+
+// needs refuses a flag without another.
+func (f *flagReader) needs(name, other string) {
+	if f.IsSet(name) && !f.IsSet(other) {
+		f.failf("--%s needs --%s", name, other)
+	}
+}
+
 // noArguments refuses files.
 func (f *flagReader) noArguments() {
 	if f.NArg() > 0 {
@@ -109,34 +132,47 @@ func (f *flagReader) noArguments() {
 	}
 }
 
+// parseCount reads a decimal whole number, which may be written 1e6 or 1_000_000.
+func parseCount(text string) (int64, bool) {
+	plain := strings.ReplaceAll(text, "_", "")
+	misplaced := strings.HasPrefix(text, "_") || strings.HasSuffix(text, "_") || strings.Contains(text, "__")
+	if n, err := strconv.ParseInt(plain, 10, 64); err == nil {
+		return n, !misplaced
+	}
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(plain), "e")
+	power, err := strconv.Atoi(exponent)
+	if err != nil || power < 0 || power > 30 || misplaced || strings.Trim(mantissa, "0123456789.") != "" || strings.ContainsAny(mantissa, "/xobp") {
+		return 0, false
+	}
+	exact, ok := new(big.Rat).SetString(plain)
+	if !ok || !exact.IsInt() || !exact.Num().IsInt64() {
+		return 0, false
+	}
+	return exact.Num().Int64(), true
+}
+
 func between(low, high int64) func(string) (int64, error) {
 	return func(text string) (int64, error) {
-		n, err := strconv.ParseInt(text, 10, 64)
+		n, ok := parseCount(text)
 		switch {
-		case err == nil && low <= n && n <= high:
+		case ok && low <= n && n <= high:
 			return n, nil
-		case high > 1<<40:
+		case high == math.MaxInt64:
 			return 0, fmt.Errorf("want a whole number, at least %d", low)
 		}
 		return 0, fmt.Errorf("want a whole number from %d to %d", low, high)
 	}
 }
 
+func atLeast(low int64) func(string) (int64, error) { return between(low, math.MaxInt64) }
+
 func oneOf[T ~string](choices ...T) func(string) (T, error) {
 	return func(text string) (T, error) {
 		if slices.Contains(choices, T(text)) {
 			return T(text), nil
 		}
-		return "", errors.New("want one of " + joined(choices, ", "))
+		return "", errors.New("want one of " + strings.Join(words(choices), ", ") + didYouMean(text, words(choices)))
 	}
-}
-
-func joined[T ~string](words []T, separator string) string {
-	plain := make([]string, len(words))
-	for i, word := range words {
-		plain[i] = string(word)
-	}
-	return strings.Join(plain, separator)
 }
 
 func notEmpty(text string) (string, error) {
@@ -151,4 +187,41 @@ func parseExtension(text string) (string, error) {
 		return "", errors.New("want an extension such as ans")
 	}
 	return text, nil
+}
+
+func parseTimeLimit(text string) (time.Duration, error) {
+	limit, err := time.ParseDuration(text)
+	if err != nil {
+		limit, err = time.ParseDuration(text + "s")
+	}
+	switch {
+	case err != nil || limit < 0:
+		return 0, errors.New("want a duration such as 30s or 5m, or 0 for none")
+	case limit == 0:
+		return solve.NoTimeLimit, nil
+	}
+	return limit, nil
+}
+
+// addedFields reads --add: a list of FIELD and NAME=FIELD.
+func addedFields[Field ~string](f *flagReader, known []Field) (names []string, fields []Field) {
+	for _, list := range f.StringSlice("add") {
+		for item := range strings.SplitSeq(list, ",") {
+			name, text, isRenamed := strings.Cut(strings.TrimSpace(item), "=")
+			if !isRenamed {
+				text = name
+			}
+			field, err := oneOf(known...)(text)
+			switch {
+			case err != nil:
+				f.failf("--add %s: %v", quote.Text(item), err)
+			case name == "":
+				f.failf("--add %s: want a name before the =", quote.Text(item))
+			case slices.Contains(names, name):
+				f.failf("--add names the field %s twice", quote.Text(name))
+			}
+			names, fields = append(names, name), append(fields, field)
+		}
+	}
+	return names, fields
 }

@@ -8,17 +8,19 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/answer"
 	"batch/internal/format"
 	"batch/internal/gen"
 	"batch/internal/io"
-	"batch/internal/mem"
+	"batch/internal/io/layout"
 	"batch/internal/puzzle"
 	"batch/internal/solve"
+	"batch/internal/tables"
 )
 
 func formatsCommand() *cli.Command {
 	return &cli.Command{
-		Name: "formats", Usage: "list the judge formats, each with a small example",
+		Name: "formats", Usage: "list the formats, each with a small example",
 		Description: examples("batch formats", "batch formats | grep -A 8 uva10181"),
 		Action: func(c *cli.Context) error {
 			f := flagReader{Context: c}
@@ -52,27 +54,28 @@ func describeFormat(ctx context.Context, f *format.Format) (string, error) {
 	}
 
 	// Boards this near the goal need no tables, so none are allowed.
-	engine := solve.NewEngine(solve.Config{Workers: 1, Memory: mem.Size(1)})
+	engine := solve.NewEngine(solve.Config{Workers: 1, Tables: tables.NewKeeper(tables.Config{Memory: 1})})
 	g, err := gen.New(ctx, gen.Spec{Format: *f, Shape: shape, Goal: goal, Count: 1, Selection: gen.Scrambled, Moves: 4}, engine)
 	if err != nil {
 		return "", err
 	}
-	var input, answer bytes.Buffer
-	if err := g.Write(ctx, &input, 1, func(int64) {}); err != nil {
+	var input, output bytes.Buffer
+	if _, err := g.Write(ctx, &input, 1, func(int64) {}); err != nil {
 		return "", err
 	}
-	source, err := io.Open(bytes.NewReader(input.Bytes()), f.Name, io.Options{Format: *f, Shape: shape})
+	source, err := io.Open(bytes.NewReader(input.Bytes()), io.Options{Options: layout.Options{Name: f.Name, Format: *f, Shape: shape}})
 	if err != nil {
 		return "", err
 	}
-	task := engine.NewTask(ctx, source, solve.Request{Goal: goal, Paired: f.Paired, Wording: f.Wording})
-	err = source.Run(ctx, task.Job(1, func(_ []io.Batch, text []byte) error {
-		_, err := answer.Write(text)
+	wording := answer.Wording{Wording: f.Wording}
+	request := answer.Request{Goal: f.Goal, Workers: 1, Need: wording.Need(), NewWriter: wording.Writers()}
+	err = answer.Run(ctx, engine, source, request, func(c *answer.Chunk) error {
+		_, err := output.Write(c.Text)
 		return err
-	}))
+	})
 
 	entry := fmt.Sprintf("%s: %s\n  %s; %s; unsolvable is %q\n", f.Name, f.About, size, goalName, f.Wording.Unsolvable)
-	return entry + labelled("input", input.String()) + labelled("answer", answer.String()), err
+	return entry + labelled("input", input.String()) + labelled("answer", output.String()), err
 }
 
 func labelled(label, text string) (block string) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -12,109 +13,130 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/console"
+	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/gen"
 	"batch/internal/puzzle"
+	"batch/internal/quote"
 	"batch/internal/rank"
+	"batch/internal/table"
 )
 
-func genCommand(out *console) *cli.Command {
+func genCommand(out *console.Console) *cli.Command {
 	return &cli.Command{
 		Name: "gen", Usage: "write reproducible random boards",
 		Description: "The same arguments give the same bytes on every machine and in every release.\n\n" + examples(
-			"batch gen -n 1000000 --seed 7 -o big.in",
+			"batch gen -n 1e6 --seed 7 -o big.in",
+			"batch gen --per-distance 1000 -f jsonl",
 			"batch gen --all --distance 30..31 -f boj1525",
 			"batch gen -n 10 --size 5x5 --scramble 30"),
-		Flags: withCommonFlags(
-			option("count", "n", "write `COUNT` boards, drawn uniformly with replacement"),
-			toggle("all", "", "write each selected board once (up to 12 cells)"),
+		Flags: slices.Concat([]cli.Flag{
+			option("count", "n", "write `COUNT` boards, drawn uniformly"),
+			outputFlag(),
 			option("seed", "", "a whole number, or random, as the `SEED` (default: 0)"),
+			formatFlag("write the format `NAME` (default: boj11112 at 3x3, otherwise spaced rows)"),
+		}, boardFlags(true), []cli.Flag{
 			toggle("solvable", "", "select boards that can reach the goal"),
 			toggle("unsolvable", "", "select boards that cannot"),
-			option("distance", "", "select boards that need `D` or LO..HI moves (up to 12 cells)"),
+			option("distance", "", "select boards whose moves are in a `LIST` such as 0,5..7,31 (up to 12 cells)"),
 			option("scramble", "", "walk `N` random moves from the goal"),
-			option("format", "f", "the judge's format, by `NAME` (default: boj11112 at 3x3, otherwise spaced rows)"),
-			outputFlag(), workersFlag(),
-		),
-		Action: func(c *cli.Context) error { return generate(newSession(c, out)) },
+			toggle("unique", "", "write no board twice"),
+			option("per-distance", "", "in place of -n, write `N` different boards at each distance"),
+			toggle("all", "", "in place of -n, write each selected board once (up to 12 cells)"),
+			workersFlag(),
+		}, resourceFlags()),
+		Action: action(out, readGen, generate),
 	}
 }
 
-func generate(s *session) error {
-	spec := genSpec(s)
-	path := parsed(&s.flagReader, "output", "", notEmpty)
-	if err := s.start(); err != nil {
-		return err
+type genOptions struct {
+	common
+	spec      gen.Spec
+	path      string
+	distances string // as given
+	tellsSeed bool
+}
+
+func readGen(f *flagReader) *genOptions {
+	o := &genOptions{common: readCommonAndWorkers(f), path: f.outputPath(), distances: f.String("distance"), tellsSeed: f.String("seed") == "random"}
+	f.noArguments()
+	shape, named := o.shapeOr3x3(), &o.reading.Format
+	o.spec = gen.Spec{
+		Format: named.ForWriting(shape), Shape: shape, All: f.Bool("all"), Unique: f.Bool("unique"),
+		Seed:        parsed(f, "seed", 0, parseSeed),
+		Count:       parsed(f, "count", 1, atLeast(0)),
+		PerDistance: parsed(f, "per-distance", 0, atLeast(1)),
+		Moves:       parsed(f, "scramble", int64(named.Scramble), atLeast(0)),
+		Distances:   parsed(f, "distance", []table.Range{{Low: 0, High: math.MaxInt}}, parseDistances),
 	}
-	defer s.reportStats()
-	g, err := gen.New(s.Context.Context, spec, s.engine)
+	spec := &o.spec
+	spec.Format.Paired = spec.Format.Paired || o.reading.Paired
+	if drawsGoals := spec.Format.Paired && !o.goalGiven && !spec.All && spec.PerDistance == 0; !drawsGoals {
+		spec.Goal = o.goal.At(shape)
+	}
+
+	f.atMostOne("all", "scramble")
+	f.atMostOne("unsolvable", "solvable")
+	f.excludes("per-distance", "unsolvable", "scramble")
+	switch chosen := f.atMostOne("unsolvable", "distance", "scramble"); {
+	case chosen == "distance" || spec.PerDistance > 0:
+		spec.Selection = gen.AtDistance
+	case f.Bool("unsolvable"):
+		spec.Selection = gen.Unsolvable
+	case chosen == "scramble" || spec.Moves > 0 && shape == puzzle.Square(4) && !f.Bool("solvable"):
+		spec.Selection = gen.Scrambled
+	case f.Bool("solvable") || named.Solvable:
+		spec.Selection = gen.Solvable
+	}
+
+	switch {
+	case f.atMostOne("count", "all", "per-distance") == "" && spec.Format.Header != format.Side:
+		f.failf("say how many boards to write, with -n COUNT, --per-distance N or --all")
+	case (spec.All || spec.Selection == gen.AtDistance) && shape.Cells() > rank.MaxCells:
+		f.failf("--all, --distance and --per-distance need a board of at most %d cells; use --scramble at %v", rank.MaxCells, shape)
+	case spec.Count == 0 && spec.Format.Header != format.Count:
+		f.failf("this format has no count, so it cannot hold 0 boards")
+	case spec.Format.Header == format.Side && !shape.IsSquare():
+		f.failf("the %s format holds only square boards", spec.Format.Name)
+	}
+	return o
+}
+
+func generate(s *session, o *genOptions) error {
+	spec := &o.spec
+	g, err := gen.New(s.ctx, *spec, s.engine)
 	if errors.Is(err, gen.ErrNoBoards) {
-		return usagef("no %v board is %s moves from the goal; batch levels shows the distances", spec.Shape, s.String("distance"))
+		return fault.Usagef("no %v board is %s moves from the goal; batch levels shows the distances", spec.Shape, o.distances)
 	} else if err != nil {
 		return err
 	}
 	if spec.Format.Header == format.Side && g.Count != 1 {
-		return usagef("the %s format holds one board, not %d", spec.Format.Name, g.Count)
+		return fault.Usagef("the %s format holds one board, not %d", spec.Format.Name, g.Count)
 	}
-	if s.String("seed") == "random" {
-		s.out.line(fmt.Sprintf("batch: seed %d", spec.Seed))
+	if o.tellsSeed {
+		s.out.Line(fmt.Sprintf("batch: seed %d", spec.Seed))
+	}
+	if len(g.Short) > 0 {
+		s.out.Note(fmt.Sprintf("fewer than %s lie at distance %s, so all of those are written", quote.Count(spec.PerDistance, "board"), listDistances(g.Short)))
 	}
 
-	output, err := s.createOutput(path)
+	output, err := s.createOutput(o.path)
 	if err != nil {
 		return err
 	}
 	defer output.Discard()
 	var written atomic.Int64
 	start := time.Now()
-	defer s.out.track(func() string { return progressLine("gen", "boards", written.Load(), g.Count, time.Since(start)) })()
-	err = g.Write(s.Context.Context, output, s.config.Workers, func(boards int64) { written.Add(boards) })
-	s.stats.boards, s.stats.bytes = written.Load(), output.Written()
+	defer s.out.Track(func() string {
+		return console.ProgressLine("gen", "boards", written.Load(), g.Count, time.Since(start))
+	})()
+	s.workersUsed, err = g.Write(s.ctx, output, s.workers, func(boards int64) { written.Add(boards) })
+	s.totals.Boards, s.bytes = written.Load(), output.Written()
 	if err != nil {
 		return err
 	}
 	return output.Commit()
-}
-
-func genSpec(s *session) gen.Spec {
-	f, shape := &s.flagReader, s.shapeOr3x3()
-	f.noArguments()
-	spec := gen.Spec{
-		Format: s.format.ForWriting(shape), Shape: shape, Goal: s.goalAt(shape), All: s.Bool("all"),
-		Seed:  parsed(f, "seed", 0, parseSeed),
-		Count: parsed(f, "count", 1, between(0, math.MaxInt64)),
-		Moves: parsed(f, "scramble", int64(s.format.Scramble), between(0, math.MaxInt64)),
-	}
-	distances := parsed(f, "distance", [2]int{}, parseDistances)
-	spec.Low, spec.High = distances[0], distances[1]
-
-	f.atMostOne("all", "scramble")
-	f.atMostOne("unsolvable", "solvable")
-	switch chosen := f.atMostOne("unsolvable", "distance", "scramble"); {
-	case chosen == "distance":
-		spec.Selection = gen.AtDistance
-	case s.Bool("unsolvable"):
-		spec.Selection = gen.Unsolvable
-	case chosen == "scramble" || spec.Moves > 0 && shape == puzzle.Square(4) && !s.Bool("solvable"):
-		spec.Selection = gen.Scrambled
-	case s.Bool("solvable") || s.format.Solvable:
-		spec.Selection = gen.Solvable
-	}
-	if spec.All {
-		spec.Goal = s.goal.At(shape)
-	}
-
-	switch {
-	case f.atMostOne("count", "all") == "" && spec.Format.Header != format.Side:
-		f.failf("say how many boards to write, with -n COUNT or --all")
-	case (spec.All || spec.Selection == gen.AtDistance) && shape.Cells() > rank.MaxCells:
-		f.failf("--all and --distance need a board of at most %d cells; use --scramble at %v", rank.MaxCells, shape)
-	case spec.Count == 0 && spec.Format.Header != format.Count:
-		f.failf("this format has no count, so it cannot hold 0 boards")
-	case spec.Format.Header == format.Side && shape.Rows != shape.Cols:
-		f.failf("the %s format holds only square boards", spec.Format.Name)
-	}
-	return spec
 }
 
 func parseSeed(text string) (uint64, error) {
@@ -128,15 +150,46 @@ func parseSeed(text string) (uint64, error) {
 	return seed, nil
 }
 
-func parseDistances(text string) ([2]int, error) {
-	first, last, isRange := strings.Cut(text, "..")
-	if !isRange {
-		last = first
+// parseDistances returns ranges that rise and lie apart.
+func parseDistances(text string) (ranges []table.Range, err error) {
+	for item := range strings.SplitSeq(text, ",") {
+		first, last, isRange := strings.Cut(strings.TrimSpace(item), "..")
+		if !isRange {
+			last = first
+		}
+		low, lowErr := strconv.Atoi(first)
+		high, highErr := strconv.Atoi(last)
+		if lowErr != nil || highErr != nil || low < 0 || high < low {
+			return nil, errors.New("want numbers of moves and ranges, such as 20 or 0,5..7,31")
+		}
+		ranges = append(ranges, table.Range{Low: low, High: high})
 	}
-	low, lowErr := strconv.Atoi(first)
-	high, highErr := strconv.Atoi(last)
-	if lowErr != nil || highErr != nil || low < 0 || high < low {
-		return [2]int{}, errors.New("want a number of moves, or a range such as 20..25")
+	return joinRanges(ranges), nil
+}
+
+func joinRanges(ranges []table.Range) (joined []table.Range) {
+	slices.SortFunc(ranges, func(a, b table.Range) int { return a.Low - b.Low })
+	for _, r := range ranges {
+		if last := len(joined) - 1; last >= 0 && r.Low-1 <= joined[last].High {
+			joined[last].High = max(joined[last].High, r.High)
+		} else {
+			joined = append(joined, r)
+		}
 	}
-	return [2]int{low, high}, nil
+	return joined
+}
+
+// listDistances writes some distances as --distance takes them.
+func listDistances(distances []int) string {
+	var ranges []table.Range
+	for _, distance := range distances {
+		ranges = append(ranges, table.Range{Low: distance, High: distance})
+	}
+	var items []string
+	for _, r := range joinRanges(ranges) {
+		if items = append(items, strconv.Itoa(r.Low)); r.High > r.Low {
+			items[len(items)-1] += ".." + strconv.Itoa(r.High)
+		}
+	}
+	return strings.Join(items, ",")
 }

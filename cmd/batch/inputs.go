@@ -3,13 +3,14 @@ package main
 import (
 	"io/fs"
 	"os"
-	"sync"
-	"sync/atomic"
-	"time"
+	"path/filepath"
+	"slices"
+	"strings"
 
+	"batch/internal/console"
+	"batch/internal/fault"
 	"batch/internal/io"
 	"batch/internal/judge"
-	"batch/internal/outfile"
 	"batch/internal/quote"
 )
 
@@ -22,12 +23,35 @@ func displayName(path string) string {
 	return path
 }
 
+// files returns the command's files.
+func (f *flagReader) files() []string {
+	if shellExpands {
+		return f.Args().Slice()
+	}
+	return expandPatterns(f.Args().Slice())
+}
+
+// expandPatterns does for *.in what a Unix shell does: one that matches nothing stays as it is.
+func expandPatterns(args []string) (paths []string) {
+	for _, arg := range args {
+		var matches []string
+		if strings.ContainsAny(arg, "*?") {
+			matches, _ = filepath.Glob(strings.ReplaceAll(arg, "[", "[[]"))
+		}
+		if len(matches) == 0 {
+			matches = []string{arg}
+		}
+		paths = append(paths, matches...)
+	}
+	return paths
+}
+
 // filesOrStdin returns the command's files; none means standard input.
-func (s *session) filesOrStdin() []string {
-	if s.NArg() == 0 {
+func (f *flagReader) filesOrStdin() []string {
+	if f.NArg() == 0 {
 		return []string{stdinPath}
 	}
-	return s.Args().Slice()
+	return f.files()
 }
 
 // openFile opens a path for reading. Standard input is never closed.
@@ -36,7 +60,7 @@ func openFile(path string) (file *os.File, release func(), err error) {
 		return os.Stdin, func() {}, nil
 	}
 	if file, err = os.Open(path); err != nil {
-		return nil, nil, io.Failed("read", path, err)
+		return nil, nil, fault.Read.Failed(path, err)
 	}
 	return file, func() { _ = file.Close() }, nil
 }
@@ -48,85 +72,52 @@ func (s *session) withSource(path string, o io.Options, use func(*io.Source) err
 		return err
 	}
 	defer release()
-	if path == stdinPath && isTerminal(file) {
-		s.out.note("reading boards from the terminal; end with Ctrl-D (on Windows, Ctrl-Z and Enter)")
+	if path == stdinPath && console.IsTerminal(file) {
+		s.out.Note("reading boards from the terminal; end with Ctrl-D (on Windows, Ctrl-Z and Enter)")
 	}
-	source, err := io.Open(file, displayName(path), o)
+	o.Name = displayName(path)
+	return s.withOpenSource(file, o, use)
+}
+
+func (s *session) withOpenSource(file *os.File, o io.Options, use func(*io.Source) error) error {
+	source, err := io.Open(file, o)
 	if err != nil {
 		return err
+	}
+	for _, note := range source.Notes {
+		s.out.Note(note)
 	}
 	return use(source)
 }
 
-// runJob runs a job with progress and statistics.
-func (s *session) runJob(source *io.Source, job io.Job) error {
-	var delivered atomic.Int64
-	deliver := job.Deliver
-	job.Deliver = func(batches []io.Batch, text []byte) error {
-		delivered.Add(io.CountBoards(batches))
-		if deliver == nil {
-			return nil
-		}
-		return deliver(batches, text)
+func statInput(path string) (fs.FileInfo, error) {
+	if path == stdinPath {
+		return os.Stdin.Stat()
 	}
-	start, tablesBefore := time.Now(), s.engine.TableTime()
-	typed := source.Name == judge.StdinName && isTerminal(os.Stdin)
-	defer s.out.track(func() string {
-		expected, whole := source.Expected()
-		if typed && delivered.Load() == expected {
-			return "" // it is the user's turn
-		} else if !whole {
-			expected = 0
-		}
-		return progressLine(quote.Name(source.Name), "boards", delivered.Load(), expected, time.Since(start)-(s.engine.TableTime()-tablesBefore))
-	})()
-	err := source.Run(s.Context.Context, job)
-	s.stats.boards += delivered.Load()
-	s.stats.bytes += source.Bytes()
-	return err
+	return os.Stat(path)
 }
 
 // protectInputs refuses an output whose path names a regular file that is also an input.
-func (f *flagReader) protectInputs(inputs []string, kind string, outputs ...string) {
-	infos := sync.OnceValue(func() []fs.FileInfo {
-		infos := make([]fs.FileInfo, len(inputs))
-		for i, input := range inputs {
-			if infos[i], _ = os.Stat(input); input == stdinPath {
-				infos[i], _ = os.Stdin.Stat()
-			}
-		}
-		return infos
-	})
+func protectInputs(inputs []string, kind string, outputs ...string) error {
+	type file struct {
+		path string
+		fs.FileInfo
+	}
+	existing := map[fileKey][]file{}
 	for _, output := range outputs {
-		target, err := os.Stat(output)
-		if err != nil || !target.Mode().IsRegular() || output == stdinPath {
+		if info, err := os.Stat(output); err == nil && info.Mode().IsRegular() && output != stdinPath {
+			existing[keyOf(info)] = append(existing[keyOf(info)], file{output, info})
+		}
+	}
+	for i := 0; i < len(inputs) && len(existing) > 0; i++ {
+		info, err := statInput(inputs[i])
+		if err != nil {
 			continue
 		}
-		for i, info := range infos() {
-			if os.SameFile(info, target) {
-				f.failf("the %s %s is the input %s", kind, quote.Name(output), quote.Name(displayName(inputs[i])))
-				return
-			}
+		alike := existing[keyOf(info)]
+		if same := slices.IndexFunc(alike, func(f file) bool { return os.SameFile(f.FileInfo, info) }); same >= 0 {
+			return fault.Usagef("the %s %s is the input %s", kind, quote.Name(alike[same].path), quote.Name(displayName(inputs[i])))
 		}
 	}
-}
-
-// createOutput opens a path for results; none, or -, is standard output.
-func (s *session) createOutput(path string) (*outfile.Output, error) {
-	if path == "" || path == stdinPath {
-		return outfile.Stdout(s.out.stdout()), nil
-	}
-	return outfile.Create(path)
-}
-
-func writeFile(path string, data []byte) error {
-	out, err := outfile.Create(path)
-	if err != nil {
-		return err
-	}
-	defer out.Discard()
-	if _, err := out.Write(data); err != nil {
-		return err
-	}
-	return out.Commit()
+	return nil
 }

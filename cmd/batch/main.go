@@ -1,47 +1,53 @@
 // Command batch tells the fewest moves for every sliding-tile board in a file.
 //
 // This package holds flags, wiring, messages and exit codes, with a file for each
-// command. The puzzle logic is under internal.
+// command. Each reads its flags into a plain struct, and then runs on that alone.
+// The puzzle logic is under internal.
 package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 
 	"github.com/urfave/cli/v2"
 
-	"batch/internal/io"
+	"batch/internal/console"
+	"batch/internal/crash"
+	"batch/internal/fault"
 	"batch/internal/quote"
 )
 
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
-	out := newConsole()
-	dieOnSignals(out)
-	app := newApp(out)
-	words, err := normalise(app, args)
-	if err == nil {
-		err = app.RunContext(context.Background(), append([]string{app.Name}, words...))
-	}
-	out.stopProgress()
-	return int(conclude(out, args, err))
+	out, isTestlib := console.New(os.Stderr), asksForTestlib(args)
+	dieOnSignals(out, isTestlib)
+	err := crash.Guard(func() error {
+		app := newApp(out)
+		words, err := normalise(app, args)
+		if err != nil {
+			return err
+		}
+		return app.RunContext(context.Background(), append([]string{app.Name}, words...))
+	})
+	out.StopProgress()
+	return int(conclude(out, isTestlib, err))
 }
 
-func newApp(out *console) *cli.App {
+func newApp(out *console.Console) *cli.App {
+	cli.HelpPrinter = printHelp
 	app := &cli.App{
 		Name:      "batch",
 		Usage:     "the fewest moves for every sliding-tile board in a file",
 		UsageText: "batch COMMAND [flags] [FILE...]",
 		Description: examples(
 			"batch solve boards.txt",
-			"batch gen -n 1000000 --seed 7 -o big.in",
-			"./my-solution < big.in | batch check big.in -",
+			"batch solve puzzles.csv --add moves,path -o labelled.csv",
+			"batch check tests --run ./my-solution",
 			"batch help solve"),
 		Commands: []*cli.Command{
-			solveCommand(out), genCommand(out), validateCommand(out), checkCommand(out), tuneCommand(out),
-			levelsCommand(out), formatsCommand(), cacheCommand(out), completionCommand(),
+			solveCommand(out), genCommand(out), checkCommand(out), validateCommand(out), convertCommand(out), tuneCommand(out),
+			levelsCommand(out), formatsCommand(), cacheCommand(out), completionCommand(), versionCommand(),
 		},
 		Flags:                     []cli.Flag{toggle("version", "V", "print the version")},
 		DisableSliceFlagSeparator: true,
@@ -49,7 +55,7 @@ func newApp(out *console) *cli.App {
 		ExitErrHandler:            func(*cli.Context, error) {},
 		Action: func(c *cli.Context) error {
 			if c.Bool("version") {
-				return printOut(fmt.Sprintf("batch %s\n", fullVersion()))
+				return printVersion()
 			}
 			c.App.Writer = os.Stderr
 			if err := cli.ShowAppHelp(c); err != nil {
@@ -60,9 +66,23 @@ func newApp(out *console) *cli.App {
 	}
 	eachCommand(app.Commands, "", func(_ string, c *cli.Command) {
 		c.HideHelpCommand = true // or a file named h would print help
-		c.OnUsageError = func(_ *cli.Context, err error, _ bool) error { return usagef("%s", quote.Line(err.Error())) }
+		c.OnUsageError = func(_ *cli.Context, err error, _ bool) error { return fault.Usagef("%s", quote.Line(err.Error())) }
 	})
 	return app
+}
+
+// action makes a command's action of the function that reads its flags, and the one that runs on what they say.
+func action[Options interface{ shared() *common }](out *console.Console, read func(*flagReader) Options, run func(*session, Options) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		flags := &flagReader{Context: c}
+		options := read(flags)
+		if flags.err != nil {
+			return flags.err
+		}
+		s := newSession(c.Context, out, options.shared())
+		defer s.reportStats()
+		return run(s, options)
+	}
 }
 
 // eachCommand visits commands and their subcommands, with their names in full.
@@ -73,16 +93,7 @@ func eachCommand(commands []*cli.Command, parent string, visit func(path string,
 	}
 }
 
-// examples ends a command's description.
-func examples(lines ...string) string {
-	text := "Examples:"
-	for _, line := range lines {
-		text += "\n   " + line
-	}
-	return text
-}
-
 func printOut(text string) error {
 	_, err := os.Stdout.WriteString(text)
-	return io.Failed("write", "<stdout>", err)
+	return fault.Write.Failed("<stdout>", err)
 }

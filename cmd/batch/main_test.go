@@ -1,9 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
@@ -13,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-	"golang.org/x/text/encoding/unicode"
 
 	"batch/internal/reference"
 )
@@ -94,6 +90,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"fresh": freshFolder, "write": writeQuoted, "prints": printsExactly,
 			// exits STATUS COMMAND... runs a command that must end with that status.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 				var exited *exec.ExitError
@@ -105,51 +102,31 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// workedCase is a line of a file in testdata/cases.
-type workedCase struct {
-	Name, Stdin, Encoding string
-	Args, Shows, Says     []string
-	Gzip                  bool
-	Files                 map[string]string
-	Stdout                *string
-	Exit                  int
+// freshFolder starts a case in an empty folder.
+func freshFolder(ts *testscript.TestScript, _ bool, _ []string) {
+	dir := filepath.Join(ts.Getenv("WORK"), "case")
+	ts.Check(os.RemoveAll(dir))
+	ts.Check(os.Mkdir(dir, 0o777))
+	ts.Check(ts.Chdir(dir))
 }
 
-func (c *workedCase) input() string {
-	input := c.Stdin
-	if c.Encoding == "utf-16" {
-		input = reference.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(input))
+// writeQuoted runs: write FILE "TEXT" [TIMES ["TAIL"]], for bytes that a script's own files cannot hold.
+func writeQuoted(ts *testscript.TestScript, _ bool, args []string) {
+	path, text := ts.MkAbs(args[0]), reference.Must(strconv.Unquote(args[1]))
+	if len(args) > 2 {
+		text = strings.Repeat(text, reference.Must(strconv.Atoi(args[2])))
 	}
-	if !c.Gzip {
-		return input
+	if len(args) > 3 {
+		text += reference.Must(strconv.Unquote(args[3]))
 	}
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	reference.Must(w.Write([]byte(input)))
-	reference.Check(w.Close())
-	return packed.String()
+	ts.Check(os.MkdirAll(filepath.Dir(path), 0o777))
+	ts.Check(os.WriteFile(path, []byte(text), 0o777))
 }
 
-func TestWorkedCases(t *testing.T) {
-	cache := t.TempDir()
-	for _, file := range list(testdata + "/cases") {
-		for line := range strings.Lines(readFile(testdata, "cases", file)) {
-			var c workedCase
-			reference.Check(json.Unmarshal([]byte(line), &c))
-			t.Run(file+"/"+c.Name, func(t *testing.T) {
-				if testing.Short() && file == "search.jsonl" {
-					t.Skip()
-				}
-				s := sandbox{t, t.TempDir(), cache}
-				for name, text := range c.Files {
-					s.write(name, text)
-				}
-				r := s.batch(c.input(), c.Args...)
-				if r.status != c.Exit || c.Stdout != nil && r.stdout != *c.Stdout || !containsAll(r.stdout, c.Shows...) || !containsAll(r.stderr, c.Says...) {
-					t.Errorf("got %+v", r)
-				}
-			})
-		}
+// printsExactly runs: prints "TEXT".
+func printsExactly(ts *testscript.TestScript, _ bool, args []string) {
+	if got := ts.ReadFile("stdout"); got != reference.Must(strconv.Unquote(args[0])) {
+		ts.Fatalf("got %q, want %s", got, args[0])
 	}
 }
 

@@ -1,15 +1,16 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"batch/internal/io"
+	"batch/internal/fault"
 	"batch/internal/judge"
+	"batch/internal/outfile"
 	"batch/internal/quote"
 )
 
@@ -32,47 +33,60 @@ const (
 )
 
 func protocolFlags() []cli.Flag {
-	flags := []cli.Flag{option("protocol", "", "take the arguments, and give the exit statuses, of `SYSTEM`: kattis or testlib")}
+	flags := []cli.Flag{offer(option("protocol", "", "take the arguments, and give the exit statuses, of `SYSTEM`: kattis or testlib"), kattis, testlib)}
 	for _, ignored := range []string{"testset", "group", "testOverviewLogFileName", "testMarkupFileName", "testCase", "testCaseFileName"} {
 		flags = append(flags, &cli.StringFlag{Name: ignored, Hidden: true})
 	}
 	return flags
 }
 
-func (s *session) readProtocol() protocol {
-	p := parsed(&s.flagReader, "protocol", "", oneOf(kattis, testlib))
-	s.out.quiet = s.out.quiet || p == testlib // its verdict is the one line on standard error
+func readProtocol(f *flagReader, c *common) protocol {
+	p := parsed(f, "protocol", "", oneOf(kattis, testlib))
+	c.quiet = c.quiet || p == testlib // its verdict is the one line on standard error
 	return p
 }
 
 // asksForTestlib looks at the raw arguments, since even ones that do not parse must fail testlib's way.
 func asksForTestlib(args []string) bool {
 	for i, arg := range args {
-		if arg == "--protocol=testlib" || arg == string(testlib) && i > 0 && args[i-1] == "--protocol" {
+		name, value, hasValue := strings.Cut(arg, "=")
+		if !hasValue && i+1 < len(args) {
+			value = args[i+1]
+		}
+		if (name == "--protocol" || name == "-protocol") && strings.EqualFold(value, string(testlib)) {
 			return true
 		}
 	}
 	return false
 }
 
-func checkByProtocol(s *session, p protocol) error {
-	for _, name := range []string{"junit", "github", "ext", "answers"} {
-		s.atMostOne("protocol", name)
+func (o *checkOptions) checkProtocolArguments(f *flagReader) {
+	o.options.maxErrors = max(o.options.maxErrors, 1)
+	switch args := o.args; {
+	case o.protocol == kattis && (len(args) < 3 || args[0] == stdinPath || args[1] == stdinPath):
+		f.failf("with --protocol kattis the call is: batch check IN ANS FEEDBACK_DIR [ARG...] < OUT")
+	case o.protocol == kattis:
+	case len(args) < 2 || len(args) > 4:
+		f.failf("with --protocol testlib the call is: batch check IN OUT [ANS [REPORT [-appes]]]")
+	case len(args) == 4:
+		f.fail(protectInputs(args[:3], "report", args[3]))
 	}
-	s.maxErrors = max(s.maxErrors, 1)
-	if p == kattis {
-		return checkForKattis(s)
+}
+
+func (c *checking) runByProtocol() error {
+	if c.protocol == kattis {
+		return c.runForKattis()
 	}
-	return checkForTestlib(s)
+	return c.runForTestlib()
 }
 
 // judgeBesideJury judges a contestant. Any fault of the input or of the jury's answers is an error.
-func (s *session) judgeBesideJury(input string, contestant submission, jury ...string) (*judge.Result, error) {
+func (c *checking) judgeBesideJury(input string, contestant submission, jury ...string) (*judge.Result, error) {
 	submissions := []submission{contestant}
 	for _, path := range jury {
 		submissions = append(submissions, submission{path: path})
 	}
-	results := s.judge(input, submissions...)
+	results := c.judgeFile(input, submissions...)
 	if last := &results[len(results)-1]; last.Err == nil && len(jury) > 0 && last.Wrong > 0 {
 		return nil, &juryError{last.Describe(&last.Shown[0])}
 	}
@@ -83,47 +97,32 @@ type juryError struct{ mismatch string }
 
 func (e *juryError) Error() string { return "the jury's answer is wrong: " + e.mismatch }
 
-func checkForKattis(s *session) error {
-	args := s.Args().Slice()
-	if len(args) < 3 || args[0] == stdinPath || args[1] == stdinPath {
-		s.failf("with --protocol kattis the call is: batch check IN ANS FEEDBACK_DIR [ARG...] < OUT")
-	}
-	if err := s.start(); err != nil {
-		return err
-	}
-	contestant := s.submission(stdinPath)
-	contestant.exactCase = contestant.exactCase || slices.Contains(args[3:], "case_sensitive")
-	contestant.exactSpacing = contestant.exactSpacing || slices.Contains(args[3:], "space_change_sensitive")
-	result, err := s.judgeBesideJury(args[0], contestant, args[1])
+func (c *checking) runForKattis() error {
+	input, jury, feedback, extra := c.args[0], c.args[1], c.args[2], c.args[3:]
+	contestant := c.submission(stdinPath)
+	contestant.exactCase = contestant.exactCase || slices.Contains(extra, "case_sensitive")
+	contestant.exactSpacing = contestant.exactSpacing || slices.Contains(extra, "space_change_sensitive")
+	result, err := c.judgeBesideJury(input, contestant, jury)
 	switch {
 	case err != nil:
-		_ = writeFile(filepath.Join(args[2], "judgeerror.txt"), []byte(quote.Line(err.Error())+"\n")) // err itself is reported
+		_ = outfile.WriteFile(filepath.Join(feedback, "judgeerror.txt"), []byte(quote.Line(err.Error())+"\n")) // err itself is reported
 		return err
 	case result.Passed():
 		return kattisAccepted
 	}
-	if err := writeFile(filepath.Join(args[2], "judgemessage.txt"), []byte(result.Report())); err != nil {
+	if err := outfile.WriteFile(filepath.Join(feedback, "judgemessage.txt"), []byte(result.Report())); err != nil {
 		return err
 	}
 	return kattisWrong
 }
 
-func checkForTestlib(s *session) error {
-	args := s.Args().Slice()
-	if len(args) < 2 || len(args) > 4 {
-		s.failf("with --protocol testlib the call is: batch check IN OUT [ANS [REPORT [-appes]]]")
-	} else if len(args) == 4 {
-		s.protectInputs(args[:3], "report", args[3])
-	}
-	if err := s.start(); err != nil {
-		return err
-	}
-	result, err := s.judgeBesideJury(args[0], s.submission(args[1]), args[2:min(3, len(args))]...)
-	var failure *io.FileError
+func (c *checking) runForTestlib() error {
+	input, output, jury := c.args[0], c.args[1], c.args[2:min(3, len(c.args))]
+	result, err := c.judgeBesideJury(input, c.submission(output), jury...)
 	var status exit
 	var message string
-	switch {
-	case errors.As(err, &failure) && failure.Name == displayName(args[1]) && args[1] != args[0]:
+	switch failure := fault.Unreadable(err); {
+	case failure != nil && failure.Name == displayName(output) && output != input && !slices.Contains(jury, output):
 		status, message = testlibUnreadable, err.Error()
 	case err != nil:
 		status, message = testlibFail, err.Error()
@@ -138,13 +137,13 @@ func checkForTestlib(s *session) error {
 	verdict := [...]string{"ok", "wrong answer", "wrong output format", "FAIL"}[status]
 	report := fmt.Appendf(nil, "%s %s\n", verdict, message)
 	switch {
-	case len(args) < 4:
-		s.out.line(verdict + " " + message)
+	case len(c.args) < 4:
+		c.out.Line(verdict + " " + message)
 		return status
-	case s.Bool("appes") || s.Bool("APPES"):
+	case c.asXML:
 		report = judge.TestlibXML([...]string{"accepted", "wrong-answer", "presentation-error", "fail"}[status], message)
 	}
-	if err := writeFile(args[3], report); err != nil {
+	if err := outfile.WriteFile(c.args[3], report); err != nil {
 		return err
 	}
 	return status

@@ -1,162 +1,187 @@
 package main
 
 import (
-	"errors"
+	"context"
 	"fmt"
-	"math"
 	"os"
-	"path/filepath"
-	"runtime"
-	"slices"
+	"sync/atomic"
 	"time"
 
-	"github.com/urfave/cli/v2"
-
+	"batch/internal/answer"
+	"batch/internal/console"
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/mem"
-	"batch/internal/puzzle"
+	"batch/internal/judge"
+	"batch/internal/outfile"
 	"batch/internal/quote"
 	"batch/internal/simd"
 	"batch/internal/solve"
 	"batch/internal/store"
+	"batch/internal/tables"
 )
 
-const (
-	maxWorkers       = 1024
-	defaultMaxErrors = 10
-)
-
-// session is what the commands share: the common flags, and the engine that they describe.
+// session is one run of a command: the engine that its flags describe, and what it has done.
 type session struct {
-	flagReader
-	out       *console
-	format    format.Format
-	shape     puzzle.Shape // unknown if the input decides
-	goal      puzzle.Goal
-	ownGoals  bool // each board comes with its goal
-	print     format.Print
-	maxErrors int64
-	config    solve.Config
-	engine    *solve.Engine
-	stats     stats
+	*common
+	ctx    context.Context
+	out    *console.Console
+	kernel simd.Kernel
+	keeper *tables.Keeper
+	engine *solve.Engine
+
+	start       time.Time
+	totals      answer.Totals
+	solves      bool // unsolvable boards were counted
+	bytes       int64
+	workersUsed int
+	inputs      []string // how each was read
 }
 
-// newSession reads the common flags. The command reads its own and then calls start.
-func newSession(c *cli.Context, out *console) *session {
-	s := &session{flagReader: flagReader{Context: c}, out: out}
-	f := &s.flagReader
-	out.quiet = c.Bool("quiet")
-	s.format, _ = format.Named(parsed(f, "format", format.Auto, oneOf(format.Names()...)))
-	s.shape = parsed(f, "size", s.format.Shape, puzzle.ParseShape)
-	s.goal, s.ownGoals = parsed(f, "goal", s.format.Goal, s.parseGoal), s.format.Paired && !c.IsSet("goal")
-	s.maxErrors = parsed(f, "max-errors", defaultMaxErrors, between(0, math.MaxInt64))
-	s.config = solve.Config{
-		Kernel:    simd.Best(),
-		Memory:    parsed(f, "memory", 0, mem.ParseSize),
-		TimeLimit: parsed(f, "time-limit", 0, parseTimeLimit),
-		Note:      out.note,
-		OnLevel:   trackLevels(out),
+func newSession(ctx context.Context, out *console.Console, c *common) *session {
+	s := &session{common: c, ctx: ctx, out: out, kernel: simd.Best(), start: time.Now()}
+	out.Quiet = c.quiet
+	config := tables.Config{Workers: c.workers, InlineSmall: !c.workersGiven, Memory: c.memory, Note: out.Note, OnLevel: trackLevels(out)}
+	if c.cacheDir != "" {
+		config.Store = &store.Store{Dir: c.cacheDir, Workers: c.workers}
 	}
-	if dir := s.cacheDir(); dir != "" && !c.Bool("no-cache") && !c.IsSet("protocol") {
-		s.config.Store = &store.Store{Dir: dir}
+	s.keeper = tables.NewKeeper(config)
+	if fit := s.keeper.FitWorkers(c.workers, io.WorkerMemory); fit < c.workers {
+		out.Note(fmt.Sprintf("there is memory for only %d of the %d workers", fit, c.workers))
+		c.workers, s.keeper.Workers = fit, fit
 	}
+	s.engine = solve.NewEngine(solve.Config{Tables: s.keeper, Workers: c.workers, Kernel: s.kernel, TimeLimit: c.timeLimit, Effort: c.effort})
+	out.StartProgress(c.logProgress)
 	return s
 }
 
-// start returns the first error in the flags, or else sets the run going.
-func (s *session) start() error {
-	if s.config.Workers == 0 {
-		s.config.Workers = s.workers()
-	}
-	if s.err != nil {
-		return s.err
-	}
-	if s.config.Store != nil {
-		s.config.Store.Workers = s.config.Workers
-	}
-	s.engine, s.stats.start = solve.NewEngine(s.config), time.Now()
-	s.out.startProgress(s.Bool("progress"))
-	return nil
-}
-
-func everyCPU() int { return min(runtime.GOMAXPROCS(0), maxWorkers) }
-
-func (s *session) workers() int {
-	n := parsed(&s.flagReader, "workers", 0, between(0, maxWorkers))
-	if text := os.Getenv("BATCH_WORKERS"); text != "" && !s.IsSet("workers") {
-		var err error
-		if n, err = between(0, maxWorkers)(text); err != nil {
-			s.failf("BATCH_WORKERS=%s, the number of workers: %v", quote.Text(text), err)
+// trackLevels returns a keeper's OnLevel, which shows each search while it lasts.
+func trackLevels(out *console.Console) func(tables.Level) {
+	var latest atomic.Pointer[tables.Level]
+	var done func()
+	return func(level tables.Level) {
+		latest.Store(&level)
+		if level.Depth == 0 {
+			start := time.Now()
+			done = out.Track(func() string { return levelLine(*latest.Load(), time.Since(start)) })
+		}
+		if level.Found == level.States {
+			done()
 		}
 	}
-	if n == 0 {
-		return everyCPU()
-	}
-	return int(n)
 }
 
-// cacheDir is empty if the user has no cache folder.
-func (f *flagReader) cacheDir() string {
-	if dir := parsed(f, "cache-dir", os.Getenv("BATCH_CACHE_DIR"), notEmpty); dir != "" {
-		return dir
-	}
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(dir, "batch")
+func levelLine(level tables.Level, elapsed time.Duration) string {
+	return console.ProgressLine(fmt.Sprintf("table %s, level %d", level.Table, level.Depth), "states", level.Found, level.States, elapsed)
 }
 
-// parseGoal also settles the size, if the goal is a board.
-func (s *session) parseGoal(text string) (puzzle.Goal, error) {
-	if slices.Contains(puzzle.GoalNames(), puzzle.GoalName(text)) {
-		return puzzle.Goal{Name: puzzle.GoalName(text)}, nil
-	}
-	board, shape, err := io.ParseBoard(text, "--goal", s.shape)
-	var fault *io.InputError
-	if errors.As(err, &fault) {
-		return puzzle.Goal{}, fmt.Errorf("want %s or a board: %s", joined(puzzle.GoalNames(), ", "), fault.Message)
-	}
-	s.shape = shape
-	return puzzle.Goal{Board: board}, err
-}
+func (s *session) readOptions() io.Options { return io.Options{Options: s.reading, Kernel: s.kernel} }
 
-func parseTimeLimit(text string) (time.Duration, error) {
-	limit, err := time.ParseDuration(text)
-	if err != nil {
-		limit, err = time.ParseDuration(text + "s")
-	}
+// ownGoals reports whether a source's boards are answered for goals of their own.
+func (s *session) ownGoals(source *io.Source) bool { return source.HasGoals() && !s.goalGiven }
+
+func (s *session) goalName(source *io.Source) string {
 	switch {
-	case err != nil || limit < 0:
-		return 0, errors.New("want a duration such as 30s or 5m, or 0 for none")
-	case limit == 0:
-		return math.MaxInt64, nil
+	case s.ownGoals(source):
+		return "each board's own"
+	case s.goal.Board != nil:
+		return s.goal.Board.String()
+	case s.goal.Name == "":
+		return "standard"
 	}
-	return limit, nil
+	return string(s.goal.Name)
 }
 
-// shapeOr3x3 is the size for a command that has no input to decide it.
-func (s *session) shapeOr3x3() puzzle.Shape {
-	if s.shape.Known() {
-		return s.shape
+func (s *session) request(source *io.Source) answer.Request {
+	return answer.Request{Goal: s.goal, OwnGoals: s.ownGoals(source), Workers: s.workers}
+}
+
+// wording returns how a source's answers are worded.
+func (s *session) wording(source *io.Source) format.Wording {
+	w := s.reading.Format.WordingFor(s.print, source.HashBlank)
+	w.Notation, w.ShowBounds = s.notation, s.effort > 0
+	// A judge's own pairs keep the keys that they have always had.
+	w.ShowGoal = s.ownGoals(source) && (s.reading.Paired || !s.reading.Format.Paired)
+	return w
+}
+
+// answer answers a source, with progress and statistics.
+func (s *session) answer(source *io.Source, request answer.Request, deliver func(*answer.Chunk) error) (totals answer.Totals, err error) {
+	s.solves = true
+	err = s.follow(source, func(count func(boards int64)) error {
+		return answer.Run(s.ctx, s.engine, source, request, func(c *answer.Chunk) error {
+			count(c.Boards)
+			totals.Add(c.Totals)
+			return deliver(c)
+		})
+	})
+	s.totals.Unsolvable += totals.Unsolvable
+	s.totals.Unproved += totals.Unproved
+	return totals, err
+}
+
+// follow shows progress while run takes a source's boards, and counts them.
+func (s *session) follow(source *io.Source, run func(count func(boards int64)) error) error {
+	var delivered atomic.Int64
+	start, tablesBefore := time.Now(), s.keeper.Stats().Time
+	typed := source.Name == judge.StdinName && console.IsTerminal(os.Stdin)
+	defer s.out.Track(func() string {
+		name := quote.Name(source.Name)
+		if hard, found := s.engine.Hardest(); found && hard.Time > time.Second {
+			return fmt.Sprintf("%s: board %d: at least %d moves, %s states, %v", name, hard.Board, hard.Lower, console.Abbreviate(float64(hard.States)), hard.Time.Round(time.Second))
+		}
+		expected, whole := source.Expected()
+		if typed && delivered.Load() == expected {
+			return "" // it is the user's turn
+		} else if !whole {
+			expected = 0
+		}
+		return console.ProgressLine(name, "boards", delivered.Load(), expected, time.Since(start)-(s.keeper.Stats().Time-tablesBefore))
+	})()
+	err := run(func(boards int64) { delivered.Add(boards) })
+	s.totals.Boards += delivered.Load()
+	s.bytes += source.Bytes()
+	s.workersUsed = max(s.workersUsed, source.Workers)
+	if s.showStats {
+		s.inputs = append(s.inputs, fmt.Sprintf("%s: %s; goal %s", quote.Name(source.Name), source.Describe(), s.goalName(source)))
 	}
-	return puzzle.Square(3)
+	return err
 }
 
-// goalAt returns nil if each board comes with its own.
-func (s *session) goalAt(shape puzzle.Shape) puzzle.Board {
-	if s.ownGoals {
-		return nil
+// createOutput opens a path for results; none, or -, is standard output.
+func (s *session) createOutput(path string) (*outfile.Output, error) {
+	if isStdout(path) {
+		return outfile.Stdout(s.out.Stdout()), nil
 	}
-	return s.goal.At(shape)
+	return outfile.Create(path)
 }
 
-func (s *session) readOptions() io.Options {
-	return io.Options{Format: s.format, Shape: s.shape, Kernel: s.config.Kernel, Note: s.out.note}
-}
+func isStdout(path string) bool { return path == "" || path == stdinPath }
 
-// request asks for a source's answers as the flags word them.
-func (s *session) request(source *io.Source) solve.Request {
-	return solve.Request{Goal: s.goalAt(source.Shape), Paired: s.format.Paired, Wording: s.format.WordingFor(s.print, source.HashBlank)}
+func (s *session) reportStats() {
+	if !s.showStats {
+		return
+	}
+	total, built, searched := time.Since(s.start), s.keeper.Stats(), s.engine.Stats()
+	row := func(name string, value any) { s.out.Line(fmt.Sprintf("%-12s %v", name, value)) }
+	phase := func(name string, took time.Duration, workers int) {
+		row(name, console.Milliseconds(took)+", "+quote.Count(int64(workers), "worker"))
+	}
+	for _, input := range s.inputs {
+		row("input", input)
+	}
+	row("boards", s.totals.Boards)
+	if s.solves {
+		row("unsolvable", s.totals.Unsolvable)
+	}
+	if searched.States > 0 {
+		row("states", searched.States)
+	}
+	row("bytes", s.bytes)
+	row("workers", s.workers)
+	row("kernel", s.kernel)
+	phase("tables", built.Time, built.Workers)
+	phase("solving", max(0, total-built.Time), max(s.workersUsed, searched.Workers))
+	row("total", console.Milliseconds(total))
+	row("cpu", console.Milliseconds(cpuTime()))
+	row("boards/s", fmt.Sprintf("%.0f", float64(s.totals.Boards)/max(total.Seconds(), 1e-6)))
 }

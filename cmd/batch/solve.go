@@ -6,121 +6,125 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/answer"
+	"batch/internal/beam"
+	"batch/internal/console"
+	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
+	"batch/internal/journal"
 	"batch/internal/outfile"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
 
-func solveCommand(out *console) *cli.Command {
+func solveCommand(out *console.Console) *cli.Command {
 	return &cli.Command{
 		Name: "solve", Usage: "print the fewest moves for each board, in input order", ArgsUsage: "[FILE...]",
 		Description: "Reads standard input if there is no FILE, or for -.\n\n" + examples(
 			"batch solve boards.txt",
 			"batch solve -j 4 -f boj11112 huge.in.zst -o huge.ans",
-			"batch solve -b 867254301 --print steps"),
-		Flags: withCommonFlags(
-			workersFlag(), formatFlag(),
-			&cli.StringSliceFlag{Name: "board", Aliases: []string{"b"}, Usage: "solve `BOARD` in place of files; repeatable"},
-			option("print", "", "print `WHAT` for each board: "+joined(format.Prints(), ", ")+" (default: the format's answer)"),
-			outputFlag(),
+			"batch solve -b 867254301 --print steps",
+			"batch solve puzzles.csv --add moves,path -o labelled.csv"),
+		Flags: slices.Concat([]cli.Flag{
+			outputFlag(), workersFlag(), inputFormatFlag(),
+			repeatable("board", "b", "solve `BOARD` in place of files; repeatable"),
+			printFlag(),
+			offer(repeatable("add", "", "write each row back with `FIELDS`: "+strings.Join(words(answer.AllFields()), ", ")+"; NAME=FIELD renames one"), answer.AllFields()...),
+		}, boardFlags(true), []cli.Flag{
+			toggle("keep-going", "", "print \"invalid\" for a bad board and go on"),
+			toggle("approximate", "", "above 16 cells, find a short path quickly in place of the shortest"),
+			option("effort", "", "with --approximate, trade time for length: `N` from 1 to 9 (default: 5)"),
+			timeLimitFlag(),
+			toggle("resume", "", "keep searched answers in FILE.resume, and go on from there after an interruption"),
+			notationFlag(),
+		}, readingFlags(), []cli.Flag{
 			option("output-dir", "", "write `DIR`/NAME.ans for each NAME.in"),
 			option("ext", "", "with --output-dir, use `EXT` in place of ans"),
-			toggle("keep-going", "", "print \"invalid\" for a bad board and go on"),
-			maxErrorsFlag(), timeLimitFlag(),
-		),
-		Action: func(c *cli.Context) error { return (&solving{session: newSession(c, out)}).run() },
+			maxErrorsFlag(),
+		}, resourceFlags()),
+		Action: action(out, readSolve, func(s *session, o *solveOptions) error { return (&solving{session: s, solveOptions: o}).run() }),
 	}
 }
 
-// solving is one run of solve.
-type solving struct {
-	*session
-	keepGoing bool
-	errors    int64
-	worst     exit
+func printFlag() cli.Flag {
+	usage := "print `WHAT` for each board: " + strings.Join(words(format.Prints()), ", ") + " (default: the format's answer)"
+	return offer(option("print", "", usage), format.Prints()...)
 }
+
+type solveOptions struct {
+	options      common
+	destinations []destination
+	outputDir    string
+	areBoards    bool // the inputs are boards, not files
+	resume       bool
+	names        []string // of the fields to add
+	fields       []answer.Field
+}
+
+func (o *solveOptions) shared() *common { return &o.options }
 
 // destination is an output and the inputs that it answers.
 type destination struct {
 	path   string
 	inputs []string
-
-	output  *outfile.Output
-	started bool  // any header is written
-	answers int64 // so far
 }
 
-// minGoalHint is how many boards, none solvable, suggest that the goal is wrong.
-const minGoalHint = 20
-
-func (s *solving) run() error {
-	s.print, s.keepGoing = parsed(&s.flagReader, "print", "", oneOf(format.Prints()...)), s.Bool("keep-going")
-	destinations := s.destinations()
-	if err := s.start(); err != nil {
-		return err
+func readSolve(f *flagReader) *solveOptions {
+	o := &solveOptions{options: readCommonAndWorkers(f), outputDir: f.text("output-dir"), areBoards: f.IsSet("board"), resume: f.Bool("resume")}
+	c := &o.options
+	c.print = parsed(f, "print", "", oneOf(format.Prints()...))
+	o.names, o.fields = addedFields(f, answer.AllFields())
+	c.reading.KeepGoing, c.reading.PreferRows = f.Bool("keep-going"), len(o.fields) > 0
+	if effort := parsed(f, "effort", beam.DefaultEffort, between(1, beam.MaxEffort)); f.Bool("approximate") {
+		c.effort = int(effort)
 	}
-	s.stats.solves = true
-	defer s.reportStats()
-	if dir := s.String("output-dir"); dir != "" {
-		if err := os.MkdirAll(dir, 0o777); err != nil {
-			return io.Failed("write", dir, err)
-		}
+	f.atMostOne("add", "print")
+	f.excludes("output-dir", "output", "board")
+	f.needs("ext", "output-dir")
+	f.needs("effort", "approximate")
+	o.destinations = o.readDestinations(f)
+	if o.resume && isStdout(o.destinations[0].path) {
+		f.failf("--resume needs --output or --output-dir")
 	}
-	var err error
-	for i := 0; i < len(destinations) && err == nil; i++ {
-		err = s.fill(&destinations[i])
-	}
-	if s.errors == 0 || isClosedPipe(err) {
-		return err
-	}
-	if err != nil {
-		s.out.error(err)
-		s.worst = max(s.worst, statusOf(err))
-	}
-	s.out.line(fmt.Sprintf("batch: %s in all, %d shown", quote.Count(s.errors, "error"), min(s.errors, s.maxErrors)))
-	return s.worst
+	return o
 }
 
-// destinations plans the outputs, and refuses any that would harm an input or each other.
-func (s *solving) destinations() []destination {
-	f, inputs := &s.flagReader, s.filesOrStdin()
-	f.atMostOne("output", "output-dir")
-	f.atMostOne("board", "output-dir")
-	dir, extension := parsed(f, "output-dir", "", notEmpty), parsed(f, "ext", "ans", parseExtension)
-	planned := []destination{{path: parsed(f, "output", "", notEmpty), inputs: inputs}}
+// readDestinations plans the outputs, and refuses any that would harm an input or each other.
+func (o *solveOptions) readDestinations(f *flagReader) []destination {
+	inputs, extension := f.filesOrStdin(), parsed(f, "ext", "ans", parseExtension)
+	planned := []destination{{f.outputPath(), inputs}}
 	switch {
-	case s.IsSet("board") && s.NArg() > 0:
+	case o.areBoards && f.NArg() > 0:
 		f.failf("--board stands in place of files, but got %s too", quote.Text(inputs[0]))
-	case s.IsSet("ext") && dir == "":
-		f.failf("--ext needs --output-dir")
-	case s.IsSet("board"):
-		planned[0].inputs = s.StringSlice("board")
+	case o.areBoards:
+		planned[0].inputs = f.StringSlice("board")
 		return planned
-	case dir != "":
+	case o.outputDir != "":
+		f.fail(outfile.CheckName("NAME." + extension))
 		planned = nil
 		claimed := map[string]string{}
 		for _, input := range inputs {
-			path := filepath.Join(dir, stem(input)+"."+extension)
+			path := filepath.Join(o.outputDir, stem(input)+"."+extension)
 			if input == stdinPath {
 				f.failf("--output-dir needs named files, not standard input")
 			} else if other, taken := claimed[path]; taken {
 				f.failf("%s and %s would both be answered in %s", quote.Name(other), quote.Name(input), quote.Name(path))
 			}
 			claimed[path] = input
-			planned = append(planned, destination{path: path, inputs: []string{input}})
+			planned = append(planned, destination{path, []string{input}})
 		}
 	}
 	outputs := make([]string, len(planned))
 	for i, d := range planned {
 		outputs[i] = d.path
 	}
-	f.protectInputs(inputs, "output", outputs...)
+	f.fail(protectInputs(inputs, "output", outputs...))
 	return planned
 }
 
@@ -137,106 +141,174 @@ func stem(path string) string {
 	return name
 }
 
-// fill answers a destination's inputs, and commits it if it is complete.
-func (s *solving) fill(d *destination) (err error) {
-	if d.output, err = s.createOutput(d.path); err != nil {
-		return err
-	}
-	defer d.output.Discard()
-	ownFile := s.IsSet("output-dir")
-	for _, input := range d.inputs {
-		err := s.answerInput(d, input)
-		var fault *io.InputError
-		var failure *io.FileError
-		switch {
-		case err == nil:
-			continue
-		case !s.keepGoing:
-			return err
-		case errors.As(err, &fault):
-			// Past a loss of step, later answers in the same output would stand by the wrong boards.
-			if fault.Lost && !ownFile {
-				return err
-			}
-			if s.tally(err); fault.Lost || ownFile && !d.started {
-				return nil
-			}
-		case errors.As(err, &failure) && failure.Verb == "read":
-			if s.tally(err); ownFile {
-				return nil
-			}
-		default:
-			return err
+// solving is one run of solve.
+type solving struct {
+	*session
+	*solveOptions
+	journal    *journal.Journal // or nil
+	inputsSeen int
+	errors     int64
+	worst      exit
+	incomplete bool // some output was not replaced
+	toldGoal   bool
+}
+
+func (s *solving) run() (err error) {
+	s.solves = true
+	if s.outputDir != "" {
+		if err := os.MkdirAll(s.outputDir, 0o777); err != nil {
+			return fault.Write.Failed(s.outputDir, err)
 		}
 	}
-	return d.output.Commit()
+	if s.resume {
+		if s.journal, err = s.openJournal(); err != nil {
+			return err
+		}
+		defer s.journal.Close()
+	}
+	for i := 0; i < len(s.destinations) && err == nil; i++ {
+		err = s.fill(s.destinations[i])
+	}
+	if s.journal != nil && err == nil && !s.incomplete {
+		err = s.journal.Remove()
+	}
+	if s.totals.Unproved > 0 {
+		s.out.Note(fmt.Sprintf("%s may not be the fewest moves; --add optimal,lower tells which, and by how much at most", quote.Count(s.totals.Unproved, "answer")))
+	}
+	if s.errors == 0 || isClosedPipe(err) {
+		return err
+	}
+	if err != nil {
+		s.out.Error(err)
+		s.worst = max(s.worst, statusOf(err))
+	}
+	s.out.Line(fmt.Sprintf("batch: %s in all, %d shown", quote.Count(s.errors, "error"), min(s.errors, s.maxErrors)))
+	return s.worst
+}
+
+// fill answers a destination's inputs, and commits it if every one was read to its end.
+func (s *solving) fill(d destination) error {
+	if s.isComplete(d) {
+		s.inputsSeen++
+		return nil
+	}
+	output, err := s.createOutput(d.path)
+	if err != nil {
+		return err
+	}
+	defer output.Discard()
+	sheet, whole, errorsBefore := s.newSheet(output, d.path), true, s.errors
+	for _, input := range d.inputs {
+		err := s.answerInput(sheet, input)
+		s.inputsSeen++
+		if err == nil {
+			continue
+		}
+		if !s.mayGoPast(err) {
+			return err
+		}
+		s.tally(err)
+		whole = false
+	}
+	if err := sheet.finish(); err != nil {
+		return err
+	}
+	if !whole && output.Replaces() {
+		s.incomplete = true
+		s.out.Note(quote.Name(d.path) + " is left as it was, since an input could not be read to its end")
+		return nil
+	}
+	if err := output.Commit(); err != nil || s.journal == nil || s.outputDir == "" || s.errors > errorsBefore {
+		return err
+	}
+	return s.journal.Input(s.inputsSeen - 1).MarkComplete()
+}
+
+// mayGoPast reports whether an error that has ended an input lets the run go on to the next.
+func (s *solving) mayGoPast(err error) bool {
+	bad, isBadInput := errors.AsType[*fault.Input](err)
+	// Once the reader has lost sync, later answers in the same output would be misaligned.
+	misaligns := isBadInput && bad.LostSync && s.outputDir == ""
+	return s.reading.KeepGoing && !misaligns && (isBadInput || fault.Unreadable(err) != nil)
 }
 
 // tally reports an error that --keep-going passes over.
 func (s *solving) tally(err error) {
-	if s.errors++; s.errors <= s.maxErrors {
-		s.out.error(err)
+	s.errors++
+	if s.errors <= s.maxErrors {
+		s.out.Error(err)
 	}
 	s.worst = max(s.worst, statusOf(err))
 }
 
-func (s *solving) answerInput(d *destination, input string) error {
+func (s *solving) answerInput(sheet *sheet, input string) error {
 	o := s.readOptions()
-	o.KeepGoing = s.keepGoing
-	if !s.IsSet("board") {
-		return suggestBoard(input, s.withSource(input, o, func(source *io.Source) error { return s.answer(d, source, input) }))
+	o.KeepRows = len(s.fields) > 0
+	if !s.areBoards {
+		return suggestBoard(input, s.withSource(input, o, func(source *io.Source) error { return s.answerSource(sheet, source, input) }))
 	}
 	// Boards on the command line are numbered as one file.
-	const name = "--board"
-	o.Before = d.answers
-	source, err := io.OpenArgument(input, name, o)
-	if err != nil {
-		return err
-	}
-	return s.answer(d, source, name)
+	o.Name, o.Before = "--board", sheet.answers
+	return s.answerSource(sheet, io.OpenArgument(input, o), o.Name)
 }
 
 // suggestBoard adds a hint to the error for a missing file whose name is a board.
 func suggestBoard(path string, err error) error {
-	var failure *io.FileError
-	if errors.As(err, &failure) && failure.Verb == "read" && errors.Is(err, fs.ErrNotExist) {
-		if _, _, notBoard := io.ParseBoard(path, "", puzzle.Shape{}); notBoard == nil {
+	if fault.Unreadable(err) != nil && errors.Is(err, fs.ErrNotExist) {
+		if board, _, _ := io.ParseBoard(path, puzzle.Shape{}, ""); board != nil {
 			return fmt.Errorf("%w; to solve it as a board, use --board %s", err, quote.Text(path))
 		}
 	}
 	return err
 }
 
-func (s *solving) answer(d *destination, source *io.Source, file string) error {
-	request := s.request(source)
-	request.File, request.Follows, request.KeepGoing = file, d.answers > 0, s.keepGoing
-	if request.Wording.Print == format.Steps && (d.path == "" || d.path == stdinPath) {
-		request.Wording.Colour, request.Wording.Width = wantsColour(os.Stdout), terminalWidth(os.Stdout)
-	}
-	if !d.started && request.Wording.Print == format.CSV {
-		if _, err := d.output.Write([]byte(format.CSVHeader)); err != nil {
-			return err
-		}
-	}
-	d.started = true
-
-	task := s.engine.NewTask(s.Context.Context, source, request)
-	err := s.runJob(source, task.Job(s.config.Workers, func(batches []io.Batch, text []byte) error {
-		for i := range batches {
-			if b := &batches[i]; b.Fault != nil {
-				s.tally(b.Fault)
-			} else if b.GaveUp != nil {
-				s.tally(b.GaveUp)
-			}
-		}
-		d.answers += io.CountBoards(batches)
-		_, err := d.output.Write(text)
+func (s *solving) answerSource(sheet *sheet, source *io.Source, file string) error {
+	request, err := sheet.start(source, file)
+	if err != nil {
 		return err
-	}))
-	s.stats.unsolvable += task.Unsolvable()
-	if task.Unsolvable() >= minGoalHint && task.Solved() == 0 && !s.ownGoals {
-		s.out.note(fmt.Sprintf("none of the %d boards in %s can reach the goal %v; if the file means another, give --goal",
-			task.Unsolvable(), quote.Name(source.Name), request.Goal))
 	}
+	request.KeepGoing = s.reading.KeepGoing
+	if s.journal != nil {
+		request.Journal = s.journal.Input(s.inputNumber())
+	}
+	s.tellGoal(source)
+	totals, err := s.answer(source, request, func(c *answer.Chunk) error {
+		for _, err := range c.Errors {
+			s.tally(err)
+		}
+		return sheet.add(c)
+	})
+	s.doubtGoal(source, totals, err == nil)
 	return err
+}
+
+func (s *solving) mayMeanAnotherGoal(source *io.Source) bool {
+	return s.reading.Format.Name == format.Auto && !s.goalGiven && !source.HasGoals()
+}
+
+// tellGoal tells a person, once, what a file cannot say.
+func (s *solving) tellGoal(source *io.Source) {
+	if s.toldGoal || !s.mayMeanAnotherGoal(source) || !source.Shape.Known() || !console.IsTerminal(os.Stderr) {
+		return
+	}
+	s.toldGoal = true
+	goal := format.Layout{CellGap: " ", RowGap: "/", Blank: '0'}
+	spelled := string(goal.Append(nil, source.Shape, s.goal.At(source.Shape)))
+	if source.Shape.Cells() > 16 {
+		spelled = fmt.Sprintf("1 to %d and then the blank", source.Shape.Cells()-1)
+	}
+	s.out.Note(fmt.Sprintf("solving %v boards for the goal %s; --goal gives another", source.Shape, spelled))
+}
+
+// doubtGoal gives a note where a whole file suggests that its goal is not the one in use.
+func (s *solving) doubtGoal(source *io.Source, totals answer.Totals, whole bool) {
+	const suspicious = 20 // boards, none of them solvable
+	name := quote.Name(source.Name)
+	switch {
+	case s.ownGoals(source):
+	case totals.Unsolvable >= suspicious && totals.Unsolvable == totals.Boards:
+		s.out.Note(fmt.Sprintf("none of the %d boards in %s can reach the goal (%s); if the file means another, give --goal", totals.Boards, name, s.goalName(source)))
+	case whole && totals.Boards == 2 && source.Bare && s.mayMeanAnotherGoal(source):
+		s.out.Note(name + " has two boards, and each has been answered; if the second is the goal of the first, give --goal paired")
+	}
 }

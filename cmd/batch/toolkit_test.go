@@ -97,7 +97,7 @@ func TestStoredTableDigests(t *testing.T) {
 	}
 	s, got := newSandbox(t), ""
 	s.ok("", "cache", "build", "--size", "3x4")
-	s.ok("", "solve", "-b", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15")
+	s.ok("", "solve", "-b", "13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2")
 	for _, name := range list(s.cache) {
 		got += fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(readFile(s.cache, name))), name)
 	}

@@ -1,174 +1,64 @@
 package main
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	stdio "io"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/answer"
+	"batch/internal/console"
+	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
 	"batch/internal/mem"
+	"batch/internal/partial"
 	"batch/internal/solve"
+	"batch/internal/tables"
+	"batch/internal/tune"
 )
 
-func tuneCommand(out *console) *cli.Command {
+func tuneCommand(out *console.Console) *cli.Command {
 	return &cli.Command{
 		Name: "tune", Usage: "time a file at several worker counts and recommend one", ArgsUsage: "FILE",
 		Description: "Prints the smallest count within 5% of the fastest; the times go to standard error.\n\n" + examples(
 			"batch solve -j $(batch tune huge.in) huge.in",
 			"batch tune huge.in --workers 1,2,3,6 --sample 64M"),
-		Flags: withCommonFlags(
+		Flags: slices.Concat([]cli.Flag{
 			option("workers", "j", "the counts to try, as a `LIST` such as 1,2,4 (default: powers of two up to every CPU)"),
 			option("sample", "", "time the file's first `SIZE` bytes (default: 256M)"),
-			formatFlag(),
-			option("print", "", "time printing `WHAT`, as solve does"),
-			timeLimitFlag(),
-		),
-		Action: func(c *cli.Context) error { return (&tuning{session: newSession(c, out)}).run() },
+			inputFormatFlag(), printFlag(),
+		}, boardFlags(true), readingFlags(), []cli.Flag{timeLimitFlag()}, resourceFlags()),
+		Action: action(out, readTune, func(s *session, o *tuneOptions) error { return (&tuning{session: s, tuneOptions: o}).run() }),
 	}
 }
 
-const (
-	tuneTolerance = 1.05
-	minRounds     = 3
-	maxRounds     = 50
-	minTuneTime   = time.Second
-	// searchTrial bounds a trial of boards that must be searched one by one.
-	searchTrial = time.Second
-)
-
-var errEnough = errors.New("enough boards")
-
-// tuning is one run of tune.
-type tuning struct {
-	*session
-	options  io.Options
-	held     []byte // the sample, if the file cannot be read twice
-	searches bool
-	boards   int64 // that a trial answers
+type tuneOptions struct {
+	options common
+	path    string
+	counts  []int
+	sample  int64
 }
 
-// timing is one trial.
-type timing struct{ search, streaming time.Duration }
+func (o *tuneOptions) shared() *common { return &o.options }
 
-func (t timing) total() time.Duration { return t.search + t.streaming }
-
-func (t *tuning) run() error {
-	f := &t.flagReader
-	counts := parsed(f, "workers", defaultCounts(everyCPU()), parseCounts)
-	t.print = parsed(f, "print", "", oneOf(format.Prints()...))
-	t.options = t.readOptions()
-	t.options.Sample = int64(parsed(f, "sample", 256*mem.MiB, mem.ParseSize))
-	if t.NArg() != 1 {
+func readTune(f *flagReader) *tuneOptions {
+	o := &tuneOptions{
+		options: readCommon(f), path: f.Args().First(),
+		counts: parsed(f, "workers", tune.DefaultCounts(everyCPU()), parseCounts), sample: int64(parsed(f, "sample", 256*mem.MiB, mem.ParseSize)),
+	}
+	o.options.print = parsed(f, "print", "", oneOf(format.Prints()...))
+	o.options.workers = slices.Max(o.counts)
+	if f.NArg() != 1 {
 		f.failf("tune takes one FILE; see batch tune --help")
 	}
-	t.config.Workers, t.config.KeepTier = counts[len(counts)-1], true
-	if err := t.start(); err != nil {
-		return err
-	}
-	if err := t.holdStream(); err != nil {
-		return err
-	}
-	// An untimed trial warms the caches, gives the notes and sizes the rest.
-	if _, err := t.trial(t.config.Workers); err != nil {
-		return err
-	}
-	t.options.Note = nil
-
-	best := make([]timing, len(counts))
-	start := time.Now()
-	for round := 0; round < minRounds || round < maxRounds && time.Since(start) < minTuneTime; round++ {
-		for i, workers := range counts {
-			done := t.out.track(func() string { return fmt.Sprintf("tune: round %d, %d workers", round+1, workers) })
-			took, err := t.trial(workers)
-			if done(); err != nil {
-				return err
-			}
-			if round == 0 || took.total() < best[i].total() {
-				best[i] = took
-			}
-		}
-	}
-	t.out.line(fmt.Sprintf("%7s %12s %12s %10s %9s", "workers", "search", "streaming", "boards/s", "speed-up"))
-	for i, took := range best {
-		t.out.line(fmt.Sprintf("%7d %12s %12s %10s %8.2fx", counts[i], milliseconds(took.search), milliseconds(took.streaming),
-			abbreviate(float64(t.boards)/took.total().Seconds()), best[0].total().Seconds()/took.total().Seconds()))
-	}
-	return printOut(fmt.Sprintln(counts[recommend(best)]))
-}
-
-// recommend returns the first timing that is nearly as good as any.
-func recommend(timings []timing) int {
-	fastest := slices.MinFunc(timings, func(a, b timing) int { return int(a.total() - b.total()) }).total()
-	return slices.IndexFunc(timings, func(t timing) bool { return t.total().Seconds() <= tuneTolerance*fastest.Seconds() })
-}
-
-func (t *tuning) holdStream() error {
-	path := t.Args().First()
-	file, release, err := openFile(path)
-	if err != nil {
-		return err
-	}
-	defer release()
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && path != stdinPath {
-		return nil
-	}
-	// The margin keeps the cut beyond what any trial reads.
-	t.held, err = stdio.ReadAll(stdio.LimitReader(file, t.options.Sample+int64(mem.MiB)))
-	return io.Failed("read", displayName(path), err)
-}
-
-func (t *tuning) trial(workers int) (took timing, err error) {
-	use := func(source *io.Source) error {
-		start, request := time.Now(), t.request(source)
-		if t.boards == 0 {
-			t.searches = t.engine.NewTask(t.Context.Context, source, request).Searches()
-		}
-		// A complete table is searched anew, since its search is part of what workers speed up.
-		engine := t.engine
-		if !t.searches {
-			config := t.config
-			config.Workers, config.Store = workers, nil
-			engine = solve.NewEngine(config)
-		}
-		tablesBefore, boards, limit := engine.TableTime(), int64(0), t.boards
-		err := source.Run(t.Context.Context, engine.NewTask(t.Context.Context, source, request).Job(workers, func(batches []io.Batch, _ []byte) error {
-			boards += io.CountBoards(batches)
-			if t.searches && (boards == limit || limit == 0 && time.Since(start)-engine.TableTime() > searchTrial) {
-				return errEnough
-			}
-			return nil
-		}))
-		took.search = engine.TableTime() - tablesBefore
-		took.streaming, t.boards = max(time.Since(start)-took.search, time.Microsecond), boards
-		if errors.Is(err, errEnough) {
-			return nil
-		}
-		return err
-	}
-	path := t.Args().First()
-	if t.held == nil {
-		err = t.withSource(path, t.options, use)
-		return took, err
-	}
-	source, err := io.Open(bytes.NewReader(t.held), displayName(path), t.options)
-	if err == nil {
-		err = use(source)
-	}
-	return took, err
-}
-
-func defaultCounts(cpus int) (counts []int) {
-	for n := 1; n < cpus; n *= 2 {
-		counts = append(counts, n)
-	}
-	return append(counts, cpus)
+	return o
 }
 
 func parseCounts(text string) (counts []int, err error) {
@@ -181,4 +71,150 @@ func parseCounts(text string) (counts []int, err error) {
 	}
 	slices.Sort(counts)
 	return slices.Compact(counts), nil
+}
+
+// How long each part of tune may take.
+const (
+	holdTime    = 10 * time.Second
+	warmUpTime  = 15 * time.Second
+	lookUpTrial = 5 * time.Second
+	searchTrial = time.Second
+)
+
+// tuning is one run of tune.
+type tuning struct {
+	*session
+	*tuneOptions
+	file     string // that holds the sample
+	searches bool
+	warm     bool
+}
+
+func (t *tuning) run() error {
+	release, err := t.holdSample()
+	if err != nil {
+		return err
+	}
+	defer release()
+	// An untimed trial warms the caches, gives the notes and shows whether boards are searched.
+	if _, err := t.trial(t.workers); err != nil {
+		return err
+	}
+	t.warm = true
+	t.counts = slices.DeleteFunc(t.counts, func(n int) bool { return n > t.workers })
+	if len(t.counts) == 0 {
+		t.counts = []int{t.workers}
+	}
+	results, err := tune.Measure(t.counts, t.trial)
+	if err != nil {
+		return err
+	}
+	unit := "boards"
+	if t.searches {
+		unit = "states"
+	}
+	for line := range strings.Lines(results.Table(unit)) {
+		t.out.Line(strings.TrimSuffix(line, "\n"))
+	}
+	if len(results) < len(t.counts) {
+		t.out.Note(fmt.Sprintf("there was time to try only %d of the %d counts", len(results), len(t.counts)))
+	}
+	if results.TooNoisy() {
+		t.out.Note("the machine is too noisy to tell the best counts apart: their trials vary by more than they differ")
+	}
+	return printOut(fmt.Sprintln(results.Best().Workers))
+}
+
+// holdSample copies the start of an input that cannot be read twice to a temporary file.
+func (t *tuning) holdSample() (release func(), err error) {
+	if info, err := os.Stat(t.path); t.path != stdinPath && (err != nil || info.Mode().IsRegular()) {
+		t.file = t.path
+		return func() {}, nil
+	}
+	held, err := partial.Scratch()
+	if err != nil {
+		return nil, fault.Write.Failed(os.TempDir(), err)
+	}
+	copied := make(chan error, 1)
+	go func() {
+		file, _, err := openFile(t.path)
+		if err == nil {
+			// The margin keeps the cut beyond what any trial reads.
+			_, err = stdio.Copy(held, stdio.LimitReader(file, t.sample+int64(mem.MiB)))
+			err = fault.Read.Failed(displayName(t.path), err)
+		}
+		copied <- err
+	}()
+	select {
+	case err = <-copied:
+	case <-time.After(holdTime):
+		info, statErr := os.Stat(held.Name())
+		if statErr != nil || info.Size() < 2 {
+			err = fault.Read.Failed(displayName(t.path), errors.New("nothing has arrived within "+holdTime.String()))
+		} else {
+			t.sample = min(t.sample, info.Size()-1)
+		}
+	}
+	if t.file = held.Name(); err != nil {
+		held.Discard()
+	}
+	return held.Discard, err
+}
+
+// newEngine searches a complete table anew, since that is part of what workers speed up. Pattern databases are kept.
+func (t *tuning) newEngine(workers int) *solve.Engine {
+	config := t.engine.Config
+	config.Workers, config.KeepTier, config.TimeLimit = workers, true, solve.NoTimeLimit
+	if t.warm && !t.searches {
+		config.Tables = tables.NewKeeper(tables.Config{Workers: workers, Memory: t.memory})
+	}
+	return solve.NewEngine(config)
+}
+
+func (t *tuning) trial(workers int) (trial tune.Trial, err error) {
+	defer t.out.Track(func() string { return fmt.Sprintf("tune: trying %d workers", workers) })()
+	file, release, err := openFile(t.file)
+	if err != nil {
+		return trial, err
+	}
+	defer release()
+	o := t.readOptions()
+	o.Name, o.Sample = displayName(t.path), t.sample
+	source, err := io.Open(file, o)
+	if err != nil {
+		return trial, err
+	}
+	for i := 0; !t.warm && i < len(source.Notes); i++ {
+		t.out.Note(source.Notes[i])
+	}
+
+	engine, request := t.newEngine(workers), t.request(source)
+	wording := answer.Wording{Wording: t.wording(source), Kernel: t.kernel}
+	request.Workers, request.Need, request.NewWriter = workers, wording.Need(), wording.Writers()
+	start, tablesBefore := time.Now(), engine.Tables.Stats().Time
+	ctx, stop := context.WithTimeout(t.ctx, t.trialTime())
+	defer stop()
+	err = answer.Run(ctx, engine, source, request, func(c *answer.Chunk) error {
+		trial.Work += c.Boards
+		return nil
+	})
+	trial.Tables = engine.Tables.Stats().Time - tablesBefore
+	trial.Solving = max(time.Since(start)-trial.Tables, time.Microsecond)
+	if states := engine.Stats().States; states > 0 {
+		t.searches, trial.Work = true, states
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return trial, nil
+	}
+	return trial, err
+}
+
+func (t *tuning) trialTime() time.Duration {
+	switch {
+	case !t.warm:
+		return warmUpTime
+	case t.searches:
+		return searchTrial
+	}
+	return lookUpTrial
 }

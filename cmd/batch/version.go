@@ -1,10 +1,29 @@
 package main
 
-import "runtime/debug"
+import (
+	"runtime/debug"
+
+	"github.com/urfave/cli/v2"
+)
 
 // version is in the source so that every way of building agrees on it. The
 // Makefile reads it from here.
-const version = "1.0.0"
+const version = "1.1.0"
+
+func versionCommand() *cli.Command {
+	return &cli.Command{
+		Name: "version", Usage: "print the version", Description: examples("batch version"),
+		Action: func(c *cli.Context) error {
+			f := flagReader{Context: c}
+			if f.noArguments(); f.err != nil {
+				return f.err
+			}
+			return printVersion()
+		},
+	}
+}
+
+func printVersion() error { return printOut("batch " + fullVersion() + "\n") }
 
 // fullVersion adds the commit, if the build recorded one.
 func fullVersion() string {

@@ -25,7 +25,7 @@ func main() {
 	kernels := map[string][]func(*target){
 		"rank":     {indexes},
 		"fastpath": {gatherAll, compact},
-		"pattern":  {probe},
+		"pattern":  {expansion},
 		"table":    {lookUp},
 		"format":   {spellBoth},
 	}[flag.Lookup("pkg").Value.String()]
@@ -86,6 +86,12 @@ func pointer(name string) Mem { return Mem{Base: Load(Param(name), GP64())} }
 func slice(name string) Mem { return Mem{Base: Load(Param(name).Base(), GP64())} }
 
 func length(name string) Register { return Load(Param(name).Len(), GP64()) }
+
+func word32(m Mem) GPVirtual {
+	r := GP64()
+	MOVL(m, r.As32())
+	return r
+}
 
 func word16(m Mem) GPVirtual {
 	r := GP64()

@@ -35,7 +35,7 @@ func (w *Wording) appendSteps(dst []byte, a *Answer) []byte {
 	case a.Outcome == Solved && a.Moves == 0:
 		summary = "0 moves, already solved"
 	case a.Outcome == Solved:
-		summary = quote.Count(int64(a.Moves), "move") + ", " + string(a.Path)
+		summary = quote.Count(int64(a.Moves), "move") + ", " + string(w.AppendPath(nil, a))
 	}
 	dst = append(w.paint(dst, bold, fmt.Sprintf("Board %d: %s", a.Index, summary)), '\n')
 	if a.Outcome == Invalid {
@@ -48,12 +48,17 @@ func (w *Wording) appendSteps(dst []byte, a *Answer) []byte {
 		board := slices.Clone(frames[i].board)
 		blank := board.Blank()
 		to, _ := a.Shape.Step(blank, move)
+		label := strconv.Itoa(i+1) + " " + w.Notation.name(move, board[to])
 		board.Slide(blank, to)
-		frames = append(frames, frame{strconv.Itoa(i+1) + " " + move.String(), board, blank})
+		frames = append(frames, frame{label, board, blank})
 	}
 	digits := len(strconv.Itoa(a.Shape.Cells() - 1))
 	boxWidth := a.Shape.Cols*(digits+1) + 3
-	pitch := max(boxWidth, len("99 right")) + frameGap
+	pitch := max(boxWidth, len("99 right"))
+	for _, f := range frames {
+		pitch = max(pitch, len(f.label))
+	}
+	pitch += frameGap
 	width := w.Width
 	if width == 0 {
 		width = defaultWidth

@@ -18,14 +18,15 @@ const (
 	Steps        Print = "steps"
 	CSV          Print = "csv"
 	JSONL        Print = "jsonl"
+	Histogram    Print = "histogram"
 	MovesAndPath Print = "moves and path"
 )
 
 // Prints lists the values of --print.
-func Prints() []Print { return []Print{Moves, Path, Steps, CSV, JSONL} }
+func Prints() []Print { return []Print{Moves, Path, Steps, CSV, JSONL, Histogram} }
 
 // NeedsPath reports whether an Answer must carry its path.
-func (p Print) NeedsPath() bool { return p != Moves && p != CSV }
+func (p Print) NeedsPath() bool { return p != Moves && p != CSV && p != Histogram }
 
 // CSVHeader stands once above CSV answers.
 const CSVHeader = "board,moves\n"
@@ -37,6 +38,9 @@ type Wording struct {
 	Numbered   bool // "Case k: " first
 	Parted     bool // a blank line between cases
 	Capitals   bool // of a path
+	Notation   Notation
+	ShowGoal   bool // in JSONL
+	ShowBounds bool // in JSONL: whether an answer is optimal, and its lower bound
 	Colour     bool // of Steps
 	Width      int  // of Steps, in columns
 }
@@ -59,8 +63,10 @@ type Answer struct {
 	Follows bool  // another answer stands before it in the output
 	Shape   puzzle.Shape
 	Board   puzzle.Board
+	Goal    puzzle.Board
 	Outcome Outcome
 	Moves   int
+	Lower   int
 	Path    []byte
 	Error   string // why it is Invalid or Unknown
 }
@@ -71,7 +77,7 @@ func (w *Wording) Append(dst []byte, a *Answer) []byte {
 	case Steps:
 		return w.appendSteps(dst, a)
 	case JSONL:
-		return appendJSON(dst, a)
+		return w.appendJSON(dst, a)
 	case CSV:
 		return appendCSV(dst, a)
 	}
@@ -85,12 +91,12 @@ func (w *Wording) Append(dst []byte, a *Answer) []byte {
 	case a.Outcome != Solved:
 		dst = append(dst, a.Outcome.word(w.Unsolvable)...)
 	case w.Print == Path:
-		dst = w.appendPath(dst, a.Path)
+		dst = w.AppendPath(dst, a)
 	default:
 		dst = strconv.AppendInt(dst, int64(a.Moves), 10)
 	}
 	if w.Print == MovesAndPath {
-		dst = w.appendPath(append(dst, '\n'), a.Path)
+		dst = w.AppendPath(append(dst, '\n'), a)
 	}
 	return append(dst, '\n')
 }
@@ -99,12 +105,14 @@ func (o Outcome) word(unsolvable string) string {
 	return [...]string{Unsolvable: unsolvable, Invalid: "invalid", Unknown: "unknown"}[o]
 }
 
-func (w *Wording) appendPath(dst, path []byte) []byte {
-	if !w.Capitals {
-		return append(dst, path...)
-	}
-	for _, letter := range path {
-		dst = append(dst, letter-'a'+'A')
+// AppendPath writes an answer's path.
+func (w *Wording) AppendPath(dst []byte, a *Answer) []byte {
+	start := len(dst)
+	dst = w.Notation.Append(dst, a.Shape, a.Board, a.Path)
+	if w.Capitals && w.Notation != Numbers {
+		for i := start; i < len(dst); i++ {
+			dst[i] -= 'a' - 'A'
+		}
 	}
 	return dst
 }
@@ -119,23 +127,36 @@ func appendCSV(dst []byte, a *Answer) []byte {
 	return append(dst, '\n')
 }
 
-func appendJSON(dst []byte, a *Answer) []byte {
-	dst = appendJSONString(append(dst, `{"file":`...), a.File)
-	dst = strconv.AppendInt(append(dst, `,"index":`...), a.Index, 10)
+func (w *Wording) appendJSON(dst []byte, a *Answer) []byte {
+	number := func(key string, n int64) { dst = strconv.AppendInt(append(dst, key...), n, 10) }
+	board := func(key string, b puzzle.Board) { dst = append(b.Append(append(dst, key...), ','), ']') }
+	dst = AppendJSONString(append(dst, `{"file":`...), a.File)
+	number(`,"index":`, a.Index)
 	if a.Outcome == Invalid || a.Outcome == Unknown {
-		return append(appendJSONString(append(dst, `,"error":`...), a.Error), "}\n"...)
+		return append(AppendJSONString(append(dst, `,"error":`...), a.Error), "}\n"...)
 	}
-	dst = a.Board.Append(append(dst, `,"board":[`...), ',')
-	if a.Outcome == Unsolvable {
-		return append(dst, `],"solvable":false,"moves":null,"path":null}`+"\n"...)
+	board(`,"board":[`, a.Board)
+	if w.ShowGoal {
+		board(`,"goal":[`, a.Goal)
 	}
-	dst = strconv.AppendInt(append(dst, `],"solvable":true,"moves":`...), int64(a.Moves), 10)
-	return append(append(append(dst, `,"path":"`...), a.Path...), "\"}\n"...)
+	switch {
+	case a.Outcome == Unsolvable && w.ShowBounds:
+		return append(dst, `,"solvable":false,"moves":null,"path":null,"optimal":null,"lower":null}`+"\n"...)
+	case a.Outcome == Unsolvable:
+		return append(dst, `,"solvable":false,"moves":null,"path":null}`+"\n"...)
+	}
+	number(`,"solvable":true,"moves":`, int64(a.Moves))
+	dst = append(w.AppendPath(append(dst, `,"path":"`...), a), '"')
+	if w.ShowBounds {
+		dst = strconv.AppendBool(append(dst, `,"optimal":`...), a.Lower == a.Moves)
+		number(`,"lower":`, int64(a.Lower))
+	}
+	return append(dst, "}\n"...)
 }
 
-// appendJSONString escapes all that is unprintable, where encoding/json would
+// AppendJSONString escapes all that is unprintable, where encoding/json would
 // let DEL and the C1 controls through, and does not allocate.
-func appendJSONString(dst []byte, text string) []byte {
+func AppendJSONString(dst []byte, text string) []byte {
 	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
 	for _, r := range text {

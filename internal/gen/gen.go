@@ -41,8 +41,11 @@ type Spec struct {
 	Count     int64
 	All       bool // each selected board once, in place of Count
 	Selection Selection
-	Low, High int   // for AtDistance
-	Moves     int64 // for Scrambled
+	Unique    bool // no board twice
+	// PerDistance, in place of Count, picks so many different boards at each distance.
+	PerDistance int64
+	Distances   []table.Range // for AtDistance: rising and apart
+	Moves       int64         // for Scrambled
 }
 
 // ErrNoBoards means that no board meets the selection.
@@ -55,50 +58,90 @@ type Generator struct {
 	parity  int           // of Goal
 	bands   []*table.Band // for Goal, or for each cell of a drawn goal's blank
 	inBands uint64
+	// picks, if boards must differ, has each case's number among the selected boards, or else its draw.
+	picks    []int64
+	numbered bool
+	// Short lists the distances that have fewer boards than PerDistance.
+	Short []int
 }
 
 // New prepares a generator, with tables from the engine if the selection needs them.
 func New(ctx context.Context, spec Spec, engine *solve.Engine) (*Generator, error) {
 	g := &Generator{Spec: spec, batches: choiceBatches(spec.Shape.Cells())}
-	goals := []puzzle.Board{spec.Goal}
 	if spec.Goal != nil {
 		g.parity = spec.Shape.Parity(spec.Goal)
-	} else {
-		goals = nil
-		for blank := range spec.Shape.Cells() {
-			goals = append(goals, spec.Shape.Ordered(blank))
-		}
 	}
+	var distances []int
 	if spec.Selection == AtDistance {
-		for _, goal := range goals {
-			view, err := engine.View(ctx, spec.Shape, goal)
-			if err != nil {
-				return nil, err
-			}
-			band := view.Band(spec.Low, spec.High)
-			g.bands, g.inBands = append(g.bands, band), g.inBands+uint64(band.Len())
-		}
-		if g.inBands == 0 {
-			return nil, ErrNoBoards
+		var err error
+		if distances, err = g.findBands(ctx, engine); err != nil {
+			return nil, err
 		}
 	}
-	if spec.All {
-		switch g.Count = int64(rank.Factorial(spec.Shape.Cells())); spec.Selection {
-		case Solvable, Unsolvable:
-			g.Count /= 2
-		case AtDistance:
-			g.Count = int64(g.inBands)
-		}
+	switch {
+	case spec.All:
+		g.Count, g.numbered = g.selected(), true
+	case spec.PerDistance > 0:
+		return g, g.pickPerDistance(engine.Tables, distances)
+	case spec.Unique:
+		return g, g.pickDifferent(ctx, engine.Tables)
 	}
 	return g, nil
 }
 
+// findBands makes a band for each goal, or for each distance if each has its own count. It returns those distances.
+func (g *Generator) findBands(ctx context.Context, engine *solve.Engine) (distances []int, err error) {
+	goals := []puzzle.Board{g.Goal}
+	if g.Goal == nil {
+		goals = nil
+		for blank := range g.Shape.Cells() {
+			goals = append(goals, g.Shape.Ordered(blank))
+		}
+	}
+	add := func(band *table.Band) {
+		g.bands = append(g.bands, band)
+		g.inBands += uint64(band.Len())
+	}
+	for _, goal := range goals {
+		view, err := engine.View(ctx, g.Shape, goal)
+		if err != nil {
+			return nil, err
+		}
+		if g.PerDistance == 0 {
+			add(view.Band(g.Distances...))
+			continue
+		}
+		for _, span := range g.Distances {
+			for distance := span.Low; distance <= span.High; distance++ {
+				band := view.Band(table.Range{Low: distance, High: distance})
+				if band.Len() == 0 {
+					break // and so is every level beyond
+				}
+				add(band)
+				distances = append(distances, distance)
+			}
+		}
+	}
+	if g.inBands == 0 {
+		return nil, ErrNoBoards
+	}
+	return distances, nil
+}
+
 // board makes case k. It writes goal only if the goal is drawn.
 func (g *Generator) board(k int64, b, goal puzzle.Board) {
-	if g.All {
-		g.nth(int(k), b)
-		return
+	if g.picks != nil {
+		k = g.picks[k]
 	}
+	if g.numbered {
+		g.nth(int(k), b)
+	} else {
+		g.draw(k, b, goal)
+	}
+}
+
+// draw makes the kth random board.
+func (g *Generator) draw(k int64, b, goal puzzle.Board) {
 	r, parity := streamOf(g.Seed, k), g.parity
 	if g.Selection == AtDistance {
 		g.drawFromBands(&r, b, goal)
@@ -124,11 +167,7 @@ func (g *Generator) meets(b puzzle.Board, goalParity int) bool {
 }
 
 func (g *Generator) drawFromBands(r *random, b, goal puzzle.Board) {
-	n, blank := int(r.below(g.inBands)), 0
-	for ; n >= g.bands[blank].Len(); blank++ {
-		n -= g.bands[blank].Len()
-	}
-	g.bands[blank].Board(b, n)
+	blank := g.fromBands(int(r.below(g.inBands)), b)
 	if g.Goal != nil {
 		return
 	}
@@ -141,19 +180,29 @@ func (g *Generator) drawFromBands(r *random, b, goal puzzle.Board) {
 	}
 }
 
+// fromBands makes the nth board of all bands, and returns the band that it is in.
+func (g *Generator) fromBands(n int, b puzzle.Board) (band int) {
+	for ; n >= g.bands[band].Len(); band++ {
+		n -= g.bands[band].Len()
+	}
+	g.bands[band].Board(b, n)
+	return band
+}
+
 // nth makes the nth of all selected boards.
 func (g *Generator) nth(n int, b puzzle.Board) {
 	switch g.Selection {
 	case Any:
 		rank.Arrange(b, n)
 	case AtDistance:
-		g.bands[0].Board(b, n)
+		g.fromBands(n, b)
 	default:
 		// For each cell of the blank, one of every two neighbouring orders has the right parity.
 		orders := rank.Factorial(len(b)-1) / 2
 		for half := range 2 {
 			rank.Arrange(b[:len(b)-1], 2*(n%orders)+half)
-			if b.InsertBlank(n / orders); g.meets(b, g.parity) {
+			b.InsertBlank(n / orders)
+			if g.meets(b, g.parity) {
 				return
 			}
 		}

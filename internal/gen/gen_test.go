@@ -10,11 +10,13 @@ import (
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 	"batch/internal/solve"
+	"batch/internal/table"
+	"batch/internal/tables"
 )
 
 func generator(t *testing.T, spec Spec) *Generator {
 	t.Helper()
-	return reference.Must(New(t.Context(), spec, solve.NewEngine(solve.Config{Workers: 2})))
+	return reference.Must(New(t.Context(), spec, solve.NewEngine(solve.Config{Workers: 2, Tables: tables.NewKeeper(tables.Config{Workers: 2})})))
 }
 
 // checkUniform is a chi-square test, two-sided at five standard deviations.
@@ -32,14 +34,14 @@ func checkUniform(t *testing.T, what string, counts map[string]int, kinds, draws
 func TestSelectionsAreUniformAndComplete(t *testing.T) {
 	shape := puzzle.Shape{Rows: 2, Cols: 3}
 	goal := puzzle.Board{3, 0, 1, 5, 4, 2}
-	table := reference.Search(shape, goal, reference.Everything)
+	distances := reference.Search(shape, goal, reference.Everything)
 	for selection, wanted := range map[Selection]func(distance int) bool{
 		Any:        func(int) bool { return true },
 		Solvable:   func(d int) bool { return d >= 0 },
 		Unsolvable: func(d int) bool { return d < 0 },
 		AtDistance: func(d int) bool { return 7 <= d && d <= 12 },
 	} {
-		spec := Spec{Shape: shape, Goal: goal, Seed: 7, Selection: selection, Low: 7, High: 12, All: true}
+		spec := Spec{Shape: shape, Goal: goal, Seed: 7, Selection: selection, Distances: []table.Range{{Low: 7, High: 12}}, All: true}
 		all, drawn, b := generator(t, spec), map[string]int{}, make(puzzle.Board, 6)
 		listed := map[string]bool{}
 		for k := range all.Count {
@@ -48,7 +50,7 @@ func TestSelectionsAreUniformAndComplete(t *testing.T) {
 		}
 		every := generator(t, Spec{Shape: shape, Goal: goal, All: true})
 		for k := range every.Count {
-			if every.board(k, b, nil); listed[string(b)] != wanted(table.Distance(b)) || len(listed) != int(all.Count) {
+			if every.board(k, b, nil); listed[string(b)] != wanted(distances.Distance(b)) || len(listed) != int(all.Count) {
 				t.Fatalf("selection %d with --all is wrong about %v", selection, b)
 			}
 		}
@@ -84,7 +86,7 @@ func TestLargeBoardsAreUniformAndIndependent(t *testing.T) {
 func TestDrawnGoalsKeepTheSelection(t *testing.T) {
 	shape := puzzle.Square(2)
 	for selection, kinds := range map[Selection]int{Solvable: 24 * 12, AtDistance: 24 * 2, Scrambled: 24 * 2} {
-		g, pairs := generator(t, Spec{Shape: shape, Selection: selection, Low: 3, High: 3, Moves: 3}), map[string]int{}
+		g, pairs := generator(t, Spec{Shape: shape, Selection: selection, Distances: []table.Range{{Low: 3, High: 3}}, Moves: 3}), map[string]int{}
 		b, goal := make(puzzle.Board, 4), make(puzzle.Board, 4)
 		for k := range int64(10_000) {
 			g.board(k, b, goal)
@@ -115,12 +117,41 @@ func TestWorkersWriteTheSameBytes(t *testing.T) {
 	var want string
 	for _, workers := range []int{1, 2, 7} {
 		var text strings.Builder
-		reference.Check(g.Write(t.Context(), &text, workers, func(int64) {}))
+		reference.Must(g.Write(t.Context(), &text, workers, func(int64) {}))
 		if workers == 1 {
 			want = text.String()
 		}
 		if text.String() != want || len(want) != 50_000*18 {
 			t.Errorf("%d workers write other bytes", workers)
 		}
+	}
+}
+
+func TestUniqueBoardsDifferAndAreUniform(t *testing.T) {
+	shape := puzzle.Shape{Rows: 2, Cols: 3}
+	for _, spec := range []Spec{
+		{Unique: true, Count: 700},
+		{Unique: true, Count: 20, Selection: Solvable},
+		{PerDistance: 1, Selection: AtDistance, Distances: []table.Range{{Low: 12, High: 12}}},
+	} {
+		spec.Shape, spec.Goal = shape, shape.Ordered(5)
+		distances, b := reference.Search(shape, spec.Goal, reference.Everything), make(puzzle.Board, 6)
+		kinds := map[Selection]int{Any: 720, Solvable: 360, AtDistance: 28}[spec.Selection]
+		last := map[string]int{}
+		for spec.Seed = range 20 * uint64(kinds) {
+			g, seen := generator(t, spec), map[string]bool{}
+			for k := range g.Count {
+				if spec.Seed > 20 && k < g.Count-1 {
+					continue
+				}
+				g.board(k, b, nil)
+				if seen[string(b)] || spec.PerDistance > 0 && distances.Distance(b) != 12 {
+					t.Fatalf("%+v gives %v", spec, b)
+				}
+				seen[string(b)] = true
+			}
+			last[string(b)]++
+		}
+		checkUniform(t, "the last board", last, kinds, 20*kinds)
 	}
 }

@@ -56,10 +56,24 @@ func (g *Generator) newStencil() *stencil {
 	return s
 }
 
-// insert is one step of random.shuffle. Bit 63 keeps the parity of the swaps.
+// oddSwaps is the bit of a packed board that keeps the parity of its shuffle's swaps.
+const oddSwaps = 1 << 63
+
+func tileAt(packed, cell uint64) uint64 { return packed >> (4 * cell % 64) & 15 }
+
+func atCell(tile, cell uint64) uint64 { return tile << (4 * cell % 64) }
+
+// insert is one step of random.shuffle: the tile at cell j goes to cell i, and tile i takes its place.
 func insert(packed, i, j uint64) uint64 {
-	moved := packed >> (4 * j % 64) & 15
-	return (packed | moved<<(4*i)) ^ (moved^i)<<(4*j%64) ^ (j-i)&(1<<63)
+	moved := tileAt(packed, j)
+	swapped := (j - i) & oddSwaps // unless j is i
+	return (packed | atCell(moved, i)) ^ atCell(moved^i, j) ^ swapped
+}
+
+func blankOf(packed uint64) uint64 {
+	const lowBits = 0x111111111 // of nine cells
+	hasTile := packed | packed>>1 | packed>>2 | packed>>3
+	return uint64(bits.TrailingZeros64(^hasTile&lowBits)) / 4
 }
 
 // fixParity is Board.SwapTiles for each shuffle that does not meet the selection.
@@ -72,17 +86,18 @@ func (s *stencil) fixParity(packed []uint64) {
 		wanted ^= 1
 	}
 	for k, board := range packed {
-		blank := uint64(bits.TrailingZeros64(^(board|board>>1|board>>2|board>>3)&0x111111111)) / 4
-		i, j := uint64(0), uint64(4)
+		blank := blankOf(board)
+		i, j := uint64(0), uint64(1)
 		if blank == 0 {
-			i = 8
+			i = 2
 		}
 		if blank == 1 {
-			j = 8
+			j = 2
 		}
 		// At 3x3 a cell's colour is the parity of its number.
-		swap := (board>>i ^ board>>j) & 15 * ((board>>63 ^ blank ^ wanted) & 1)
-		packed[k] = board ^ swap<<i ^ swap<<j
+		isWrong := (board/oddSwaps ^ blank ^ wanted) & 1
+		swap := (tileAt(board, i) ^ tileAt(board, j)) * isWrong
+		packed[k] = board ^ atCell(swap, i) ^ atCell(swap, j)
 	}
 }
 
@@ -116,7 +131,7 @@ func (s *stencil) fill(text []byte, first, n int64) []byte {
 	b, goal := make(puzzle.Board, 9), bytes.Clone(s.Goal)
 	for done := 0; done < int(n); done += len(room) {
 		packed := room[:min(len(room), int(n)-done)]
-		if s.Selection != AtDistance && s.Selection != Scrambled && !s.All {
+		if s.Selection != AtDistance && s.Selection != Scrambled && !s.numbered && s.picks == nil {
 			s.shuffles(packed, first+int64(done))
 			s.fixParity(packed)
 		} else {

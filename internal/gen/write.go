@@ -2,74 +2,77 @@ package gen
 
 import (
 	"context"
-	"fmt"
-	stdio "io"
+	"io"
 	"runtime"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
-	"batch/internal/format"
-	"batch/internal/io"
+	"batch/internal/ordered"
 	"batch/internal/puzzle"
 )
 
 // chunkCells makes a chunk about 200 KB of text.
 const chunkCells = 128 << 10
 
+// chunk is the text of some consecutive cases.
+type chunk struct {
+	first, cases int64
+	text         []byte
+}
+
+type chunkMaker struct {
+	*Generator
+	fast    *stencil // or nil
+	size    int64
+	claimed atomic.Int64
+}
+
 // Write writes the header and every board. done hears how many each write held.
-func (g *Generator) Write(ctx context.Context, w stdio.Writer, workers int, done func(boards int64)) error {
-	var err error
-	switch g.Format.Header {
-	case format.Count:
-		_, err = fmt.Fprintln(w, g.Count)
-	case format.Side:
-		_, err = fmt.Fprintln(w, g.Shape.Rows)
+func (g *Generator) Write(ctx context.Context, w io.Writer, workers int, done func(boards int64)) (workersUsed int, err error) {
+	if _, err := w.Write(g.Format.AppendHead(nil, g.Shape, g.Count)); err != nil {
+		return 0, err
 	}
-	if err != nil {
-		return err
+	maker := &chunkMaker{Generator: g, fast: g.newStencil(), size: int64(chunkCells / g.Shape.Cells() / g.Format.BoardsPerCase())}
+	return ordered.Runner[chunk]{
+		Workers: workers, Poll: workers <= runtime.GOMAXPROCS(0),
+		NewWorker: func() ordered.Worker[chunk] { return maker },
+		Deliver: func(c *chunk) error {
+			_, err := w.Write(c.text)
+			done(c.cases)
+			return err
+		},
+	}.Run(ctx)
+}
+
+func (m *chunkMaker) Claim(_ context.Context, c *chunk) ordered.Ticket {
+	seq := m.claimed.Add(1) - 1
+	c.first = seq * m.size
+	c.cases = max(0, min(m.size, m.Count-c.first))
+	return ordered.Ticket{Seq: seq, Backlog: c.first+c.cases < m.Count}
+}
+
+func (m *chunkMaker) Process(_ context.Context, c *chunk, _ func() error) error {
+	if m.fast != nil {
+		c.text = m.fast.fill(c.text, c.first, c.cases)
+	} else {
+		c.text = m.appendCases(c.text[:0], c.first, c.cases)
 	}
-	size := int64(chunkCells / g.Shape.Cells() / g.Format.BoardsPerCase())
-	chunks := (g.Count-1)/size + 1
-	workers = int(max(1, min(int64(workers), chunks)))
-	group, ctx := errgroup.WithContext(ctx)
-	turn := io.NewTurn(workers, workers <= runtime.GOMAXPROCS(0))
-	var claimed atomic.Int64
-	fast := g.newStencil()
-	for range workers {
-		group.Go(func() error {
-			var text []byte
-			for chunk := claimed.Add(1) - 1; chunk < chunks; chunk = claimed.Add(1) - 1 {
-				n := min(size, g.Count-chunk*size)
-				if fast != nil {
-					text = fast.fill(text, chunk*size, n)
-				} else {
-					text = g.appendCases(text[:0], chunk*size, n)
-				}
-				if !turn.Wait(chunk, ctx.Done()) {
-					return ctx.Err()
-				}
-				if _, err := w.Write(text); err != nil {
-					return err
-				}
-				done(n)
-				turn.Pass()
-			}
-			return nil
-		})
+	if c.first+c.cases >= m.Count {
+		return ordered.ErrDone
 	}
-	return group.Wait()
+	return nil
 }
 
 // appendCases is the plain way to write cases, at any size.
 func (g *Generator) appendCases(text []byte, first, n int64) []byte {
-	b, goal, layout := make(puzzle.Board, g.Shape.Cells()), make(puzzle.Board, g.Shape.Cells()), g.Format.Layout.For(g.Shape)
+	b, goal := make(puzzle.Board, g.Shape.Cells()), make(puzzle.Board, g.Shape.Cells())
 	copy(goal, g.Goal)
+	var written puzzle.Board
+	if g.Format.Paired {
+		written = goal
+	}
 	for k := first; k < first+n; k++ {
 		g.board(k, b, goal)
-		if text = layout.Append(text, g.Shape, b); g.Format.Paired {
-			text = layout.Append(text, g.Shape, goal)
-		}
+		text = g.Format.AppendCase(text, g.Shape, b, written)
 	}
 	return text
 }

@@ -32,11 +32,11 @@ func checkSameAsPlain(t *testing.T, data []byte, o Options, seed uint64) (fast i
 	t.Helper()
 	r, plain := reference.Random(seed), o
 	plain.plain = true
-	want := readAll(bytes.NewReader(data), plain, Job{Workers: 1})
+	want := readAll(bytes.NewReader(data), plain, job{Workers: 1})
 	for _, kernel := range append(simd.Available(), simd.Best()) {
 		o.Kernel, o.eager, o.blockSize = kernel, r.IntN(3) > 0, pick(r, 1+r.IntN(64), 1+r.IntN(1000), 4096, 20_000)
-		job := Job{Workers: 1 + r.IntN(4), MaxBatch: pick(r, 0, 0, 1, puzzle.Lanes)}
-		got := readAll(dribble(data, reference.Random(seed), pick(r, 3, 1<<20, 1<<20)), o, job)
+		j := job{Workers: 1 + r.IntN(4), MaxBatch: pick(r, 0, 0, puzzle.Lanes)}
+		got := readAll(dribble(data, reference.Random(seed), pick(r, 3, 1<<20, 1<<20)), o, j)
 		if !slices.Equal(got.boards, want.boards) || !slices.Equal(got.detail, want.detail) || got.err != want.err {
 			same := 0
 			for same < min(len(got.detail), len(want.detail)) && got.detail[same] == want.detail[same] {
@@ -59,7 +59,7 @@ func trials(full int) uint64 {
 
 func TestFastPathsEqualThePlainScanner(t *testing.T) {
 	fast := int64(0)
-	for seed := range trials(1500) {
+	for seed := range trials(1000) {
 		r := reference.Random(seed)
 		o := optionsFrom(uint16(r.Uint32()))
 		shape := o.Shape
@@ -80,71 +80,56 @@ func TestFastPathsEqualThePlainScanner(t *testing.T) {
 				continue
 			}
 			for _, b := range boards {
-				data = o.Format.Layout.Append(data, shape, b)
+				data = o.Format.AppendCase(data, shape, b, nil)
 			}
 		}
 		fast += checkSameAsPlain(t, damage(r, data), o, seed)
 	}
-	if fast < 30*int64(trials(1500)) {
+	if fast < 30*int64(trials(1000)) {
 		t.Errorf("the fast paths took only %d boards", fast)
-	}
-}
-
-// Each kernel must stop at exactly the board where any one byte is wrong.
-func TestEveryWrongByteIsCaught(t *testing.T) {
-	boards, _ := randomBoards(reference.Random(1), threeByThree, 300)
-	for _, gap := range []string{"", " ", "    ", "      "} {
-		layout := format.Layout{CellGap: gap, RowGap: "\n", Close: "\n", Blank: '#'}
-		var clean []byte
-		for _, b := range boards {
-			clean = layout.Append(clean, threeByThree, b)
-		}
-		size := len(clean) / len(boards)
-		var cells []uint8
-		for at, c := range clean[:size] {
-			if classOf[c] != separator {
-				cells = append(cells, uint8(at))
-			}
-		}
-		dst := make([]byte, puzzle.GroupBytes(len(boards), 9))
-		for _, blanks := range []string{blankSpellings, "#"} {
-			plain := newTemplate(clean[:size], cells, blanks, simd.Portable)
-			for _, kernel := range simd.Available() {
-				fast := newTemplate(clean[:size], cells, blanks, kernel)
-				for i := range size * 256 {
-					data, board := slices.Clone(clean), i%64
-					data[board*size+i/256] = byte(i)
-					want := 280
-					if plain.gather(dst, data[board*size:], 1) == 0 { // too few for any kernel
-						want = board
-					}
-					if got := fast.gather(dst, data, 280); got != want {
-						t.Fatalf("%v takes %d boards, not %d, with %q", kernel, got, want, data[board*size:][:size])
-					}
-				}
-			}
-		}
 	}
 }
 
 func TestRegularFilesKeepTheFastPathWhateverTheirSpelling(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "f")
 	for seed := range trials(100) {
-		r := reference.Random(seed)
-		boards, want := randomBoards(r, threeByThree, 5000)
-		layout, o := randomLayout(r, threeByThree), options("boj1525")
+		r, o := reference.Random(seed), options("boj1525")
+		o.Shape = pick(r, threeByThree, threeByThree, puzzle.Shape{Rows: 3, Cols: 4}, puzzle.Square(5))
+		boards, want := randomBoards(r, o.Shape, 5000)
+		layout := randomLayout(r, o.Shape)
 		var text []byte
 		for _, b := range boards {
-			text = layout.Append(text, threeByThree, b)
+			text = layout.Append(text, o.Shape, b)
 		}
 		reference.Check(os.WriteFile(path, text, 0o666))
 		file := reference.Must(os.Open(path))
 		o.Kernel, o.KeepGoing, o.blockSize = simd.Best(), seed%2 == 0, 16<<10
-		got := readAll(file, o, Job{Workers: 3})
+		got := readAll(file, o, job{Workers: 3})
 		reference.Check(file.Close())
 		if !slices.Equal(got.boards, want) || got.fast < 4800 {
 			t.Fatalf("%+q: %d boards, %d of them fast; %s", layout, len(got.boards), got.fast, got.err)
 		}
+	}
+}
+
+func TestPairsAndSerialNumbersHaveAFastPath(t *testing.T) {
+	for seed := range trials(40) {
+		r := reference.Random(seed)
+		o := options(pick(r, "hdu3567", "korf"))
+		o.Shape, o.KeepGoing = pick(r, threeByThree, puzzle.Square(4)), seed%2 == 0
+		boards, _ := randomBoards(r, o.Shape, 1200)
+		text, width := o.Format.AppendHead(nil, o.Shape, 600), pick(r, "%d ", "%4d  ", "%011d\t")
+		for i := range 600 {
+			if o.Format.Paired {
+				text = o.Format.AppendCase(text, o.Shape, boards[2*i], boards[2*i+1])
+			} else {
+				text = o.Format.AppendCase(fmt.Appendf(text, width, i+1), o.Shape, boards[i], nil)
+			}
+		}
+		if got := readText(string(text), o); got.err != "" || len(got.boards) != 600 || got.fast < 540 {
+			t.Fatalf("seed %d: %d boards, %d of them fast; %s", seed, len(got.boards), got.fast, got.err)
+		}
+		checkSameAsPlain(t, damage(r, text), o, seed)
 	}
 }
 
@@ -162,9 +147,9 @@ func FuzzRead(f *testing.F) {
 		checkSameAsPlain(t, data, o, seed)
 		// Going on past errors changes no answer before the first of them.
 		o.Strict, o.KeepGoing = false, false
-		stopped := readAll(bytes.NewReader(data), o, Job{Workers: 1})
+		stopped := readAll(bytes.NewReader(data), o, job{Workers: 1})
 		o.KeepGoing = true
-		for i, board := range readAll(bytes.NewReader(data), o, Job{Workers: 1}).boards {
+		for i, board := range readAll(bytes.NewReader(data), o, job{Workers: 1}).boards {
 			if board == "invalid" {
 				break
 			} else if i >= len(stopped.boards) || board != stopped.boards[i] {

@@ -13,44 +13,43 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"batch/internal/format"
+	"batch/internal/io/batch"
+	"batch/internal/io/layout"
+	"batch/internal/io/token"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 )
 
 func options(name string) Options {
 	f, _ := format.Named(name)
-	return Options{Format: f, Shape: f.Shape}
+	return Options{Options: layout.Options{Name: "f", Format: f, Shape: f.Shape}}
 }
+
+var threeByThree = puzzle.Square(3)
 
 // outcome is all that can be seen of a reading.
 type outcome struct {
-	boards []string // "invalid" for a bad one
+	boards []string // "invalid" for a bad one, and "board > goal" for a pair
+	shapes []puzzle.Shape
 	detail []string // numbers, lines and faults
+	notes  string
 	err    string
 	fast   int64
 }
 
-func readAll(r io.Reader, o Options, job Job) (out outcome) {
-	source, err := Open(r, "f", o)
+// job says how many workers read, and in batches of what size.
+type job struct{ Workers, MaxBatch int }
+
+func readAll(r io.Reader, o Options, j job) (out outcome) {
+	source, err := Open(r, o)
 	if err == nil {
-		out.detail = []string{fmt.Sprint(source.Shape, source.HashBlank)}
-		job.NewStep = func() Step { return listBoards }
-		job.Deliver = func(batches []Batch, text []byte) error {
-			out.boards = append(out.boards, strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")...)
-			for _, b := range batches {
-				if b.Len == 0 {
-					out.detail = append(out.detail, b.Fault.Error())
-				}
-				for i := range b.Len {
-					if n := b.First + int64(i); n < 100 || n%100 == 0 {
-						out.detail = append(out.detail, fmt.Sprint(n, b.Line(i)))
-					}
-				}
-			}
+		out.detail, out.notes = []string{fmt.Sprint(source.Shape, source.HashBlank)}, strings.Join(source.Notes, "\n")
+		err = Run(context.Background(), source, listing(j, func(part *outcome) error {
+			out.boards, out.shapes = append(out.boards, part.boards...), append(out.shapes, part.shapes...)
+			out.detail = append(out.detail, part.detail...)
 			return nil
-		}
-		err = source.Run(context.Background(), job)
-		out.fast = source.splicer.fastSum
+		}))
+		out.fast = source.fast.Load()
 	}
 	if err != nil {
 		out.err = err.Error()
@@ -58,21 +57,39 @@ func readAll(r io.Reader, o Options, job Job) (out outcome) {
 	return out
 }
 
-func listBoards(_ context.Context, b *Batch, text []byte) ([]byte, error) {
-	if b.Len == 0 {
-		return append(text, "invalid\n"...), nil
+func listing(j job, deliver func(*outcome) error) Job[outcome] {
+	return Job[outcome]{Workers: j.Workers, MaxBatch: j.MaxBatch, NewStep: func() Step[outcome] { return listBoards }, Deliver: func(part *outcome) error {
+		defer func() { *part = outcome{} }()
+		return deliver(part)
+	}}
+}
+
+func listBoards(_ context.Context, b *batch.Batch, out *outcome) (full bool, err error) {
+	if b.Fault != nil {
+		out.boards, out.shapes = append(out.boards, "invalid"), append(out.shapes, puzzle.Shape{})
+		out.detail = append(out.detail, b.Fault.Error())
 	}
-	board := make(puzzle.Board, b.Cells)
+	var room batch.Cells
 	for i := range b.Len {
-		b.Get(board, i)
-		text = append(board.Append(text, ' '), '\n')
+		text := b.Board(&room, i).String()
+		if b.HasGoals() {
+			text += " > " + b.Goal(&room, i).String()
+		}
+		out.boards, out.shapes = append(out.boards, text), append(out.shapes, b.ShapeOf(i))
+		if n := b.First + int64(i); n < 100 || n%100 == 0 {
+			out.detail = append(out.detail, fmt.Sprint(n, b.Line(i)))
+		}
 	}
-	return text, nil
+	return len(out.boards) > 1000, nil
 }
 
 func readText(text string, o Options) outcome {
-	return readAll(strings.NewReader(text), o, Job{Workers: 2})
+	return readAll(strings.NewReader(text), o, job{Workers: 2})
 }
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 // dribble returns data in pieces of random sizes, as a pipe might.
 func dribble(data []byte, r *rand.Rand, most int) io.Reader {
@@ -98,7 +115,7 @@ func randomLayout(r *rand.Rand, shape puzzle.Shape) format.Layout {
 		RowGap:  pick(r, end, end, " ", "/", "],[", "', '"),
 		Open:    pick(r, "", "", end, "[[", "(", " "),
 		Close:   pick(r, end, end, "]]"+end, end+end, " "),
-		Blank:   pick(r, []byte(blankSpellings)...),
+		Blank:   pick(r, []byte(token.Blanks)...),
 	}
 	if l.CellGap == "" && r.IntN(2) == 0 {
 		l.RowGap = ""
@@ -114,7 +131,7 @@ func spell(r *rand.Rand, shape puzzle.Shape, boards []puzzle.Board) (text []byte
 			layout = randomLayout(r, shape)
 		}
 		for _, c := range layout.Append(nil, shape, b) {
-			if text = append(text, c); classOf[c] == separator && r.IntN(int(strayEvery)) == 0 {
+			if text = append(text, c); token.ClassOf[c] == token.Separator && r.IntN(int(strayEvery)) == 0 {
 				text = append(text, pick(r, " ", "\n", "\r", "\t", ",")...)
 			}
 		}
@@ -130,7 +147,8 @@ func damage(r *rand.Rand, text []byte) []byte {
 		}
 		at := r.IntN(len(text))
 		before, after := string(text[:at]), string(text[min(len(text), at+r.IntN(3)):])
-		text = []byte(before + pick(r, "", "1", "9", "0", "#", "O", "\n", "\r", " ", "\xb1", "\xe3\x80", "\x1a", "\ufeff", "12", "\n2\n\n", "\x00") + after)
+		text = []byte(before + pick(r, "", "1", "9", "0", "#", "O", "\n", "\r", " ", "\xb1", "\xe3\x80", "\x1a", "\ufeff", "12", "\n2\n\n", "\x00",
+			"//", "\n//", " # note", " // note", "\nCase 1: ", ":", "-", ".0", "\n\n") + after)
 	}
 	return text
 }
@@ -156,3 +174,7 @@ func gzipped(data []byte) []byte {
 var zstdEncoder = reference.Must(zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1)))
 
 func zstded(data []byte) []byte { return zstdEncoder.EncodeAll(data, nil) }
+
+func multiReader(start string, rest io.Reader) io.Reader {
+	return io.MultiReader(strings.NewReader(start), rest)
+}

@@ -1,10 +1,30 @@
+// Package io reads boards from a stream of any size, and takes them through a job
+// in parallel, in order and in flat memory.
+//
+// Open has package decode undo compression and encoding, and package layout plan
+// how the text is to be read. Run then cuts it into blocks. Each worker takes one
+// block through a reader, which turns it into batches of boards; calls the job's
+// step on each batch; and delivers the result in its turn.
+//
+// There are two readers. That of streams joins package scan, which defines what a
+// stream of cells means, to the fast paths. That of rows drives package rows.
 package io
 
 import (
+	"cmp"
+	"context"
 	"io"
+	"strings"
 	"sync/atomic"
 
+	"batch/internal/fault"
 	"batch/internal/format"
+	"batch/internal/io/batch"
+	"batch/internal/io/decode"
+	"batch/internal/io/grammar"
+	"batch/internal/io/layout"
+	"batch/internal/io/scan"
+	"batch/internal/ordered"
 	"batch/internal/puzzle"
 	"batch/internal/simd"
 )
@@ -14,78 +34,162 @@ const defaultBlockSize = 256 << 10
 
 // Options says how to read an input.
 type Options struct {
-	Format    format.Format
-	Shape     puzzle.Shape // unknown if the input decides
+	layout.Options
 	Kernel    simd.Kernel
-	KeepGoing bool  // yield a Fault for a bad board, and go on
-	Strict    bool  // accept only the format's exact layout
 	Verbatim  bool  // do not decompress
+	KeepRows  bool  // let batches refer to their rows
 	MaxBoards int64 // 0 for any number
 	Before    int64 // boards that earlier inputs added to the same numbering
 	Sample    int64 // if positive, stop quietly after this many decoded bytes
-	Note      func(string)
 
-	single       bool // it is one case, with no header
 	plain, eager bool // tests: no fast paths, or them wherever they work
 	blockSize    int
 }
 
-// Source is an input whose head has been read.
+// Source is an input whose plan has been made.
 type Source struct {
-	Name      string
-	Shape     puzzle.Shape
-	HashBlank bool // the first board has # for its blank
+	Name string
+	*layout.Plan
+	// Workers counts those that took part in Run.
+	Workers int
 
-	in      *input
-	splicer *splicer
-	scanned atomic.Int64 // boards
-	offset  atomic.Int64 // where they end
+	options Options
+	in      *decode.Input
+	// newReaders prepares for a run, given how to make a turn, and returns the maker of each worker's reader.
+	newReaders func(newTurn func() *ordered.Turn) func() reader
+	numbered   atomic.Int64 // boards, with those Before
+	offset     atomic.Int64 // where they end
+	fast       atomic.Int64 // boards that fast paths took
 }
 
-// Open reads as much of r as it takes to know the size of its boards.
-func Open(r io.Reader, name string, o Options) (*Source, error) {
-	if o.blockSize == 0 {
-		o.blockSize = defaultBlockSize
+// reader is one worker's way to turn blocks into batches.
+type reader interface {
+	// read adds a block's boards to its collector, and numbers them. It calls
+	// flush to empty a collector that is full. It returns ordered.ErrDone after the last block.
+	read(ctx context.Context, b *block, flush func() error) error
+}
+
+// Open reads as much of r as it takes to plan the rest.
+func Open(r io.Reader, o Options) (*Source, error) {
+	s := newSource(r, o)
+	var err error
+	if !o.Verbatim {
+		err = s.in.Decompress()
 	}
-	in, s := newInput(r, name, o.blockSize), newScanner(name, &o)
-	in.decode(&o)
-	if !o.Strict && !o.single {
-		if note := skipTitles(in, s); note != "" && o.Note != nil {
-			o.Note(note)
-		}
+	if !o.Strict {
+		s.in.DecodeUTF16()
 	}
-	for !s.paused && !s.done {
-		if len(in.pending) > 0 || in.fill() {
-			in.advance(s.feed(in.pending, 0, len(in.pending)))
-		} else {
-			s.finishInput(block{}.endedBy(in.err).err)
-		}
+	if err == nil {
+		s.Plan, err = layout.Guess(s.in, o.Options)
 	}
-	if s.err != nil {
-		in.close()
-		return nil, s.err
+	if err != nil {
+		s.in.Close()
+		// Whatever cut the text short is the true cause.
+		return nil, cmp.Or(decode.Locate(s.in.Err(), s.Name, fault.Position{Line: 1, Column: 1}), err)
 	}
-	return &Source{
-		Name: name, Shape: s.shape, HashBlank: s.hashBlank, in: in,
-		splicer: &splicer{scanner: s, kernel: o.Kernel, plain: o.plain, eager: o.eager, sample: o.Sample},
-	}, nil
+	s.in.Skip(s.Start)
+	s.newReaders = s.newStreamReaders
+	if s.Rows != nil {
+		s.newReaders = s.newRowReaders
+	}
+	return s, nil
+}
+
+func newSource(r io.Reader, o Options) *Source {
+	o.blockSize = cmp.Or(o.blockSize, defaultBlockSize)
+	s := &Source{Name: o.Name, options: o, in: decode.New(r, o.Name, o.blockSize)}
+	s.numbered.Store(o.Before)
+	return s
+}
+
+// number numbers some more batches. It needs the turn in which the reader does so.
+func (s *Source) number(batches []batch.Batch) {
+	s.numbered.Store(batch.Number(batches, s.numbered.Load()))
 }
 
 // Bytes returns how much has been read, before any decoding.
-func (s *Source) Bytes() int64 { return s.in.consumed.Load() }
+func (s *Source) Bytes() int64 { return s.in.Consumed() }
 
 // Boards returns how many boards have been read so far, bad ones too.
-func (s *Source) Boards() int64 { return s.scanned.Load() }
+func (s *Source) Boards() int64 { return s.numbered.Load() - s.options.Before }
 
 // Expected estimates the boards of the whole input while Run is under way. For a
 // pipe, whose size nobody knows, it returns those read so far and false.
 func (s *Source) Expected() (boards int64, whole bool) {
 	boards, read := s.Boards(), s.Bytes()
-	if s.in.file != nil {
+	if s.in.Seekable() {
 		read = s.offset.Load()
 	}
-	if s.in.size == 0 || read == 0 {
+	if s.in.Size() == 0 || read == 0 {
 		return boards, false
 	}
-	return max(boards, int64(float64(boards)*float64(s.in.size)/float64(read))), true
+	return max(boards, int64(float64(boards)*float64(s.in.Size())/float64(read))), true
+}
+
+// OpenArgument opens text from the command line that holds exactly one case.
+func OpenArgument(text string, o Options) *Source {
+	s := newSource(strings.NewReader(""), o)
+	field := grammar.Field{Grammar: grammar.Grammar{Shape: o.Shape, Blank: o.Blank, Paired: o.Paired || o.Format.Paired, Serial: o.Format.Serial}}
+	parsed := field.Parse([]byte(text), fault.Position{Line: 1, Column: 1})
+	s.Plan = &layout.Plan{Stream: &scan.Plan{Grammar: field.Grammar}, Shape: parsed.Shape, HashBlank: strings.Contains(text, "#")}
+	s.newReaders = func(func() *ordered.Turn) func() reader {
+		return func() reader { return argumentReader{s, parsed} }
+	}
+	return s
+}
+
+type argumentReader struct {
+	*Source
+	parsed grammar.Parsed
+}
+
+func (a argumentReader) read(_ context.Context, b *block, _ func() error) error {
+	p := &a.parsed
+	bad := &fault.Input{Name: a.Name, Position: p.At, Board: a.options.Before + 1, Message: p.Problem}
+	switch {
+	case p.Board != nil:
+		b.found.Add(p.Shape, p.Board, p.Goal, p.At.Line, nil)
+	case a.options.KeepGoing:
+		b.found.AddWithoutBoard(bad, nil)
+	default:
+		return bad
+	}
+	a.number(b.found.Batches())
+	return ordered.ErrDone
+}
+
+// ParseBoard reads one board, of the given size if that is known, or says why it is none.
+func ParseBoard(text string, shape puzzle.Shape, blank string) (board puzzle.Board, _ puzzle.Shape, problem string) {
+	field := grammar.Field{Grammar: grammar.Grammar{Shape: shape, Blank: blank}}
+	parsed := field.Parse([]byte(text), fault.Position{Line: 1, Column: 1})
+	return parsed.Board, parsed.Shape, parsed.Problem
+}
+
+// Describe says how the input is read.
+func (s *Source) Describe() string {
+	var parts []string
+	add := func(name, value string) {
+		if value != "" {
+			parts = append(parts, name+" "+value)
+		}
+	}
+	name, size := s.options.Format.Name, s.Shape.String()
+	if s.Rows != nil {
+		name = string(s.Rows.Format)
+	}
+	if s.Rows != nil && !s.Rows.Shape.Known() {
+		size = "each row's own"
+	}
+	add("format", name)
+	add("size", size)
+	add("blank", cmp.Or(s.Blank(), "0, #, x or _"))
+	switch {
+	case s.Rows != nil:
+		add("column", s.Rows.Board.Name)
+		add("goal column", s.Rows.Goal.Name)
+		add("answer column", s.Rows.Answer.Name)
+	case s.Stream.Header == format.Count:
+		add("with", "a count")
+	}
+	return strings.Join(parts, "; ")
 }

@@ -12,19 +12,27 @@ import (
 // Result is the verdict on one output.
 type Result struct {
 	Input, Output string
-	Boards, Wrong int64
-	Shown         []Mismatch
-	Missing       bool  // there is no output to judge
-	Err           error // why no verdict was reached
-	Took          time.Duration
+	Score
+	// Failure is why the output fails whatever its answers: it is not there, or its program failed.
+	Failure string
+	Err     error // why no verdict was reached
+	Took    time.Duration
+
+	// These are set if a program was run on the input, and Took is its time.
+	Ran    bool
+	Remark string
 }
 
 // Passed reports whether every answer was judged and right.
-func (r *Result) Passed() bool { return r.Wrong == 0 && !r.Missing && r.Err == nil }
+func (r *Result) Passed() bool { return r.Wrong == 0 && r.Failure == "" && r.Err == nil }
 
 // Describe words a mismatch on one line, with its place in both files.
 func (r *Result) Describe(m *Mismatch) string {
-	text := fmt.Sprintf("%s:%d: expected %s, found %s", quote.Name(r.Output), m.OutputLine, m.Expected, m.Found)
+	place := fmt.Sprintf("%s:%d: ", quote.Name(r.Output), m.OutputLine)
+	if m.Summary != "" {
+		return place + m.Summary
+	}
+	text := place + "expected " + m.Expected + ", found " + m.Found
 	if m.Why != "" {
 		text += ": " + m.Why
 	}
@@ -36,17 +44,22 @@ func (r *Result) Describe(m *Mismatch) string {
 
 // Total sums the result up, without naming the output.
 func (r *Result) Total() string {
+	total := quote.Count(r.Wrong, "wrong answer") + " for " + quote.Count(r.Boards, "board")
 	switch {
-	case r.Missing:
-		return "no answer file for " + quote.Name(r.Input)
 	case r.Err != nil:
 		return "not judged: " + quote.Line(r.Err.Error())
+	case r.Failure != "":
+		total = r.Failure
 	case r.Wrong == 0:
-		return quote.Count(r.Boards, "board") + ", all right"
-	}
-	total := quote.Count(r.Wrong, "wrong answer") + " for " + quote.Count(r.Boards, "board")
-	if int64(len(r.Shown)) < r.Wrong {
+		total = quote.Count(r.Boards, "board") + ", all right"
+	case r.Unshown > 0:
 		total += fmt.Sprintf(" (%d shown)", len(r.Shown))
+	}
+	if r.Remark != "" {
+		total += "; " + r.Remark
+	}
+	if r.Ran {
+		total += fmt.Sprintf(" (%.3f s)", r.Took.Seconds())
 	}
 	return total
 }
@@ -60,12 +73,18 @@ func (r *Result) mismatches() string {
 }
 
 // Report is the result for a person: each mismatch shown, then the verdict.
-func (r *Result) Report() string {
-	verdict := "FAIL"
+func (r *Result) Report() string { return r.mismatches() + r.Verdict() + "\n" }
+
+// Verdict is the last line of the report.
+func (r *Result) Verdict() string {
+	word, name := "FAIL", r.Output
 	if r.Passed() {
-		verdict = "ok  "
+		word = "ok  "
 	}
-	return fmt.Sprintf("%s%s %s: %s\n", r.mismatches(), verdict, quote.Name(r.Output), r.Total())
+	if r.Ran {
+		name = r.Input
+	}
+	return fmt.Sprintf("%s %s: %s", word, quote.Name(name), r.Total())
 }
 
 // MaxAnnotations is the most errors that GitHub shows for one step.
@@ -84,23 +103,26 @@ func Annotations(results []Result) string {
 	}
 	for i := range results {
 		r := &results[i]
-		// Standard input is no file to point at.
+		if r.Failure != "" || r.Err != nil && len(r.Shown) == 0 || r.Wrong > 0 && len(r.Shown) == 0 {
+			add(r.Input, 1, r.Total())
+		}
+		// Standard input and a program's output are no files to point at.
 		for _, m := range r.Shown {
-			if r.Output == StdinName {
+			if r.Output == StdinName || r.Ran {
 				add(r.Input, max(m.InputLine, 1), r.Describe(&m))
 			} else {
 				add(r.Output, m.OutputLine, r.Describe(&m))
 			}
 		}
-		if !r.Passed() && len(r.Shown) == 0 {
-			add(r.Input, 1, r.Total())
-		}
 	}
 	return strings.Join(lines, "")
 }
 
-// StdinName is what reports call standard input.
-const StdinName = "<stdin>"
+// What reports call standard input, and the output of a program that was run.
+const (
+	StdinName  = "<stdin>"
+	OutputName = "<output>"
+)
 
 type junitSuite struct {
 	Name     string      `xml:"name,attr"`

@@ -1,8 +1,7 @@
 package judge
 
 import (
-	"fmt"
-
+	"batch/internal/format"
 	"batch/internal/puzzle"
 )
 
@@ -11,6 +10,7 @@ import (
 // that is large enough for any start, and only the result is kept.
 type walk struct {
 	shape    puzzle.Shape
+	notation format.Notation
 	row, col int // of the blank, which starts in the middle
 	moves    int64
 	// from holds, for each grid cell, how far from there its content started.
@@ -22,12 +22,12 @@ type walk struct {
 	hasLower         bool
 }
 
-func (w *walk) reset(shape puzzle.Shape) {
+func (w *walk) reset(shape puzzle.Shape, notation format.Notation) {
 	if w.moves > 0 {
-		clear(w.from[:(2*shape.Rows-1)*(2*shape.Cols-1)])
+		clear(w.from[:(2*w.shape.Rows-1)*(2*w.shape.Cols-1)])
 		w.firstAway = [puzzle.Moves][puzzle.MaxSide + 1]int64{}
 	}
-	w.shape, w.row, w.col, w.moves = shape, 0, 0, 0
+	w.shape, w.notation, w.row, w.col, w.moves = shape, notation, 0, 0, 0
 	w.offGrid, w.notPath, w.hasUpper, w.hasLower = false, false, false, false
 }
 
@@ -40,11 +40,14 @@ var steps = [puzzle.Moves]struct{ rows, cols int }{puzzle.Down: {1, 0}, puzzle.L
 func (w *walk) follow(letters []byte) {
 	for _, c := range letters {
 		move, ok := puzzle.MoveOf(lower(c))
-		if w.notPath = w.notPath || !ok; w.notPath {
+		w.notPath = w.notPath || !ok
+		if w.notPath {
 			return
 		}
+		move = w.notation.Direction(move)
 		w.hasUpper, w.hasLower = w.hasUpper || c < 'a', w.hasLower || c >= 'a'
-		if w.moves++; w.offGrid {
+		w.moves++
+		if w.offGrid {
 			continue
 		}
 		step := steps[move]
@@ -52,7 +55,8 @@ func (w *walk) follow(letters []byte) {
 		if away := row*step.rows + col*step.cols; away > 0 && w.firstAway[move][away] == 0 {
 			w.firstAway[move][away] = w.moves
 		}
-		if w.offGrid = max(row, -row) == w.shape.Rows || max(col, -col) == w.shape.Cols; w.offGrid {
+		w.offGrid = max(row, -row) == w.shape.Rows || max(col, -col) == w.shape.Cols
+		if w.offGrid {
 			continue
 		}
 		// Distances are in cells of the board, where they are applied.
@@ -62,10 +66,10 @@ func (w *walk) follow(letters []byte) {
 	}
 }
 
-// fault says why the path does not take b to the goal, or is empty.
-func (w *walk) fault(b, goal puzzle.Board) string {
-	if w.notPath {
-		return "it is not a path"
+// verdict is Right for any path that takes b to the goal.
+func (w *walk) verdict(b, goal puzzle.Board) Verdict {
+	if w.notPath || w.shape.Cells() != len(b) {
+		return Verdict{Kind: Unreadable, Why: notAPath}
 	}
 	rows, cols := w.shape.Rows, w.shape.Cols
 	row, col := b.Blank()/cols, b.Blank()%cols
@@ -76,12 +80,12 @@ func (w *walk) fault(b, goal puzzle.Board) string {
 		}
 	}
 	if leaves > 0 {
-		return fmt.Sprintf("move %d leaves the board", leaves)
+		return Verdict{Kind: Illegal, HasLength: true, Length: w.moves, Why: leavesBoard(leaves)}
 	}
 	for cell, tile := range goal {
 		if b[cell+int(w.from[w.gridCell(cell/cols-row, cell%cols-col)])] != tile {
-			return "it does not reach the goal"
+			return Verdict{Kind: Unfinished, HasLength: true, Length: w.moves, Why: notAtGoal}
 		}
 	}
-	return ""
+	return Verdict{Kind: Right, HasLength: true, Length: w.moves, Reaches: true}
 }

@@ -8,23 +8,22 @@
 package manhattan
 
 import (
-	"slices"
-
 	"batch/internal/puzzle"
 )
 
 // pollEvery is the number of boards between two calls of a search's poll.
-const pollEvery = 1 << 16
+const pollEvery = 1 << 13
 
 // Searcher solves boards for one goal, one at a time.
 type Searcher struct {
 	shape     puzzle.Shape
 	at, home  [puzzle.MaxCells]place // of each cell, and of each tile
-	next      [puzzle.MaxCells][puzzle.Moves]int8
+	next      [][puzzle.Moves]int8
+	goal      puzzle.Board
 	board     puzzle.Board
 	conflicts [2][puzzle.MaxSide]int // in each row, and in each column
 	path      []byte                 // backwards
-	visited   int
+	unpolled  int
 	poll      func(boards int) error
 	err       error
 }
@@ -34,16 +33,10 @@ type place [2]int8
 
 // New returns a searcher for a goal.
 func New(shape puzzle.Shape, goal puzzle.Board) *Searcher {
-	s := &Searcher{shape: shape}
+	s := &Searcher{shape: shape, goal: goal, next: shape.Neighbours()}
 	for cell, tile := range goal {
 		s.at[cell] = place{int8(cell / shape.Cols), int8(cell % shape.Cols)}
 		s.home[tile] = s.at[cell]
-		for move := range puzzle.Moves {
-			s.next[cell][move] = -1
-			if to, ok := shape.Step(cell, move); ok {
-				s.next[cell][move] = int8(to)
-			}
-		}
 	}
 	s.home[0] = place{-1, -1}
 	return s
@@ -80,7 +73,8 @@ func (s *Searcher) conflictsIn(axis int, line int8) (moves int) {
 		if home := s.home[s.board[cell]]; home[axis] == line {
 			bit := uint(1) << home[1-axis]
 			if above := piles &^ (bit - 1); above != 0 {
-				piles ^= above & -above
+				lowestAbove := above & -above
+				piles ^= lowestAbove
 				moves += 2
 			}
 			piles |= bit
@@ -89,32 +83,19 @@ func (s *Searcher) conflictsIn(axis int, line int8) (moves int) {
 	return moves
 }
 
-// Solve returns the alphabetically first shortest path of a solvable board,
-// valid until the next call. It stops at the first error from poll.
-func (s *Searcher) Solve(b puzzle.Board, poll func(boards int) error) ([]byte, error) {
-	s.path, s.poll, s.err = s.path[:0], poll, nil
-	estimate := s.Estimate(b)
-	// The estimate has the parity of the answer.
-	for bound := estimate; !s.reaches(b.Blank(), puzzle.Moves, estimate, bound); bound += 2 {
-		if s.err != nil {
-			return nil, s.err
-		}
-	}
-	slices.Reverse(s.path)
-	return s.path, nil
-}
-
 // reaches reports whether the goal lies within left moves, the first of which is not back.
 func (s *Searcher) reaches(blank int, back puzzle.Move, estimate, left int) bool {
 	if estimate == 0 {
 		return true
 	}
-	if s.visited++; s.visited%pollEvery == 0 {
+	s.unpolled++
+	if s.unpolled == pollEvery {
+		s.unpolled = 0
 		s.err = s.poll(pollEvery)
 	}
 	for move := range puzzle.Moves {
 		from := int(s.next[blank][move])
-		if from < 0 || move == back || s.err != nil {
+		if from == puzzle.NoCell || move == back || s.err != nil {
 			continue
 		}
 		axis := 0

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"batch/internal/ida"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 )
@@ -23,7 +24,7 @@ func TestAdmissibleAndEqualToTheCompleteTable(t *testing.T) {
 			if i%(1+len(table.Boards)/300) != 0 {
 				continue
 			}
-			if path, err := s.Solve(b, func(int) error { return nil }); err != nil || string(path) != table.Path(b) {
+			if _, path, err := s.Solve(b, true, control(nil)); err != nil || string(path) != table.Path(b) {
 				t.Fatalf("%v, goal %v: the path of %v is %s, %v; want %s", shape, goal, b, path, err, table.Path(b))
 			}
 		}
@@ -37,7 +38,7 @@ func TestLargeBoardsEqualASerialSearch(t *testing.T) {
 		table, s := reference.Search(shape, goal, 9), New(shape, goal)
 		for range 200 {
 			b := table.Boards[r.IntN(len(table.Boards))]
-			if path, _ := s.Solve(b, func(int) error { return nil }); string(path) != table.Path(b) {
+			if _, path, _ := s.Solve(b, true, control(nil)); string(path) != table.Path(b) {
 				t.Fatalf("%v: the path of %v is %s, want %s", shape, b, path, table.Path(b))
 			}
 		}
@@ -56,7 +57,11 @@ func TestPollStopsASearch(t *testing.T) {
 	shape, stop := puzzle.Square(6), errors.New("stop")
 	goal := shape.Ordered(35)
 	hopeless := reference.Scrambled(reference.Random(3), shape, goal, 5000)
-	if _, err := New(shape, goal).Solve(hopeless, func(int) error { return stop }); !errors.Is(err, stop) {
+	if _, _, err := New(shape, goal).Solve(hopeless, true, control(stop)); !errors.Is(err, stop) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func control(polled error) *ida.Control {
+	return &ida.Control{Crew: ida.NewCrew(3), Poll: func(int) error { return polled }}
 }

@@ -41,6 +41,8 @@ func ParseSize(text string) (Size, error) {
 // String rounds up, so that a size reported as needed is always enough.
 func (s Size) String() string {
 	switch {
+	case s >= 100*GiB:
+		return fmt.Sprintf("%d GiB", (s-1)/GiB+1)
 	case s >= MiB:
 		return fmt.Sprintf("%d MiB", (s-1)/MiB+1)
 	case s >= KiB:

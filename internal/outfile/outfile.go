@@ -158,6 +158,9 @@ func (o *Output) Write(p []byte) (int, error) {
 // Written returns the bytes written so far, before any compression.
 func (o *Output) Written() int64 { return o.written }
 
+// Replaces reports whether Commit would put a file in place, rather than end a stream.
+func (o *Output) Replaces() bool { return o.partial != nil }
+
 // Commit completes the output.
 func (o *Output) Commit() error {
 	defer o.Discard()

@@ -13,3 +13,6 @@ func lock(string, bool) (held *os.File, ok bool) { return nil, true }
 const renamesOverOpenFiles = false
 
 func keepOwner(*os.File, fs.FileInfo) {}
+
+// TryLock takes no lock here.
+func TryLock(*os.File) bool { return true }

@@ -3,6 +3,7 @@
 package partial
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"syscall"
@@ -33,4 +34,9 @@ func keepOwner(file *os.File, old fs.FileInfo) {
 	if ok && file.Chown(int(stat.Uid), int(stat.Gid)) != nil {
 		_ = file.Chown(-1, int(stat.Gid))
 	}
+}
+
+// TryLock takes an open file's lock, unless another process holds it.
+func TryLock(file *os.File) bool {
+	return !errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }

@@ -8,14 +8,14 @@ import (
 	"batch/internal/rank"
 )
 
-// part is where a pattern's tiles are. From the low bits up it holds their set
-// of cells, their distance from home in a byte, and from bit 32 their order,
-// three bits a tile.
+// part is where a pattern's tiles are. From the low bits up it holds their set of
+// cells, their distance from home in a byte, and their order, three bits a tile.
 type part uint64
 
 const (
-	distanceAt = 16
-	orderAt    = 32
+	distanceAt = 32
+	orderAt    = 40
+	oneMove    = part(1) << distanceAt
 )
 
 func (p part) set() cellSet    { return cellSet(p) }
@@ -26,20 +26,41 @@ func (p part) order() uint64   { return uint64(p >> orderAt) }
 // that its mask selects, takes them off their old places and puts them on the new.
 type carry struct{ tileMask, tileFactor, othersMask, othersFactor uint64 }
 
-// carries is indexed by the tile's old place times maxTiles plus its new one.
-var carries = sync.OnceValue(func() *[maxTiles * maxTiles]carry {
-	table := new([maxTiles * maxTiles]carry)
+// carryTable is indexed by the tile's old place times maxTiles plus its new one.
+type carryTable [maxTiles * maxTiles]carry
+
+var carries = sync.OnceValue(func() *carryTable {
+	table := new(carryTable)
 	factor := func(places int) uint64 { return 1<<(orderAt+3*places) - 1<<orderAt }
-	eachCarry(maxTiles, func(from, to int) {
-		tile, span := uint64(7)<<(3*from), uint64(1)<<(3*max(from, to)+3)-1<<(3*min(from, to))
-		table[from*maxTiles+to] = carry{tile, factor(to - from), span &^ tile, factor(min(1, max(-1, from-to)))}
+	placesBefore := func(place int) uint64 { return 1<<(3*place) - 1 }
+	eachCarry(maxTiles, maxCols, func(from, to int) {
+		tile := uint64(7) << (3 * from)
+		span := placesBefore(max(from, to)+1) &^ placesBefore(min(from, to))
+		othersStep := 1
+		if from < to {
+			othersStep = -1
+		}
+		table[from*maxTiles+to] = carry{tile, factor(to - from), span &^ tile, factor(othersStep)}
 	})
 	return table
 })
 
+// slide moves one of a part's tiles, and leaves its distance as it was.
+func (p part) slide(from, to int, carries *carryTable) part {
+	setAfter := p.set().move(from, to)
+	c := &carries[(p.set().below(from)*maxTiles+setAfter.below(to))%len(carries)]
+	reordering := p.order()&c.tileMask*c.tileFactor + p.order()&c.othersMask*c.othersFactor
+	return p ^ part(p.set()^setAfter) + part(reordering)
+}
+
 // slotTable ranks an order in two look-ups, by its first four tiles and by the
-// rest. Their sum is the slot among the orders of its parity, which is in bit 15.
-type slotTable [2][1 << 12]uint16
+// rest. Their sum is the slot among the orders of its parity, which is in bit oddAt.
+type slotTable struct{ first, rest [1 << halfOrderBits]uint16 }
+
+const (
+	halfOrderBits = 4 * 3
+	oddAt         = 15
+)
 
 var slotTables = func() (tables [maxTiles + 1]func() *slotTable) {
 	for tiles := range tables {
@@ -50,90 +71,122 @@ var slotTables = func() (tables [maxTiles + 1]func() *slotTable) {
 
 func newSlotTable(tiles int) *slotTable {
 	t := new(slotTable)
-	for four := range t[0] {
+	worth := func(place, digit int) uint16 {
+		return uint16(digit*rank.Slot(rank.Factorial(tiles-1-place)) + digit<<oddAt)
+	}
+	for four := range t.first {
 		tile := func(i int) int { return four >> (3 * i) & 7 }
-		add := func(half, place, digit int) {
-			t[half][four] += uint16(digit*rank.Slot(rank.Factorial(tiles-1-place)) + digit<<15)
-		}
-		for i := range min(4, tiles) {
-			smallerBefore, smallerAfter := 0, 0
-			for j := range 4 {
-				if tile(j) < tile(i) && j < i {
-					smallerBefore++
-				} else if tile(j) < tile(i) && 4+j < tiles {
-					smallerAfter++
+		smallerAmong := func(i, from, end int) (n int) {
+			for j := from; j < end; j++ {
+				if tile(j) < tile(i) {
+					n++
 				}
 			}
-			if add(0, i, tile(i)-smallerBefore); 4+i < tiles {
-				add(1, 4+i, smallerAfter)
-			}
+			return n
+		}
+		// A Lehmer digit counts the smaller tiles that come later, or all that do not come before.
+		for i := range min(4, tiles) {
+			t.first[four] += worth(i, tile(i)-smallerAmong(i, 0, i))
+		}
+		for i := range max(0, tiles-4) {
+			t.rest[four] += worth(4+i, smallerAmong(i, i+1, tiles-4))
 		}
 	}
 	return t
 }
 
-// database is a Key's table, ready for look-ups. asmgen/pattern.go knows its layout.
+// database is a Key's table, ready for look-ups. Its size is a power of two, for the kernels.
 type database struct {
 	bits  []uint64
 	slots *slotTable
+	nodes *nodeTable
 	half  uint64 // slots of each parity in a node
 	row   uint64 // bits for each slot
-	Key
+	home  cellSet
+	blank int32
 }
 
 func newDatabase(k Key, words []uint64) database {
-	return database{words, slotTables[k.tiles()](), uint64(rank.Words(k.tiles()) * 64), uint64(rowWords(k.tiles()) * 64), k}
+	return database{
+		bits: words, slots: slotTables[k.tiles()](), nodes: k.nodes(),
+		half: uint64(rank.Words(k.tiles()) * 64), row: uint64(k.nodes().rowWords() * 64), home: cellSet(k.Home), blank: int32(k.Blank),
+	}
 }
 
-// partOf finds the pattern on a board whose goal is Shape.Ordered(d.Blank).
-func (d *database) partOf(b puzzle.Board) (p part) {
+// partOf finds the pattern on a board whose goal is ordered around the database's
+// blank. It fails only if the database has wrong content.
+func (d *database) partOf(b puzzle.Board) (p part, ok bool) {
 	for cell, tile := range b {
-		if home := puzzle.OrderedCell(tile, d.Blank); tile != 0 && d.Home>>home&1 != 0 {
-			p |= part(cellSet(d.Home).below(home))<<(orderAt+3*p.set().len()) | 1<<cell
+		if home := puzzle.OrderedCell(tile, int(d.blank)); tile != 0 && d.home>>home&1 != 0 {
+			p |= part(d.home.below(home)) << (orderAt + 3*p.set().len())
+			p |= 1 << cell
 		}
 	}
-	return p | part(d.distance(p, b.Blank()))<<distanceAt
+	steps, ok := d.distance(p, b.Blank())
+	return p | part(steps)*oneMove, ok
 }
 
-// slide moves one of a part's tiles, and leaves its distance as it was.
-func (p part) slide(from, to int, carries *[maxTiles * maxTiles]carry) part {
-	after := p ^ (1<<from | 1<<to)
-	c := &carries[(p.set().below(from)*maxTiles+after.set().below(to))%len(carries)]
-	return after + part(p.order()&c.tileMask*c.tileFactor+p.order()&c.othersMask*c.othersFactor)
+// index returns the place in the database of a part, with the blank at a cell.
+func (d *database) index(p part, blank int) uint64 {
+	const half = 1 << halfOrderBits
+	slot := uint64(d.slots.first[p.order()%half] + d.slots.rest[p.order()/half%half])
+	odd := slot >> oddAt
+	return (odd*d.half+slot%(1<<oddAt))*d.row + uint64(d.nodes.at(p.set(), blank))
 }
 
-// index returns the place in the database of a part at a node.
-func (d *database) index(p part, node int) uint32 {
-	slot := d.slots[0][p.order()&0xfff] + d.slots[1][p.order()>>12&0xfff]
-	return uint32((uint64(slot>>15)*d.half+uint64(slot&0x7fff))*d.row) + uint32(node)
+func (d *database) bit(index uint64) uint64 { return d.bits[index/64] >> (index % 64) & 1 }
+
+// neighbour is a state one move away.
+type neighbour struct {
+	part  part
+	blank int
+	index uint64
 }
 
-func (d *database) bit(index uint32) uint64 { return d.bits[index/64] >> (index % 64) & 1 }
+// maxNeighbours is more than any state has.
+const maxNeighbours = 4 * maxTiles
+
+func (d *database) neighbours(list *[maxNeighbours]neighbour, p part, blank int) []neighbour {
+	n, carries := 0, carries()
+	zone := d.nodes.zone(1<<blank, d.nodes.all&^p.set())
+	d.nodes.slides(node{p.set(), zone}, func(from, to int) {
+		moved := p.slide(from, to, carries)
+		list[n] = neighbour{moved, from, d.index(moved, from)}
+		n++
+	})
+	return list[:n]
+}
 
 // distance walks down to the goal, and returns the number of steps.
-func (d *database) distance(p part, blank int) (steps int) {
-	nodes, carries := nodes(), carries()
-	list, index := nodes.list[d.tiles()], d.index(p, nodes.at(p.set(), blank))
-	goal := uint32(nodes.at(cellSet(d.Home), d.Blank))
-	low := d.bit(index)<<1 | uint64(p.set().colour()^cellSet(d.Home).colour())
-	var parts [2 * cells]part
-	var indexes [2 * cells]uint32
+func (d *database) distance(p part, blank int) (steps int, ok bool) {
+	const most = 255
+	index, goal := d.index(p, blank), uint64(d.nodes.at(d.home, int(d.blank)))
+	// The colour of the set gives bit 0 of the distance.
+	lowBits := d.bit(index)<<1 | uint64(d.nodes.colour(p.set())^d.nodes.colour(d.home))
+	var room [maxNeighbours]neighbour
 	for ; index != goal; steps++ {
 		// Loading every neighbour before choosing one overlaps their cache misses.
-		n, ones := 0, uint64(0)
-		list[index%uint32(d.row)].slides(func(_ cellSet, from, to int) {
-			parts[n] = p.slide(from, to, carries)
-			indexes[n] = d.index(parts[n], nodes.at(parts[n].set(), from))
-			n++
-		})
-		for i, next := range indexes[:n] {
-			ones |= d.bit(next) << i
+		neighbours, down := d.neighbours(&room, p, blank), uint64(0)
+		lowBits = (lowBits - 1) % 4
+		for i := range neighbours {
+			down |= (d.bit(neighbours[i].index) ^ lowBits>>1 ^ 1) << i
 		}
-		if low = (low - 1) & 3; low < 2 {
-			ones = ^ones
+		if down == 0 || steps == most {
+			return 0, false
 		}
-		down := bits.TrailingZeros64(ones)
-		p, index = parts[down], indexes[down]
+		next := &neighbours[bits.TrailingZeros64(down)]
+		p, blank, index = next.part, next.blank, next.index
 	}
-	return steps
+	return steps, lowBits == 0
+}
+
+func (d *database) agreesWithNeighbours(p part, blank int) bool {
+	var room [maxNeighbours]neighbour
+	for _, n := range d.neighbours(&room, p, blank) {
+		steps, ok := d.distance(n.part, n.blank)
+		if difference := steps - int(p.distance()); !ok || difference*difference != 1 {
+			return false
+		}
+	}
+	return true
 }

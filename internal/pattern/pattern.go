@@ -1,9 +1,9 @@
-// Package pattern solves 4x4 boards by IDA* over additive pattern databases.
+// Package pattern solves boards of 13 to 25 cells by IDA* over additive pattern databases.
 //
 // A pattern is some of the tiles. Its database holds, for every placing of them,
 // the fewest moves of those tiles that bring them home. Patterns that share no
-// tile count different moves, so their values add up to a lower bound, and the
-// same patterns on the mirrored board give another (Korf and Felner).
+// tile count different moves, so their values add up to a lower bound (Korf and
+// Felner). A search takes the larger of two such sums, which it calls views.
 //
 // The databases are zero-aware (Clausecker and Reinefeld): a state is the set of
 // cells that the pattern occupies, the zone of free cells that the blank is in,
@@ -18,7 +18,7 @@ package pattern
 import (
 	"context"
 	"fmt"
-	"math/bits"
+	"math/rand/v2"
 
 	"batch/internal/frontier"
 	"batch/internal/mem"
@@ -27,117 +27,84 @@ import (
 )
 
 const (
-	side     = 4
-	cells    = side * side
+	// MaxCells is the largest board that has databases.
+	MaxCells = 25
 	maxTiles = 8
-	maxParts = 3
+	maxParts = 4
+	// maxCols is the widest that a board is once it has been turned.
+	maxCols = 5
 )
 
-// Shape is the size that this package solves.
-var Shape = puzzle.Square(side)
-
-// cellSet has a bit for each cell.
-type cellSet uint16
-
-func (s cellSet) len() int { return bits.OnesCount16(uint16(s)) }
-
-// below counts the set's cells before a cell: its place in the order.
-func (s cellSet) below(cell int) int { return (s & (1<<cell - 1)).len() }
-
-func (s cellSet) first() int { return bits.TrailingZeros16(uint16(s)) }
-
-func (s cellSet) around() cellSet { return s<<side | s>>side | s&0x7777<<1 | s&0xeeee>>1 }
-
-// colour is the side of the graph that a set's nodes lie on.
-func (s cellSet) colour() int { return (s & 0x5a5a).len() & 1 }
-
-// Key identifies a database: the home cells of the pattern's tiles, and the goal's blank.
+// Key identifies a database: a size, the home cells of the pattern's tiles, and the goal's blank.
 type Key struct {
-	Home  uint16
+	Shape puzzle.Shape
+	Home  uint32
 	Blank int
 }
 
 var code = frontier.Code{Bits: 1, Wrap: true}
 
-func (k Key) String() string { return fmt.Sprintf("%v-blank%d-pattern%04x", Shape, k.Blank, k.Home) }
+func (k Key) String() string { return fmt.Sprintf("%v-blank%d-pattern%04x", k.Shape, k.Blank, k.Home) }
 
 func (k Key) tiles() int { return cellSet(k.Home).len() }
+
+func (k Key) nodes() *nodeTable { return nodesFor(k.Shape, k.tiles()) }
 
 // nodeWords is the size of a node's block.
 func nodeWords(tiles int) int { return 2 * rank.Words(tiles) }
 
 // Words returns the database's length.
-func (k Key) Words() int { return 64 * nodeWords(k.tiles()) * rowWords(k.tiles()) }
+func (k Key) Words() int { return 64 * nodeWords(k.tiles()) * k.nodes().rowWords() }
 
 // States returns the number of states in the database.
-func (k Key) States() int64 {
-	return int64(len(nodes().list[k.tiles()])) * int64(rank.Factorial(k.tiles()))
+func (k Key) States() int64 { return int64(len(k.nodes().list)) * int64(rank.Factorial(k.tiles())) }
+
+// RoughStates is States to within a third or so, without the work of numbering the nodes.
+func (k Key) RoughStates() int64 {
+	states := 1.0
+	for tile := range k.tiles() {
+		states *= float64(k.Shape.Cells() - tile)
+	}
+	// The more of the board a pattern fills, the more zones it cuts the rest into.
+	filled := float64(k.tiles()) / float64(k.Shape.Cells())
+	return int64(states * (1 + 8*filled*filled))
 }
 
 // Memory returns what a finished database takes.
 func (k Key) Memory() mem.Size { return mem.Size(k.Words()) * 8 }
 
-// BuildMemory returns what Search allocates.
-func (k Key) BuildMemory() mem.Size { return frontier.Memory(k.Words(), code) + k.Memory() }
+// BuildMemory returns the most that Search has allocated at once.
+func (k Key) BuildMemory() mem.Size { return frontier.Memory(k.Words(), code) }
 
-// Search returns the database's words, and the number of states at each distance.
+// Stored reports that a database is worth keeping between runs.
+func (Key) Stored() bool { return true }
+
+// Search finds the database's words.
 func (k Key) Search(ctx context.Context, o frontier.Options) (frontier.Result, error) {
-	start := nodes().at(cellSet(k.Home), k.Blank) * nodeWords(k.tiles()) * 64
-	result, err := frontier.Search(ctx, newSpace(k.tiles()), start, code, o)
+	nodes := k.nodes()
+	start := nodes.at(cellSet(k.Home), k.Blank) * nodeWords(k.tiles()) * 64
+	result, err := frontier.Search(ctx, newSpace(nodes), start, code, o)
 	if err != nil {
 		return result, err
 	}
 	blocks := result.Distances
 	defer blocks.Free()
 	if result.Distances, err = mem.NewArray(k.Words()); err == nil {
-		transpose(result.Distances.Words, blocks.Words, k.tiles(), o.Workers)
+		transpose(result.Distances.Words, blocks.Words, nodes, o.Workers)
 	}
 	return result, err
 }
 
-// Tier is a way to divide the tiles into patterns.
-type Tier uint8
-
-// The tiers.
-const (
-	Small Tier = iota // 7, 5 and 3 tiles
-	Large             // 8 and the same 7
-)
-
-// partition returns the patterns for a goal whose blank is in the lower right
-// quarter. Of the splits tried, these expand the fewest states for their size.
-func (t Tier) partition(blank int) []Key {
-	homes := []uint16{0x00ff, 0xff00}
-	if t == Small {
-		homes = []uint16{0xff00, 0x0037, 0x00c8}
-	}
-	keys := make([]Key, len(homes))
-	for i, home := range homes {
-		keys[i] = Key{home &^ (1 << blank), blank}
-	}
-	return keys
-}
-
-// frames returns the two ways in which a search sees the board. Where the blank's
-// home is on a diagonal, they share their databases.
-func frames(goal puzzle.Board) [2]puzzle.Frame {
-	all, best := puzzle.Frames(Shape, goal), 0
-	for i, f := range all {
-		if f.Blank > all[best].Blank {
-			best = i
+// Plausible samples the invariant of a database's words: from any state, steps down lead to the goal.
+func (k Key) Plausible(words []uint64, samples int) bool {
+	d, b := newDatabase(k, words), k.Shape.Ordered(k.Blank)
+	// Wrong bits may still leave a way down, but a step to a neighbour then changes its length by more than one.
+	for range (samples + 7) / 8 {
+		rand.Shuffle(len(b), func(i, j int) { b[i], b[j] = b[j], b[i] })
+		p, ok := d.partOf(b)
+		if !ok || !d.agreesWithNeighbours(p, b.Blank()) {
+			return false
 		}
 	}
-	return [2]puzzle.Frame{all[best], all[best^1]}
-}
-
-// Keys returns the databases that a goal needs, the largest first.
-func (t Tier) Keys(goal puzzle.Board) []Key {
-	both := frames(goal)
-	var keys []Key
-	for i, key := range t.partition(both[0].Blank) {
-		if keys = append(keys, key); both[1].Blank != both[0].Blank {
-			keys = append(keys, t.partition(both[1].Blank)[i])
-		}
-	}
-	return keys
+	return true
 }

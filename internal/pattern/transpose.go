@@ -8,12 +8,9 @@ import (
 // wants each order's nodes side by side: most moves keep the order, so they then
 // stay within a page of memory, and most sideways ones within a cache line.
 
-// rowWords is the size of one order's row: whole cache lines.
-func rowWords(tiles int) int { return (len(nodes().list[tiles]) + 511) / 512 * 8 }
-
 // transpose turns a bitmap of a block for each node into one of a row for each slot.
-func transpose(rows, blocks []uint64, tiles, workers int) {
-	blockSize, rowSize := nodeWords(tiles), rowWords(tiles)
+func transpose(rows, blocks []uint64, nodes *nodeTable, workers int) {
+	blockSize, rowSize := nodeWords(nodes.tiles), nodes.rowWords()
 	var group errgroup.Group
 	group.SetLimit(max(1, workers))
 	// A task takes eight words of each block: a cache line.
@@ -42,11 +39,14 @@ func transpose(rows, blocks []uint64, tiles, workers int) {
 
 // transposeSquare swaps bit j of word i with bit i of word j, by ever smaller quarters.
 func transposeSquare(square *[64]uint64) {
-	for half, low := uint(32), uint64(1<<32-1); half > 0; half, low = half/2, low^low<<(half/2) {
+	low := uint64(1<<32 - 1) // the low half of each square's row
+	for half := uint(32); half > 0; half /= 2 {
+		// i visits the words in the upper half of each square.
 		for i := uint(0); i < 64; i = (i + half + 1) &^ half {
 			swap := (square[i]>>(half%64) ^ square[(i+half)%64]) & low
 			square[i] ^= swap << (half % 64)
 			square[(i+half)%64] ^= swap
 		}
+		low ^= low << (half / 2)
 	}
 }

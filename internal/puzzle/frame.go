@@ -74,18 +74,26 @@ func (f *Frame) TurnBack(dst, turned, goal Board) {
 	}
 }
 
-// Rename renames the tiles of b so that goal becomes Shape.Ordered around its
-// blank. Paths do not change.
-func Rename(b, goal Board) {
-	var names [MaxCells]uint8
-	name := uint8(0)
-	for _, tile := range goal {
-		if tile != 0 {
+// Rename writes a board to dst with its tiles renamed, so that its goal becomes
+// Shape.Ordered around its blank, and returns that blank's cell. Paths do not
+// change. The board and the goal are lanes of Boards.
+func Rename(dst Board, board, goal []uint8) (goalBlank int) {
+	// A tile's new name is its home cell, plus one if that comes before the blank's.
+	var home [256]uint8
+	for cell := range dst {
+		home[goal[cell*Lanes]] = uint8(cell)
+	}
+	blank := home[0]
+	for cell := range dst {
+		tile := board[cell*Lanes]
+		name := home[tile]
+		if name < blank {
 			name++
-			names[tile] = name
 		}
+		if tile == 0 {
+			name = 0
+		}
+		dst[cell] = name
 	}
-	for cell, tile := range b {
-		b[cell] = names[tile]
-	}
+	return int(blank)
 }

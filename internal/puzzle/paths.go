@@ -21,5 +21,11 @@ func (p *Paths) Start(i int) uint32 {
 // At returns path i.
 func (p *Paths) At(i int) []byte { return p.Letters[p.Start(i):p.Ends[i]] }
 
+// Add appends a path.
+func (p *Paths) Add(path []byte) {
+	p.Letters = append(p.Letters, path...)
+	p.Ends = append(p.Ends, uint32(len(p.Letters)))
+}
+
 // Reset empties the list and keeps its memory.
 func (p *Paths) Reset() { p.Letters, p.Ends = p.Letters[:0], p.Ends[:0] }

@@ -73,6 +73,15 @@ func (m Move) Reverse() Move { return Up - m }
 
 func (m Move) String() string { return [...]string{"down", "left", "right", "up"}[m] }
 
+// MoveSet has a bit for each move.
+type MoveSet uint8
+
+// With returns the set with one more move.
+func (s MoveSet) With(m Move) MoveSet { return s | 1<<m }
+
+// Has reports whether a move is in the set.
+func (s MoveSet) Has(m Move) bool { return s>>m&1 != 0 }
+
 // MoveOf reads a lower-case letter of a path.
 func MoveOf(letter byte) (m Move, ok bool) {
 	switch letter {

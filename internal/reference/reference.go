@@ -116,7 +116,9 @@ func Scrambled(r *rand.Rand, shape puzzle.Shape, b puzzle.Board, moves int) puzz
 func Shapes(cells int) (shapes []puzzle.Shape) {
 	for rows := 2; rows <= cells/2; rows++ {
 		for cols := 2; rows*cols <= cells; cols++ {
-			shapes = append(shapes, puzzle.Shape{Rows: rows, Cols: cols})
+			if shape := (puzzle.Shape{Rows: rows, Cols: cols}); shape.Valid() {
+				shapes = append(shapes, shape)
+			}
 		}
 	}
 	return shapes
@@ -157,4 +159,10 @@ func Check(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+// ReportPerBoard adds the time for one board to a benchmark whose loop handles so many.
+func ReportPerBoard(b *testing.B, boards int) {
+	b.Helper()
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*boards), "ns/board")
 }

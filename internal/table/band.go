@@ -8,20 +8,23 @@ import (
 	"batch/internal/rank"
 )
 
-// Band numbers the boards whose distance lies in a range, in the order of their indexes.
+// Band numbers the boards whose distance lies in some ranges, in the order of their indexes.
 type Band struct {
-	view      *View
-	low, high int
-	orders    uint64   // the bits of a word that stand for a board
-	before    []uint32 // boards before each stride of words, and their total
+	view   *View
+	ranges []Range
+	orders uint64   // the bits of a word that stand for a board
+	before []uint32 // boards before each stride of words, and their total
 }
+
+// Range is the distances from Low to High.
+type Range struct{ Low, High int }
 
 const bandStride = 8
 
-// Band selects the boards that need from low to high moves.
-func (v *View) Band(low, high int) *Band {
+// Band selects the boards whose distance lies in any of some ranges.
+func (v *View) Band(ranges ...Range) *Band {
 	orders := min(rank.WordOrders, rank.Factorial(v.shape.Cells()-1)/2)
-	b := &Band{view: v, low: min(low, Unsolvable), high: min(high, Unsolvable), orders: 1<<orders - 1}
+	b := &Band{view: v, ranges: ranges, orders: 1<<orders - 1}
 	total := uint32(0)
 	for word := range v.table.bitmapWords() {
 		if word%bandStride == 0 {
@@ -36,7 +39,11 @@ func (v *View) Band(low, high int) *Band {
 func (b *Band) selected(word int) uint64 {
 	odd := int(b.view.odd[uint32(word)*64/b.view.ranker.Plane()])
 	nearerThan := func(distance int) uint64 { return b.view.table.dist.Below(word, (distance+1-odd)/2) }
-	return b.orders & nearerThan(b.high+1) &^ nearerThan(b.low)
+	selected := uint64(0)
+	for _, r := range b.ranges {
+		selected |= nearerThan(min(r.High, Unsolvable)+1) &^ nearerThan(min(r.Low, Unsolvable))
+	}
+	return b.orders & selected
 }
 
 // Len returns the number of boards in the band.

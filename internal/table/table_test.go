@@ -173,7 +173,7 @@ func TestBandsListEachBoardOnce(t *testing.T) {
 		want := reference.Search(shape, goal, reference.Everything)
 		table, _ := build(t, shape, goal, 1)
 		for _, limits := range [][2]int{{0, 0}, {1, 1}, {2, 5}, {3, 4}, {20, 9999}, {0, 9999}, {500, 600}} {
-			band, listed, b := table.View(shape, goal, simd.Best()).Band(limits[0], limits[1]), map[string]bool{}, slices.Clone(goal)
+			band, listed, b := table.View(shape, goal, simd.Best()).Band(Range{limits[0], limits[1]}), map[string]bool{}, slices.Clone(goal)
 			for n := range band.Len() {
 				band.Board(b, n)
 				listed[string(b)] = true

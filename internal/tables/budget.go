@@ -8,14 +8,14 @@ import (
 	"batch/internal/mem"
 )
 
-// MemoryError refuses a table before anything is allocated.
+// MemoryError refuses a table or a search before anything is allocated.
 type MemoryError struct {
-	Table         string
+	What          string
 	Need, Allowed mem.Size
 }
 
 func (e *MemoryError) Error() string {
-	return fmt.Sprintf("the %s table needs %v of memory, but only %v may be used (see --memory)", e.Table, e.Need, e.Allowed)
+	return fmt.Sprintf("%s needs %v of memory, but only %v may be used (see --memory)", e.What, e.Need, e.Allowed)
 }
 
 // alwaysFits is too little to ask the system about, which would slow every start.
@@ -59,7 +59,7 @@ func (b *budget) fits(name string, more mem.Size) error {
 		return nil
 	}
 	if allowed := b.allowed(); need > allowed {
-		return &MemoryError{name, need, allowed}
+		return &MemoryError{"the " + name + " table", need, allowed}
 	}
 	return nil
 }

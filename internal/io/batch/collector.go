@@ -45,6 +45,9 @@ func (c *Collector) Batches() []Batch {
 	return c.batches
 }
 
+// Truncate keeps only the first n of the Batches.
+func (c *Collector) Truncate(n int) { c.batches = c.batches[:n] }
+
 // Reset forgets the batches.
 func (c *Collector) Reset() {
 	c.batches, c.open = c.batches[:0], Batch{}

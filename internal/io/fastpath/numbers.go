@@ -2,6 +2,7 @@ package fastpath
 
 import (
 	"encoding/binary"
+	"slices"
 	"sync"
 
 	"batch/internal/io/token"
@@ -11,11 +12,12 @@ import (
 // numberTemplate is for boards whose cells have one byte or two. Each cell starts
 // where the gap after the one before ends.
 type numberTemplate struct {
-	size   int
-	prefix gap
-	gaps   []gap // after each cell
-	tiles  *pairTable
-	all    puzzle.TileSet
+	size       int
+	start, end uint // of the cells
+	edges      []edge
+	gaps       []gap // after each cell; the last is empty
+	tiles      *pairTable
+	all        puzzle.TileSet
 }
 
 // gap is up to eight fixed bytes.
@@ -34,6 +36,21 @@ func newGap(text []byte) (g gap, fits bool) {
 
 func (g *gap) differences(text []byte) uint64 {
 	return binary.LittleEndian.Uint64(text)&g.mask ^ g.literal
+}
+
+// edge is some of the text before the first cell or after the last, whose place is fixed.
+type edge struct {
+	gap
+	at uint
+}
+
+func appendEdges(edges []edge, text []byte, at uint) []edge {
+	for piece := range slices.Chunk(text, 8) {
+		g, _ := newGap(piece)
+		edges = append(edges, edge{g, at})
+		at += g.size
+	}
+	return edges
 }
 
 // pairTable tells, by the first two bytes of a cell, its tile and whether it has both.
@@ -71,17 +88,21 @@ func pairTableFor(blank string) *pairTable {
 }
 
 func learnNumbers(sample Sample) *numberTemplate {
-	t := &numberTemplate{size: len(sample.Text), gaps: make([]gap, len(sample.Cells))}
-	var fits bool
-	if t.prefix, fits = newGap(sample.gap(0)); !fits || len(sample.blank()) > 2 {
-		return nil
-	}
-	for c := range t.gaps {
-		t.gaps[c], fits = newGap(sample.gap(c + 1))
-		if joinsNext := t.gaps[c].size == 0 && c+1 < len(t.gaps); !fits || joinsNext {
+	cells := len(sample.Cells)
+	before, after := sample.gap(0), sample.gap(cells)
+	t := &numberTemplate{size: len(sample.Text), start: uint(len(before)), end: uint(len(sample.Text) - len(after)), gaps: make([]gap, cells)}
+	t.edges = appendEdges(appendEdges(nil, before, 0), after, t.end)
+	for c := range cells - 1 {
+		var fits bool
+		if t.gaps[c], fits = newGap(sample.gap(c + 1)); !fits || t.gaps[c].size == 0 {
 			return nil
 		}
-		t.all.Add(uint8(c))
+	}
+	for tile := range cells {
+		t.all.Add(uint8(tile))
+	}
+	if len(sample.blank()) > 2 {
+		return nil
 	}
 	// A dash parts only cells that are digits or signs of the blank.
 	if !token.IsCell(sample.blank()[0]) && !sample.onlyParts(func(c byte) bool { return c >= 0x80 }) {
@@ -103,7 +124,10 @@ func (t *numberTemplate) Read(lane, text []byte) bool {
 		return false
 	}
 	record := (*numberWindow)(text[:len(numberWindow{})])
-	at, differences := t.prefix.size, t.prefix.differences(record[:])
+	at, differences := t.start, uint64(0)
+	for i := range t.edges {
+		differences |= t.edges[i].differences(record.from(t.edges[i].at))
+	}
 	var seen puzzle.TileSet
 	for c := range t.gaps {
 		entry := t.tiles[binary.LittleEndian.Uint16(record.from(at))]
@@ -113,7 +137,7 @@ func (t *numberTemplate) Read(lane, text []byte) bool {
 		lane[c*puzzle.Lanes] = entry % twoBytes
 		seen.Add(entry % twoBytes)
 	}
-	return differences == 0 && seen == t.all && at == uint(t.size)
+	return differences == 0 && seen == t.all && at == t.end
 }
 
 func (t *numberTemplate) Gather(dst, src []byte, stride, n int) int {

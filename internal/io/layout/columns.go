@@ -92,7 +92,7 @@ func (t *table) leavesDoubt() bool {
 		goals = 1
 	}
 	isSmall := func(p place) bool { return p.cells < 9 && len(data.Fields) > 1 && !p.isGrouped(data) }
-	return data.near || len(found) > 1+goals || slices.ContainsFunc(found, isSmall)
+	return data.near || len(found) != 1+goals || slices.ContainsFunc(found, isSmall)
 }
 
 func (p place) isGrouped(r *row) bool {
@@ -116,7 +116,7 @@ func (t *table) tally() (all []candidate, sampled int) {
 	}
 	for n := t.data; sampled < most && n < t.data+2*sampleRows && t.row(n) != nil; n++ {
 		r := t.row(n)
-		if r.IsEmpty() {
+		if shifted := t.Format == format.CSVRows && len(r.Fields) > len(t.model().Fields); shifted || r.IsEmpty() {
 			continue
 		}
 		sampled++

@@ -1,8 +1,6 @@
 package layout
 
 import (
-	"bytes"
-
 	"batch/internal/format"
 	"batch/internal/io/grammar"
 	"batch/internal/io/token"
@@ -123,9 +121,7 @@ func (a *attempt) countsExactLayout() bool {
 		for next, boards := 1, 0; matches && boards < enough; boards++ {
 			read := r.ReadBoard(next, cells[:r.Shape.Cells()])
 			exact = layout.Append(exact, r.Shape, cells[:r.Shape.Cells()])
-			// Its last line end has not been waited for.
-			written := a.file.peek(afterCount + len(exact) - 1)[afterCount:]
-			matches = read.Flaw == grammar.Sound && bytes.HasPrefix(written, exact[:len(exact)-1])
+			matches = read.Flaw == grammar.Sound && a.file.hasAt(afterCount, exact)
 			next = read.Next
 		}
 		if matches {

@@ -41,7 +41,7 @@ func (t *table) isTitleAbove(r, below *row) bool {
 	}
 	text := bytes.Join(r.Fields, []byte(" "))
 	isProse := token.IsWordy(text) || t.file.isComment(bytes.TrimSpace(text)) || len(bytes.Trim(text, "# ")) == 0
-	if below == nil || !isProse || len(t.boards(r)) > 0 {
+	if below == nil || !isProse || len(t.boards(r)) > 0 || r.near && t.Delimiter != ' ' && len(r.Fields) > 1 {
 		return false
 	}
 	width := len(below.Fields)
@@ -70,6 +70,7 @@ func (t *table) findHeader() {
 		}
 		return
 	}
+	t.passDamagedRow()
 	data, parted := t.row(t.data), false
 	for n := range t.data {
 		r := t.row(n)
@@ -86,6 +87,21 @@ func (t *table) findHeader() {
 	}
 }
 
+// passDamagedRow takes the next row for the first with a board, if that one alone
+// is as wide as the row above: a stray delimiter has then moved the other's fields.
+func (t *table) passDamagedRow() {
+	if t.data == 0 {
+		return
+	}
+	width := len(t.row(t.data - 1).Fields)
+	if width == 1 || width == len(t.row(t.data).Fields) || t.Delimiter == ' ' {
+		return
+	}
+	if below := t.row(t.data + 1); below != nil && len(below.Fields) == width && len(t.boards(below)) > 0 {
+		t.data++
+	}
+}
+
 func (t *table) namesColumn(r *row) bool {
 	return slices.ContainsFunc(r.Fields, func(name []byte) bool {
 		return strings.EqualFold(string(name), "board") || string(name) == t.file.Column && len(name) > 0
@@ -97,6 +113,9 @@ func (t *table) namesColumn(r *row) bool {
 func (t *table) isHeader(r, data *row) bool {
 	if isNumbering(r.Fields) {
 		return hasWordForNumber(r, data) || len(t.boards(r)) == 0
+	}
+	if len(t.boards(r)) > 0 || r.near {
+		return false
 	}
 	words := 0
 	for i, field := range r.Fields[:min(len(r.Fields), len(data.Fields))] {
@@ -153,9 +172,11 @@ func isNumbering(fields [][]byte) bool {
 	return count >= 2 && (start == 0 || start == 1 && count >= 4 && hasName) && !slices.ContainsFunc(others, isNumber)
 }
 
+func isDelimiter(r rune) bool { return r == ',' || r == ';' || r == '\t' }
+
 // isPandasHeader reports whether a line is exactly 0,1,2 and so on, which is a board too.
 func isPandasHeader(line []byte) bool {
-	fields := bytes.FieldsFunc(line, func(r rune) bool { return r == ',' || r == ';' || r == '\t' })
+	fields := bytes.FieldsFunc(line, isDelimiter)
 	return len(fields) >= 4 && string(fields[0]) == "0" && isNumbering(fields) && isNumber(fields[len(fields)-1])
 }
 

@@ -8,8 +8,8 @@ package layout
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
-	"strings"
 
 	"batch/internal/fault"
 	"batch/internal/format"
@@ -98,6 +98,18 @@ func (f *file) peek(n int) []byte {
 	return text[:min(len(text), maxPrefix)]
 }
 
+// hasAt reports whether some text stands at an offset. It waits only while that may yet be so.
+func (f *file) hasAt(offset int, want []byte) bool {
+	for n := offset; ; {
+		text := f.peek(n + 1)
+		found := text[min(offset, len(text)):]
+		if len(text) <= n || len(found) >= len(want) || !bytes.HasPrefix(want, found) {
+			return bytes.HasPrefix(found, want)
+		}
+		n = len(text)
+	}
+}
+
 // mayGuess reports whether no format has settled what a file is.
 func (f *file) mayGuess() bool { return f.Format.Name == format.Auto && !f.Strict }
 
@@ -122,6 +134,11 @@ func Guess(prefix Prefix, o Options) (*Plan, error) {
 		return f.sampleCSV().plan()
 	}
 
+	if f.mayGuess() {
+		if table := f.headedTable(); table != nil {
+			return table.plan()
+		}
+	}
 	stream := f.planStream()
 	if !f.mayGuess() || !stream.mayBeRows() {
 		return stream.plan, stream.err
@@ -132,20 +149,22 @@ func Guess(prefix Prefix, o Options) (*Plan, error) {
 	return stream.plan, stream.err
 }
 
-// blankGuesses lists what may stand for the blank in a text.
-func blankGuesses(text []byte) (guesses []string) {
-	all := strings.Fields(". * b B -1 null None")
+// blankSigns may stand for the blank, as may the number of cells.
+var blankSigns = []string{".", "*", "b", "B", "-1", "null", "None"}
+
+func allBlankGuesses() []string {
+	all := slices.Clone(blankSigns)
 	for cells := 4; cells <= puzzle.MaxCells; cells++ {
 		if len(puzzle.ShapesOf(cells)) > 0 {
 			all = append(all, strconv.Itoa(cells))
 		}
 	}
-	for _, guess := range all {
-		if bytes.Contains(text, []byte(guess)) {
-			guesses = append(guesses, guess)
-		}
-	}
-	return guesses
+	return all
+}
+
+// blankGuesses lists those that a text holds.
+func blankGuesses(text []byte) []string {
+	return slices.DeleteFunc(allBlankGuesses(), func(guess string) bool { return !bytes.Contains(text, []byte(guess)) })
 }
 
 // suits reports whether a guessed blank may be that of a board: a number must be that of its cells.

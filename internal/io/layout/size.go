@@ -143,8 +143,13 @@ func gridShape(r grammar.Rules, i int) puzzle.Shape {
 			if r.Lies(read) == shape && r.EndsLine(read.Next-1) && endsBoard(r, shape, read.Next) {
 				return shape
 			}
-		case grammar.Twice, grammar.NotCells, grammar.CutShort:
+		case grammar.NotCells, grammar.CutShort:
 			return puzzle.Shape{}
+		case grammar.Twice:
+			// A smaller size would take a tile of two digits for two cells.
+			if !shape.OneDigit() || read.Next-read.First == shape.Cells() || r.EndsLine(i) {
+				return puzzle.Shape{}
+			}
 		}
 	}
 	return puzzle.Shape{}

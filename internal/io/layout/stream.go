@@ -78,8 +78,8 @@ func (f *file) read(from line, syntax token.Syntax) *attempt {
 		return a.settled()
 	}
 	usualRead := readAs(a.Rules, usualShape(a.Rules, a.first()), a.first())
-	if f.mayGuess() && f.Blank == "" && usualRead.Flaw != grammar.Sound {
-		for _, blank := range blankGuesses(f.peek(0)[from.start:min(len(f.peek(0)), int(a.Peek(a.Len()-1).Offset)+token.KeptBytes)]) {
+	if f.mayGuess() && f.Blank == "" && !a.streamsOn(usualRead) {
+		for _, blank := range allBlankGuesses() {
 			if guess := *a; guess.findHeadWith(blank) {
 				return guess.settled()
 			}
@@ -87,6 +87,11 @@ func (f *file) read(from line, syntax token.Syntax) *attempt {
 	}
 	a.fallBack(usualRead)
 	return a.settled()
+}
+
+// streamsOn reports whether a first board that stops in mid-line is valid, and the next one too.
+func (a *attempt) streamsOn(first grammar.Reading) bool {
+	return first.Flaw == grammar.Sound && isSound(a.Rules, usualShape(a.Rules, a.first()), first.Next)
 }
 
 // first returns the token after any count.
@@ -108,6 +113,8 @@ func (a *attempt) findHead() bool {
 		return true
 	case f.Strict:
 		a.counted = f.Format.Header == format.Count
+	case !a.Shape.Known() && isSound(a.Rules, a.Groups(0), 0):
+		a.counted = false // the first number is within the board's own brackets or rows
 	default:
 		a.counted = counter{a.Rules, &f.Format, f.KeepGoing}.isCount() || a.countsExactLayout()
 	}
@@ -118,11 +125,12 @@ func (a *attempt) findHead() bool {
 		}
 	}
 	a.size = findSize(a.Rules, a.first())
-	if a.size.by != noEvidence && a.size.by != grid || f.Strict || a.Shape.Known() {
+	countSharesLine := a.counted && !a.EndsLine(0)
+	if a.size.by != noEvidence && a.size.by != grid && !countSharesLine || f.Strict || a.Shape.Known() {
 		return a.size.by != noEvidence
 	}
 
-	// The count was judged by the usual sizes, which this file does not have.
+	// The count was judged by the usual sizes, which this file may not have.
 	other := *a
 	other.counted = !a.counted
 	other.size = findSize(a.Rules, other.first())
@@ -162,7 +170,7 @@ func (a *attempt) fallBack(usualRead grammar.Reading) {
 		a.err = a.file.fault(a.Peek(i).Position, 1, grammar.NoSize(cells, lies))
 	}
 	stated := a.SizeLine(i)
-	if stated.Known() && !stated.Valid() && lineTokens(a.Rules, i+2, stated.Cols+1) == stated.Cols {
+	if stated.Cols > 2 && !stated.Valid() && lineTokens(a.Rules, i+2, stated.Cols+1) == stated.Cols {
 		refuse(stated.Cells(), stated)
 		return
 	}

@@ -55,27 +55,22 @@ func (f *file) newTable(kind format.Rows, delimiter byte) *table {
 
 // lineEnd returns CR if the first line ends in that alone.
 func (f *file) lineEnd() byte {
-	for searched := 0; searched < maxTitles; {
-		text := f.peek(searched + 1)
-		i := bytes.IndexAny(text[searched:], "\r\n")
+	afterReturn := false
+	for i := range maxTitles {
+		text := f.peek(i + 1)
 		switch {
-		case i >= 0 && text[searched+i] == '\r':
-			rest := f.peek(searched + i + 2)[searched+i+1:]
-			if len(rest) > 0 && rest[0] != '\n' && !bytes.HasPrefix(f.peek(0)[searched+i:], []byte("\r\r\n")) {
-				return '\r'
-			}
+		case i == len(text) || text[i] == '\n':
 			return '\n'
-		case i >= 0 || len(text) == searched:
-			return '\n'
+		case afterReturn && text[i] != '\r':
+			return '\r'
 		}
-		searched = len(text)
+		afterReturn = text[i] == '\r'
 	}
 	return '\n'
 }
 
 func (f *file) afterByteOrderMark() int {
-	const mark = string(token.ByteOrderMark)
-	if text := f.peek(1); !f.Strict && len(text) > 0 && text[0] == mark[0] && bytes.HasPrefix(f.peek(len(mark)), []byte(mark)) {
+	if mark := []byte(string(token.ByteOrderMark)); !f.Strict && f.hasAt(0, mark) {
 		return len(mark)
 	}
 	return 0
@@ -127,6 +122,9 @@ func (t *table) throughLineEnd(have, least int) (text []byte, atEnd bool) {
 	}
 }
 
+// nearCells is how many cells make a field that is no board look like one.
+const nearCells = 8
+
 // maxFields bounds the search for a board in a very wide table.
 const maxFields = 1 << 12
 
@@ -156,8 +154,8 @@ func (t *table) searchField(r *row, i int, reader *grammar.Field) {
 	reader.Shape = t.file.Shape
 	parsed := reader.Parse(r.Fields[i], startOfText)
 	found := place{first: i, count: 1, cells: parsed.Cells, shape: parsed.Shape, hash: slices.Contains(r.Fields[i], '#')}
-	if shapes := puzzle.ShapesOf(parsed.Cells); parsed.Board == nil && len(shapes) > 0 {
-		r.near = r.near || parsed.Cells >= 9
+	r.near = r.near || parsed.Board == nil && parsed.Cells >= nearCells && !token.IsWordy(r.Fields[i])
+	if shapes := puzzle.ShapesOf(parsed.Cells); parsed.Board == nil {
 		// It may be valid but for its size, which the reader of rows will then say.
 		for _, shape := range shapes {
 			if parsed.Board == nil {
@@ -222,7 +220,7 @@ func (t *table) findData(from, end int) bool {
 		if len(t.boards(r)) == 0 || t.Format == format.CSVRows && t.file.isComment(bytes.TrimSpace(r.Fields[0])) && !r.holdsBoardAfterFirst() {
 			continue
 		}
-		if t.data >= 0 || t.Format != format.CSVRows || !isNumbering(r.Fields) {
+		if t.data >= 0 || t.Format != format.CSVRows || !r.isNumberingInAnyDialect() {
 			t.data = n
 			return true
 		}
@@ -231,16 +229,25 @@ func (t *table) findData(from, end int) bool {
 	return t.data >= 0 && t.ended
 }
 
+// isNumberingInAnyDialect also cuts a row that this dialect leaves whole.
+func (r *row) isNumberingInAnyDialect() bool {
+	return isNumbering(r.Fields) || len(r.Fields) == 1 && isNumbering(bytes.FieldsFunc(r.Fields[0], isDelimiter))
+}
+
 func (r *row) holdsBoardAfterFirst() bool {
 	return slices.ContainsFunc(r.boards, func(p place) bool { return p.first > 0 })
 }
 
-// sampleCSV returns the table in the dialect that explains the first rows best.
-func (f *file) sampleCSV() *table {
-	var tables []*table
-	for _, delimiter := range []byte(",;\t ") {
+func (f *file) dialects(delimiters string) (tables []*table) {
+	for _, delimiter := range []byte(delimiters) {
 		tables = append(tables, f.newTable(format.CSVRows, delimiter))
 	}
+	return tables
+}
+
+// sampleCSV returns the table in the dialect that explains the first rows best.
+func (f *file) sampleCSV() *table {
+	tables := f.dialects(",;\t ")
 	if best := f.bestTable(tables, headRows+sampleRows); best != nil && best.isConvincing() {
 		return best
 	}
@@ -358,6 +365,23 @@ func (f *file) startsWithObject() bool {
 	return skip(" \t") == ':'
 }
 
+// headedTable returns the table of a file whose first line names a board's field and another,
+// or nil. It needs only one row of data, which may be all that a program on a pipe sends.
+func (f *file) headedTable() *table {
+	h, err := f.readHead()
+	if err != nil || len(h.lines) != 1 || !bytes.ContainsAny(h.lines[0].text, ",;\t") {
+		return nil
+	}
+	t := f.bestTable(f.dialects(",;\t"), 2)
+	if t == nil || t.header < 0 || !t.isConvincing() || len(t.row(t.header).Fields) != len(t.row(t.data).Fields) {
+		return nil
+	}
+	if found := t.candidates(); len(found) != 1 || found[0].count > 1 || !t.hasContentBeside(found) {
+		return nil
+	}
+	return t
+}
+
 // outranks reports whether a file that no flag calls a table is one, rather than the given stream.
 func (t *table) outranks(s *stream) bool {
 	if t.data < 0 || !t.isConvincing() {
@@ -372,11 +396,14 @@ func (t *table) outranks(s *stream) bool {
 	besideOthers := taken < len(data.Fields)
 	namesGoal := len(found) > 1 && slices.ContainsFunc(found, t.isGoal)
 	if s.readsWell() {
-		hasContent := besideOthers && t.hasContentBeside(found)
+		hasContent := hasHeader && besideOthers && t.hasContentBeside(found)
 		return hasHeader && (namesGoal || hasContent || t.file.PreferRows || data.holdsEmptyCell(found) || isNumbering(t.row(t.header).Fields))
 	}
 	if hasHeader {
 		return besideOthers || len(found) > 1 || data.holdsEmptyCell(found) || t.file.PreferRows
+	}
+	if !found[0].shape.Known() && found[0].count > 1 {
+		return false
 	}
 	below := t.nonEmptyAfter(t.data)
 	if below == nil && t.data == t.first {

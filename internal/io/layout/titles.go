@@ -85,7 +85,7 @@ func (f *file) nextLine(from line) (l line, end int) {
 			break
 		}
 		isSeparator := token.ClassOfRune(r) == token.Separator
-		opensComment := r == '/' && bytes.HasPrefix(f.peek(end + 2)[end:], []byte("//"))
+		opensComment := r == '/' && f.hasAt(end, []byte("//"))
 		switch {
 		case first < 0 && isLineEnd:
 			l.start = end + size
@@ -108,11 +108,9 @@ func (f *file) nextLine(from line) (l line, end int) {
 
 func (f *file) runeAt(i int) (r rune, size int) {
 	text := f.peek(i + 1)
-	for need := i + 2; len(text) == need-1 && !utf8.FullRune(text[i:]); need++ {
-		text = f.peek(need)
-	}
-	if len(text) > i && !utf8.FullRune(text[i:]) {
-		text = f.peek(i + utf8.UTFMax)
+	for have := i; len(text) > have && !utf8.FullRune(text[i:]); {
+		have = len(text)
+		text = f.peek(have + 1)
 	}
 	return utf8.DecodeRune(text[min(i, len(text)):])
 }
@@ -136,10 +134,14 @@ func (f *file) isTitle(text []byte) bool {
 	return token.IsWordy(text) && !token.HoldsBoard(text, fewest, puzzle.MaxCells)
 }
 
-// hidesCells reports whether a title has cells once its label and its comment are passed over.
+// hidesCells reports whether a title has cells once its label, its comment and
+// what may be a blank are passed over.
 func (l *line) hidesCells() bool {
 	text := token.WithoutComment(l.text)
 	text = text[token.LabelSize(text):]
+	for _, blank := range blankSigns {
+		text = bytes.Replace(text, []byte(blank), nil, 1)
+	}
 	return !l.isComment && len(text) < len(l.text) && !token.IsWordy(text) && bytes.ContainsAny(text, "0123456789")
 }
 

@@ -33,8 +33,7 @@ type Parser struct {
 	options     Options
 	splitter    splitter
 	board, goal fieldReader
-	// Plain counts the boards that no template took.
-	Plain int64
+	fast        int64 // boards that templates took
 
 	text  []byte
 	row   split
@@ -80,6 +79,13 @@ func (p *Parser) Parse(out *batch.Collector) (more bool) {
 	return false
 }
 
+// TakeFastCount returns how many boards templates have taken since the last call.
+func (p *Parser) TakeFastCount() int64 {
+	n := p.fast
+	p.fast = 0
+	return n
+}
+
 func (p *Parser) keptRow() *batch.Row {
 	if !p.options.KeepRows {
 		return nil
@@ -120,6 +126,7 @@ func (p *Parser) readByTemplates() bool {
 		board, goal := p.out.Lanes(t.shape, hasGoal)
 		if t.Read(board, text) && (!hasGoal || p.readGoalByTemplates(goal, t.shape)) {
 			p.out.Accept(t.shape, p.line, p.keptRow())
+			p.fast++
 			return true
 		}
 	}
@@ -160,7 +167,6 @@ func (p *Parser) readPlainly() *fault.Input {
 			return bad
 		}
 	}
-	p.Plain++
 	p.out.Add(board.Shape, board.Board, goal.Board, p.line, p.keptRow())
 	return nil
 }

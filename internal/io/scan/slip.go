@@ -25,9 +25,12 @@ func (c content) minus(other content) content {
 	return content{c.cells - other.cells, c.hash - other.hash}
 }
 
+// tileHash is SplitMix64.
 func tileHash(tile int) uint64 {
 	hash := uint64(tile+1) * 0x9e3779b97f4a7c15
-	return (hash ^ hash>>29) * 0xbf58476d1ce4e5b9
+	hash = (hash ^ hash>>30) * 0xbf58476d1ce4e5b9
+	hash = (hash ^ hash>>27) * 0x94d049bb133111eb
+	return hash ^ hash>>31
 }
 
 func contentOf(l *grammar.Line) content {

@@ -39,16 +39,22 @@ func OpensComment(text []byte) bool {
 	return startsWithWord(bytes.TrimLeft(rest, " \t"))
 }
 
-// startsWithWord is false for anything that may be cells with a slip in them, such as 1O or O.
+// startsWithWord is false for anything that may be cells with a slip in them, such as "?4" or "O 8".
 func startsWithWord(text []byte) bool {
 	if len(text) == 0 || ClassOf[text[0]] == Digit || text[0] == '#' {
 		return false
 	}
-	end := bytes.IndexFunc(text, func(r rune) bool { return ClassOfRune(r) == Separator })
-	if end < 0 {
-		end = len(text)
+	isProse := func(r rune) bool { return ClassOfRune(r) == Junk && r > ' ' && r != 'O' && r != 'o' }
+	firstToken := text
+	if end := bytes.IndexFunc(text, func(r rune) bool { return ClassOfRune(r) == Separator }); end >= 0 {
+		firstToken = text[:end]
 	}
-	return len(bytes.Trim(text[:end], "0123456789Oo"+Blanks)) > 0
+	if !bytes.ContainsFunc(firstToken, isProse) {
+		return false
+	}
+	onlyOne := bytes.IndexFunc(text, isProse) == bytes.LastIndexFunc(text, isProse)
+	isTinyWord := bytes.ContainsFunc(firstToken, unicode.IsLetter) && len(firstToken) > 1 && !bytes.ContainsAny(firstToken, "0123456789")
+	return !onlyOne || isTinyWord || !bytes.ContainsAny(text, "0123456789") && bytes.ContainsFunc(firstToken, unicode.IsLetter)
 }
 
 // WithoutComment returns a line up to any comment that follows its first character.

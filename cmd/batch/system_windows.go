@@ -1,0 +1,23 @@
+package main
+
+import (
+	"io/fs"
+	"time"
+
+	"golang.org/x/sys/windows"
+)
+
+// shellExpands is false, since cmd and PowerShell pass *.in on as it is.
+const shellExpands = false
+
+// fileKey is equal for the same file, and rarely for others.
+type fileKey struct{ size, modified int64 }
+
+func keyOf(info fs.FileInfo) fileKey { return fileKey{info.Size(), info.ModTime().UnixNano()} }
+
+func cpuTime() time.Duration {
+	var created, exited, kernel, user windows.Filetime
+	_ = windows.GetProcessTimes(windows.CurrentProcess(), &created, &exited, &kernel, &user)
+	ticks := func(t windows.Filetime) int64 { return int64(t.HighDateTime)<<32 | int64(t.LowDateTime) }
+	return time.Duration(ticks(kernel)+ticks(user)) * 100 * time.Nanosecond
+}

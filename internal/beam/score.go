@@ -1,0 +1,204 @@
+package beam
+
+import (
+	"math/rand/v2"
+
+	"batch/internal/puzzle"
+)
+
+// A score says how far a board looks from the goal, where it is 0. It is no bound.
+// Its weights were fitted to random boards, for the shortest paths.
+const (
+	perStep       = 8  // of a tile's distance from home
+	perSquareStep = 6  // of the square of that, which brings far tiles in first
+	perConflict   = 20 // pair of tiles in their home line in the wrong order
+	perShear      = 7  // step by which two neighbours' ways home differ
+	maxShear      = 3
+)
+
+// Tables are indexed by bytes below this, so that they need no bounds checks.
+const (
+	tableSide = 128
+	tableMask = tableSide - 1
+)
+
+// step is a move of the blank from some cell, with what its score needs to know.
+type step struct {
+	move puzzle.Move
+	to   uint8
+	// The tile that moves leaves one line, and enters the blank's: rows for a vertical move.
+	axis           uint8
+	leaves, enters uint8
+	lines          [2][]lineCell       // the rest of those two
+	before, after  [puzzle.Moves]uint8 // its neighbours' cells, or the spare cell
+}
+
+// scorer scores the boards of one size and goal. Each board has a spare cell after
+// its last, which holds a blank and stands for whatever lies beyond an edge.
+type scorer struct {
+	shape puzzle.Shape
+	steps [][]step
+	home  [tableSide][2]uint8 // each tile's row and column
+	cost  [tableSide][tableSide]int16
+	salt  [tableSide][tableSide]uint64
+	// shear[a][b][m] is the cost of tile b lying one move m away from tile a.
+	shear   [tableSide][tableSide][puzzle.Moves]uint8
+	offsets [noMove + 1]uint8 // what each move adds to the blank's cell
+	// reversed is the same for tile b anywhere on that side of a, in the home line of both.
+	reversed [tableSide][tableSide][puzzle.Moves]uint8
+}
+
+func away(a, b int) int { return max(a-b, b-a) }
+
+func newScorer(shape puzzle.Shape, goal puzzle.Board) *scorer {
+	s, cols := &scorer{shape: shape}, shape.Cols
+	random := rand.New(rand.NewPCG(1, 1))
+	s.home[0] = [2]uint8{tableMask, tableMask}
+	for home, tile := range goal {
+		row, col := home/cols, home%cols
+		if tile == 0 {
+			continue
+		}
+		s.home[tile] = [2]uint8{uint8(row), uint8(col)}
+		for cell, other := range goal {
+			down, across := cell/cols-row, cell%cols-col
+			s.salt[tile][cell] = random.Uint64()
+			if cell == home {
+				continue
+			}
+			steps := away(down, 0) + away(across, 0)
+			s.cost[tile][cell] = int16(perStep*steps + perSquareStep*(down*down+across*across))
+			if other != 0 {
+				s.shear[tile][other] = shears(down, across)
+				s.reversed[tile][other] = reversals(down, across)
+			}
+		}
+	}
+	s.steps = stepsOf(shape)
+	s.offsets = [...]uint8{puzzle.Down: uint8(cols), puzzle.Left: ^uint8(0), puzzle.Right: 1, puzzle.Up: -uint8(cols), noMove: 0}
+	return s
+}
+
+// shears returns the costs of two neighbours, whose homes are so far apart.
+func shears(down, across int) (costs [puzzle.Moves]uint8) {
+	for move, by := range [...][2]int{puzzle.Down: {1, 0}, puzzle.Left: {0, -1}, puzzle.Right: {0, 1}, puzzle.Up: {-1, 0}} {
+		costs[move] = uint8(perShear * min(maxShear, away(down, by[0])+away(across, by[1])))
+	}
+	return costs
+}
+
+// reversals returns the costs of a tile in its home line with another in that line, whose home is so far from its own.
+func reversals(down, across int) (costs [puzzle.Moves]uint8) {
+	switch {
+	case down == 0 && across > 0:
+		costs[puzzle.Left] = uint8(perConflict)
+	case down == 0:
+		costs[puzzle.Right] = uint8(perConflict)
+	case across == 0 && down > 0:
+		costs[puzzle.Up] = uint8(perConflict)
+	case across == 0:
+		costs[puzzle.Down] = uint8(perConflict)
+	}
+	return costs
+}
+
+// lineCell is another cell of some cell's row or column, and the side that it lies on.
+type lineCell struct {
+	cell uint8
+	side puzzle.Move
+}
+
+func lineOf(shape puzzle.Shape, cell int, axis uint8) (others []lineCell) {
+	for _, side := range [2][2]puzzle.Move{{puzzle.Left, puzzle.Right}, {puzzle.Up, puzzle.Down}}[axis] {
+		for next, ok := shape.Step(cell, side); ok; next, ok = shape.Step(next, side) {
+			others = append(others, lineCell{uint8(next), side})
+		}
+	}
+	return others
+}
+
+func stepsOf(shape puzzle.Shape) [][]step {
+	neighbours := shape.Neighbours()
+	around := func(cell, except int) (cells [puzzle.Moves]uint8) {
+		for move, next := range neighbours[cell] {
+			cells[move] = uint8(next)
+			if next == puzzle.NoCell || int(next) == except {
+				cells[move] = uint8(shape.Cells())
+			}
+		}
+		return cells
+	}
+	place := func(cell int) [2]uint8 { return [2]uint8{uint8(cell / shape.Cols), uint8(cell % shape.Cols)} }
+	steps := make([][]step, shape.Cells())
+	for blank := range steps {
+		for move := range puzzle.Moves {
+			to, ok := shape.Step(blank, move)
+			if !ok {
+				continue
+			}
+			axis := uint8(0)
+			if move == puzzle.Left || move == puzzle.Right {
+				axis = 1
+			}
+			steps[blank] = append(steps[blank], step{
+				move: move, to: uint8(to), axis: axis,
+				leaves: place(to)[axis], enters: place(blank)[axis],
+				lines:  [2][]lineCell{lineOf(shape, to, axis), lineOf(shape, blank, axis)},
+				before: around(to, blank), after: around(blank, to),
+			})
+		}
+	}
+	return steps
+}
+
+// whole scores a board from scratch, and hashes it. It is the plain twin of change.
+func (s *scorer) whole(b puzzle.Board) (score int32, hash uint64) {
+	var pairs int32 // each is counted from both sides
+	for cell, tile := range b {
+		score += int32(s.cost[tile][cell])
+		hash ^= s.salt[tile][cell]
+		for _, st := range s.steps[cell] {
+			pairs += int32(s.shear[tile][b[st.to]][st.move])
+		}
+		place := [2]uint8{uint8(cell / s.shape.Cols), uint8(cell % s.shape.Cols)}
+		for axis := range uint8(2) {
+			if s.home[tile][axis] == place[axis] {
+				pairs += s.conflicts(b, tile, lineOf(s.shape, cell, axis))
+			}
+		}
+	}
+	return score + pairs/2, hash
+}
+
+// conflicts returns what a tile would cost at some place along its home row (axis 0) or column.
+func (s *scorer) conflicts(b []uint8, tile uint8, others []lineCell) (cost int32) {
+	reversed := &s.reversed[tile&tableMask]
+	for _, other := range others {
+		cost += int32(reversed[b[other.cell]&tableMask][other.side&3])
+	}
+	return cost
+}
+
+// bit compiles to no branch.
+func bit(truth bool) int32 {
+	if truth {
+		return 1
+	}
+	return 0
+}
+
+// change returns what a step adds to the score of a board, and the bits that it flips in its hash.
+func (s *scorer) change(b []uint8, blank uint8, st *step) (score int32, hash uint64) {
+	tile, from, to := b[st.to]&tableMask, st.to&tableMask, blank&tableMask
+	shear := &s.shear[tile]
+	around := func(cells *[puzzle.Moves]uint8) int32 {
+		return int32(shear[b[cells[0]]&tableMask][0]) + int32(shear[b[cells[1]]&tableMask][1]) +
+			int32(shear[b[cells[2]]&tableMask][2]) + int32(shear[b[cells[3]]&tableMask][3])
+	}
+	score = int32(s.cost[tile][to]-s.cost[tile][from]) + around(&st.after) - around(&st.before)
+	homeLine := s.home[tile][st.axis&1]
+	if sign := bit(homeLine == st.enters) - bit(homeLine == st.leaves); sign != 0 {
+		score += sign * s.conflicts(b, tile, st.lines[(sign+1)>>1&1])
+	}
+	return score, s.salt[tile][from] ^ s.salt[tile][to]
+}

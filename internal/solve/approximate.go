@@ -1,0 +1,167 @@
+package solve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"batch/internal/beam"
+	"batch/internal/ida"
+	"batch/internal/manhattan"
+	"batch/internal/mem"
+	"batch/internal/puzzle"
+	"batch/internal/tables"
+)
+
+// beamsMemory is what the beams of a run may take together, unless one needs more.
+// Workers that get no beam of their own help with the others.
+const beamsMemory = 512 * mem.MiB
+
+var errEnoughProof = errors.New("the exact search has had its share")
+
+// beams lends out the solvers of a run, which bounds their memory.
+type beams struct {
+	mutex sync.Mutex
+	freed *sync.Cond
+	lent  mem.Size
+	idle  []*loan
+}
+
+type loan struct {
+	*beam.Solver
+	shape  puzzle.Shape
+	effort beam.Effort
+}
+
+// solveByBeam waits until there is memory for a beam, and runs it.
+func (e *Engine) solveByBeam(ctx context.Context, p *Problem, b puzzle.Board, effort beam.Effort) (path []byte, expanded int64, err error) {
+	l, err := e.borrowBeam(p.Shape, effort)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer e.returnBeam(l)
+	e.crew().Join()
+	defer e.crew().Leave()
+	path, expanded, err = l.Solve(ctx, p.Shape, b, p.Goal)
+	e.states.Add(expanded)
+	return path, expanded, err
+}
+
+func (e *Engine) borrowBeam(shape puzzle.Shape, effort beam.Effort) (*loan, error) {
+	need, spare := effort.Memory(shape), e.beamRoom()
+	if need > spare {
+		return nil, &tables.MemoryError{What: fmt.Sprintf("effort %d at %v", effort, shape), Need: need, Allowed: spare}
+	}
+	b := &e.beams
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	for b.lent > 0 && b.lent+need > min(spare, beamsMemory) {
+		b.freed.Wait()
+	}
+	b.lent += need
+	for len(b.idle) > 0 {
+		l := b.idle[len(b.idle)-1]
+		b.idle = b.idle[:len(b.idle)-1]
+		if l.shape == shape && l.effort == effort {
+			return l, nil
+		}
+	}
+	return &loan{beam.NewSolver(shape, effort, e.crew()), shape, effort}, nil
+}
+
+func (e *Engine) returnBeam(l *loan) {
+	b := &e.beams
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.lent -= l.effort.Memory(l.shape)
+	b.idle = append(b.idle, l)
+	b.freed.Broadcast()
+}
+
+// approximate is the method that gives a short path at once. It uses no tables,
+// so that its answers do not depend on the cache.
+type approximate struct {
+	engine  *Engine
+	problem Problem
+	parity  parity
+}
+
+func newApproximate(e *Engine, p Problem) *approximate { return &approximate{e, p, newParity(p)} }
+
+type approximateWorker struct {
+	*approximate
+	exact *manhattan.Searcher
+}
+
+func (a *approximate) NewWorker() Worker {
+	return &approximateWorker{a, manhattan.New(a.problem.Shape, a.problem.Goal)}
+}
+
+func (w *approximateWorker) Solve(ctx context.Context, b puzzle.Board, _ Want) (Result, error) {
+	if !w.parity.solvable(b) {
+		return Result{Outcome: Unsolvable}, nil
+	}
+	start, effort := time.Now(), beam.Effort(w.engine.Effort)
+	r, err := w.prove(ctx, b, effort)
+	if errors.Is(err, errEnoughProof) {
+		var expanded int64
+		r.Path, expanded, err = w.engine.solveByBeam(ctx, &w.problem, b, effort)
+		r.Moves = len(r.Path)
+		r.Nodes += expanded
+	}
+	r.Took = time.Since(start)
+	return r, err
+}
+
+// prove runs the exact search for a fixed number of states, on this worker alone.
+// That solves an easy board, and raises the lower bound of any other.
+func (w *approximateWorker) prove(ctx context.Context, b puzzle.Board, effort beam.Effort) (r Result, err error) {
+	const statesPerWidth = 8 // about a twentieth of the beam's time
+	allowed := int64(statesPerWidth * effort.Width(w.problem.Shape))
+	alone := ida.NewCrew(1)
+	alone.Join()
+	r.Moves, r.Path, err = w.exact.Solve(b, true, &ida.Control{
+		Crew:    alone,
+		OnBound: func(lower int) int { r.Lower = lower; return 0 },
+		Poll: func(states int) error {
+			r.Nodes += int64(states)
+			if r.Nodes > allowed {
+				return errEnoughProof
+			}
+			return ctx.Err()
+		},
+	})
+	r.Lower = max(r.Lower, r.Moves)
+	return r, err
+}
+
+// upperBound is the shortest path that a beam has found for a board in an exact
+// search. If it is tight, the last and largest round is not needed.
+type upperBound struct {
+	effort beam.Effort
+	moves  int
+}
+
+// improve tries a wider beam, if that costs no more than the search has so far.
+func (u *upperBound) improve(ctx context.Context, w *watch) int {
+	lower, tried := w.lower.Load(), u.effort
+	if u.moves == int(lower) {
+		return u.moves
+	}
+	for next := max(tried+1, 2); next <= beam.DefaultEffort && 2*lower*int64(next.Width(w.problem.Shape)) <= w.states.Load(); next++ {
+		u.effort = next
+	}
+	if u.effort == tried {
+		return u.moves
+	}
+	// This worker is in the crew already, and the beam counts it again.
+	w.engine.crew().Leave()
+	defer w.engine.crew().Join()
+	// Without memory for a beam, the search simply goes on.
+	if path, _, err := w.engine.solveByBeam(ctx, &w.problem, w.board, u.effort); err == nil && (u.moves == 0 || len(path) < u.moves) {
+		u.moves = len(path)
+	}
+	return u.moves
+}

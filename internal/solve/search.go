@@ -1,0 +1,219 @@
+package solve
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"batch/internal/ida"
+	"batch/internal/manhattan"
+	"batch/internal/pattern"
+	"batch/internal/puzzle"
+	"batch/internal/table"
+)
+
+// NoTimeLimit is the Config.TimeLimit that lets a search take as long as it needs.
+const NoTimeLimit time.Duration = math.MaxInt64
+
+// defaultTimeLimit is for boards of more than exactCells cells.
+const defaultTimeLimit = time.Minute
+
+var errTimeLimit = errors.New("the time limit is reached")
+
+// search is the exact method for any size: IDA*, with pattern databases where there are any.
+type search struct {
+	engine  *Engine
+	problem Problem
+	parity  parity
+	limit   time.Duration
+	ladder  *ladder
+	tables  []func() (*pattern.Tables, error) // of each tier, once the ladder has got it
+}
+
+// newSearch needs the engine's mutex.
+func newSearch(e *Engine, p Problem) *search {
+	key := table.KeyOf(p.Shape, p.Goal)
+	if e.ladders[key] == nil {
+		e.ladders[key] = newLadder(e, p)
+	}
+	s := &search{engine: e, problem: p, parity: newParity(p), ladder: e.ladders[key], limit: e.TimeLimitAt(p.Shape)}
+	for _, tier := range pattern.Tiers(p.Shape, p.Goal) {
+		s.tables = append(s.tables, sync.OnceValues(func() (_ *pattern.Tables, err error) {
+			words := map[pattern.Key][]uint64{}
+			for _, key := range tier.Keys() {
+				if words[key], err = e.Tables.Get(context.Background(), key); err != nil {
+					return nil, err
+				}
+			}
+			return tier.Tables(p.Shape, words, e.Kernel), nil
+		}))
+	}
+	return s
+}
+
+// TimeLimitAt returns the time that a searched board of a size may take.
+func (e *Engine) TimeLimitAt(shape puzzle.Shape) time.Duration {
+	switch {
+	case e.Effort > 0 || e.TimeLimit == 0 && shape.Cells() <= exactCells:
+		return NoTimeLimit
+	case e.TimeLimit == 0:
+		return defaultTimeLimit
+	}
+	return e.TimeLimit
+}
+
+type searchWorker struct {
+	*search
+	manhattan *manhattan.Searcher
+}
+
+func (s *search) NewWorker() Worker { return &searchWorker{search: s} }
+
+func (w *searchWorker) Solve(ctx context.Context, b puzzle.Board, want Want) (Result, error) {
+	if !w.parity.solvable(b) {
+		w.ladder.rung.Load().boards.Add(1)
+		return Result{Outcome: Unsolvable}, nil
+	}
+	watch := &watch{search: w.search, board: b, want: want}
+	defer watch.end()
+	for {
+		rung, err := w.ladder.current(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		r, err := w.solveOn(ctx, rung, watch)
+		r.Lower, r.Nodes, r.Took = max(r.Moves, int(watch.lower.Load())), watch.states.Load(), watch.took
+		switch {
+		case errors.Is(err, errClimb):
+			continue
+		case errors.Is(err, errTimeLimit) && rung.rescues():
+			rung.due.Store(true)
+			continue
+		case errors.Is(err, errTimeLimit):
+			r.Outcome, r.Limit, err = TimedOut, w.limit, nil
+		case errors.Is(err, ida.ErrBeyond):
+			r.Outcome, err = Solvable, nil
+		}
+		rung.boards.Add(1)
+		return r, err
+	}
+}
+
+func (w *searchWorker) solveOn(ctx context.Context, rung *rung, watch *watch) (r Result, err error) {
+	var solver interface {
+		Solve(puzzle.Board, bool, *ida.Control) (int, []byte, error)
+	}
+	if rung.tier != noTables {
+		if solver, err = w.tables[rung.tier](); err != nil {
+			return r, err
+		}
+	} else {
+		if w.manhattan == nil {
+			w.manhattan = manhattan.New(w.problem.Shape, w.problem.Goal)
+		}
+		solver = w.manhattan
+	}
+
+	crew := w.engine.crew()
+	crew.Join()
+	defer crew.Leave()
+	// The clock starts once the tables are there.
+	start := time.Now()
+	watch.restart(start)
+	control := &ida.Control{
+		Crew: crew, Within: watch.want.Within,
+		Poll:    func(states int) error { return watch.poll(ctx, rung, states) },
+		OnBound: func(lower int) int { return watch.bound(ctx, rung, lower) },
+	}
+	moves, path, err := solver.Solve(watch.board, watch.want.Path, control)
+	watch.took += time.Since(start)
+	if err != nil {
+		return r, err
+	}
+	return Result{Moves: moves, Path: path}, nil
+}
+
+// watch follows the search of one board.
+type watch struct {
+	*search
+	board  puzzle.Board
+	want   Want
+	lower  atomic.Int64
+	states atomic.Int64
+	took   time.Duration
+	upper  upperBound
+
+	mutex    sync.Mutex
+	start    time.Time
+	lastPoll time.Time
+	spent    time.Duration // towards the limit
+	listed   bool
+}
+
+func (w *watch) restart(now time.Time) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.start.IsZero() {
+		w.start = now
+	}
+	w.lastPoll, w.spent = now, 0
+}
+
+func (w *watch) poll(ctx context.Context, rung *rung, states int) error {
+	const worthListing = 100 * time.Millisecond
+	w.states.Add(int64(states))
+	w.engine.states.Add(int64(states))
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	// With more workers than processors, a board is charged only for its share of them.
+	now := time.Now()
+	w.spent += time.Duration(float64(now.Sub(w.lastPoll)) * w.engine.crew().CPUShare())
+	w.lastPoll = now
+	if !w.listed && now.Sub(w.start) > worthListing {
+		w.listed = true
+		w.engine.watches.Store(w, nil)
+	}
+	climb := rung.charge(states, &w.want)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case w.spent > w.limit:
+		return errTimeLimit
+	}
+	return climb
+}
+
+func (w *watch) bound(ctx context.Context, rung *rung, lower int) (upper int) {
+	w.lower.Store(max(w.lower.Load(), int64(lower)))
+	if w.want.Path || rung.tier == noTables && rung.next != noTables {
+		return 0
+	}
+	return w.upper.improve(ctx, w)
+}
+
+func (w *watch) end() {
+	if w.listed {
+		w.engine.watches.Delete(w)
+	}
+}
+
+// Progress is how far the search of one board has come.
+type Progress struct {
+	Board  int64
+	Lower  int
+	States int64
+	Time   time.Duration
+}
+
+// Hardest returns the progress of the first board that has been searched for a while, if there is one.
+func (e *Engine) Hardest() (p Progress, found bool) {
+	for key := range e.watches.Range {
+		if w, _ := key.(*watch); !found || w.want.Number < p.Board {
+			p, found = Progress{w.want.Number, int(w.lower.Load()), w.states.Load(), time.Since(w.start)}, true
+		}
+	}
+	return p, found
+}
