@@ -14,7 +14,7 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// lanes is puzzle.Lanes, and cells the size of the one board that has kernels.
+// lanes is puzzle.Lanes, and cells the size of the board that has kernels of its own.
 const (
 	lanes = 32
 	cells = 9
@@ -23,8 +23,8 @@ const (
 func main() {
 	flag.Parse()
 	kernels := map[string][]func(*target){
-		"rank":     {indexes},
-		"fastpath": {gatherAll, compact},
+		"rank":     {indexes, indexesOfAnySize},
+		"fastpath": {gatherAll, packAll},
 		"pattern":  {expansion},
 		"table":    {lookUp},
 		"format":   {spellBoth},

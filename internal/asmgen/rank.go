@@ -79,3 +79,96 @@ func indexes(*target) {
 	VZEROUPPER()
 	RET()
 }
+
+// indexesOfAnySize is indexes with loops, which keep the tiles in memory.
+func indexesOfAnySize(t *target) {
+	allOnes, lowBit := constant("allOnes", 0xff), constant("lowBit", 1)
+	field := func(name string) int { return t.offset("vectorPlan", name) }
+
+	TEXT("indexesOfAnySizeAVX2", 0, "func(dst []uint32, groups []uint8, plan *byte)")
+	dst, src, left, plan := slice("dst"), slice("groups"), length("dst"), pointer("plan")
+	tiles := AllocLocal(t.constant("MaxCells") * lanes)
+	scratch := AllocLocal(lanes)
+	last := word8(plan.Offset(field("cells"))) // becomes the offset of the last cell's row
+	DECQ(last)
+	SHLQ(U8(5), last)
+	names, oddAt := YMM(), YMM()
+	VBROADCASTI128(plan.Offset(field("names")), names)
+	VBROADCASTI128(plan.Offset(field("oddAt")), oddAt)
+	cellOf := func(row GPVirtual) VecVirtual {
+		cell := copyOf(row)
+		SHRQ(U8(5), cell)
+		source := word8(plan.Offset(field("source")).Idx(cell, 1))
+		SHLQ(U8(5), source)
+		return op(VPSHUFB, src.Idx(source, 1), names)
+	}
+	widen := func(bytes VecVirtual, use func(quarter int, words VecVirtual)) {
+		VMOVDQU(bytes, scratch)
+		for quarter := range 4 {
+			words := YMM()
+			VPMOVZXBD(scratch.Offset(8*quarter), words)
+			use(quarter, words)
+		}
+	}
+	broadcast := func(m Mem) VecVirtual {
+		v := YMM()
+		VPBROADCASTD(m, v)
+		return v
+	}
+	JMP(LabelRef("test"))
+
+	Label("group")
+	Comment("Close the gap that the blank leaves, counting the cells before it.")
+	row := GP64()
+	XORQ(row, row)
+	passed, blank, this := zero(), zero(), cellOf(row)
+	Label("gap")
+	VPOR(op(VPCMPEQB, zero(), this), passed, passed)
+	VPSUBB(op3(VPXOR, allOnes, passed), blank, blank)
+	ADDQ(U8(lanes), row)
+	next := cellOf(row)
+	VPBLENDVB(passed, next, this, this)
+	VMOVDQU(this, tiles.Offset(-lanes).Idx(row, 1))
+	VMOVDQA(next, this)
+	CMPQ(row, last)
+	JLT(LabelRef("gap"))
+
+	var sums [4]VecVirtual
+	plane := broadcast(plan.Offset(field("plane")))
+	widen(blank, func(quarter int, words VecVirtual) { sums[quarter] = op(VPMULLD, plane, words) })
+	odd := op(VPSHUFB, blank, oddAt)
+
+	Comment("A Lehmer digit counts the later tiles that are smaller.")
+	weights, later := GP64(), GP64()
+	LEAQ(plan.Offset(field("weights")), weights)
+	MOVQ(U32(lanes), row) // that of the tile after the digit's
+	Label("digit")
+	tile, digit := load(tiles.Offset(-lanes).Idx(row, 1)), zero()
+	MOVQ(row, later)
+	Label("compare")
+	VPSUBB(op(VPCMPGTB, tiles.Idx(later, 1), tile), digit, digit)
+	ADDQ(U8(lanes), later)
+	CMPQ(later, last)
+	JLT(LabelRef("compare"))
+	VPXOR(digit, odd, odd)
+	weight := broadcast(Mem{Base: weights})
+	widen(digit, func(quarter int, words VecVirtual) { VPADDD(op(VPMULLD, weight, words), sums[quarter], sums[quarter]) })
+	ADDQ(U8(4), weights)
+	ADDQ(U8(lanes), row)
+	CMPQ(row, last)
+	JLT(LabelRef("digit"))
+
+	unsolvable := broadcast(plan.Offset(field("unsolvable")))
+	widen(op3(VPAND, lowBit, odd), func(quarter int, words VecVirtual) {
+		VPBLENDVB(op(VPCMPGTD, zero(), words), unsolvable, sums[quarter], sums[quarter])
+		VMOVDQU(sums[quarter], dst.Offset(lanes*quarter))
+	})
+	LEAQ(src.Idx(last, 1).Offset(lanes), src.Base)
+	ADDQ(U32(4*lanes), dst.Base)
+
+	Label("test")
+	SUBQ(U8(lanes), left)
+	JGE(LabelRef("group"))
+	VZEROUPPER()
+	RET()
+}

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"encoding/binary"
 	"slices"
 	"strconv"
 
@@ -30,6 +29,8 @@ const (
 	// maxSpelledLine is the longest line, so that four fit a kernel's stores.
 	maxSpelledLine = 12
 	spellSlack     = 4 * maxSpelledLine
+	// windowSize lets a line start at any offset that a byte holds.
+	windowSize = 256 + 16
 	// minBulk is how many answers repay a kernel's tables.
 	minBulk = 2048
 )
@@ -57,7 +58,7 @@ func (w *Wording) Speller(kernel simd.Kernel, most int) *Speller {
 // Append writes a line for each number of moves.
 func (s *Speller) Append(dst []byte, moves []uint8) []byte {
 	n := len(dst)
-	dst = slices.Grow(dst, len(moves)*s.widest+spellSlack)
+	dst = slices.Grow(dst, len(moves)*s.widest+max(spellSlack, windowSize))
 	dst = dst[:cap(dst)]
 	if s.bulk != nil && len(moves) >= minBulk {
 		taken, written := s.bulk(dst[n:], moves)
@@ -69,12 +70,26 @@ func (s *Speller) Append(dst []byte, moves []uint8) []byte {
 
 // spell copies a fixed 16 bytes for each answer and steps on by its true length.
 func spell(dst []byte, moves []uint8, words *[256][16]byte) (n int) {
+	// Eight lines are so short that a byte holds any offset, which spares the bounds checks.
+	for ; len(moves) >= 8; moves = moves[8:] {
+		window, at := (*[windowSize]byte)(dst[n:]), uint8(0)
+		put := func(m uint8) {
+			line, start := &words[m], int(at)
+			at += line[15]
+			*(*[16]byte)(window[start : start+16 : start+16]) = *line
+		}
+		put(moves[0])
+		put(moves[1])
+		put(moves[2])
+		put(moves[3])
+		put(moves[4])
+		put(moves[5])
+		put(moves[6])
+		put(moves[7])
+		n += int(at)
+	}
 	for _, m := range moves {
-		low, high := binary.LittleEndian.Uint64(words[m][:]), binary.LittleEndian.Uint64(words[m][8:])
-		out := (*[16]byte)(dst[n : n+16 : n+16])
-		binary.LittleEndian.PutUint64(out[:], low)
-		binary.LittleEndian.PutUint64(out[8:], high)
-		n += int(high >> 56)
+		n += copy(dst[n:], words[m][:words[m][15]])
 	}
 	return n
 }

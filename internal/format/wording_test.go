@@ -68,3 +68,19 @@ func FuzzJSONKeepsNamesAsText(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkSpell(b *testing.B) {
+	r, moves := reference.Random(1), make([]uint8, 8192)
+	for i := range moves {
+		moves[i] = []uint8{uint8(r.IntN(32)), Unsolved}[r.IntN(2)]
+	}
+	for _, kernel := range simd.Available() {
+		b.Run(kernel.String(), func(b *testing.B) {
+			speller, text := (&Wording{Print: Moves, Unsolvable: "impossible"}).Speller(kernel, 31), []byte(nil)
+			for b.Loop() {
+				text = speller.Append(text[:0], moves)
+			}
+			reference.ReportPerBoard(b, len(moves))
+		})
+	}
+}

@@ -30,6 +30,12 @@ func (d Distances) Half(state uint32) uint8 {
 	return uint8(half)
 }
 
+// Touch brings the words of a state into the processor's cache. Its result only keeps the loads alive.
+func (d Distances) Touch(state uint32) uint8 {
+	first := int(state/64) * d.Bits
+	return uint8(d.Words[first] + d.Words[first+d.Bits-1])
+}
+
 // Below returns the states of a bitmap word for which Half is less than limit.
 func (d Distances) Below(word, limit int) uint64 {
 	if limit>>d.Bits != 0 {

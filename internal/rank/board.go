@@ -18,12 +18,13 @@ type Ranker struct {
 // New returns the ranker for a frame of at most MaxCells cells.
 func New(frame puzzle.Frame, kernel simd.Kernel) *Ranker {
 	cells := frame.Shape.Cells()
-	r := &Ranker{Frame: frame, indexGroups: kernels[kernel].forCells(cells), plane: uint32(Words(cells-1) * 64)}
+	r := &Ranker{Frame: frame, plane: uint32(Words(cells-1) * 64)}
 	for cell := range cells {
 		r.oddAt |= uint16(SolvableParity(frame.Shape, cell, frame.Blank)) << cell
 		r.names[cell] = frame.Tile[cell]
 		r.turns = r.turns || int(frame.Tile[cell]) != cell || int(frame.Source[cell]) != cell
 	}
+	r.indexGroups = kernels[kernel](r)
 	return r
 }
 

@@ -249,3 +249,135 @@ test:
 	JGE  group
 	VZEROUPPER
 	RET
+
+DATA allOnes<>+0(SB)/8, $0xffffffffffffffff
+DATA allOnes<>+8(SB)/8, $0xffffffffffffffff
+DATA allOnes<>+16(SB)/8, $0xffffffffffffffff
+DATA allOnes<>+24(SB)/8, $0xffffffffffffffff
+GLOBL allOnes<>(SB), RODATA|NOPTR, $32
+
+DATA lowBit<>+0(SB)/8, $0x0101010101010101
+DATA lowBit<>+8(SB)/8, $0x0101010101010101
+DATA lowBit<>+16(SB)/8, $0x0101010101010101
+DATA lowBit<>+24(SB)/8, $0x0101010101010101
+GLOBL lowBit<>(SB), RODATA|NOPTR, $32
+
+// func indexesOfAnySizeAVX2(dst []uint32, groups []uint8, plan *byte)
+// Requires: AVX, AVX2
+TEXT ·indexesOfAnySizeAVX2(SB), $416-56
+	MOVQ           dst_base+0(FP), AX
+	MOVQ           groups_base+24(FP), CX
+	MOVQ           dst_len+8(FP), DX
+	MOVQ           plan+48(FP), BX
+	MOVBQZX        104(BX), SI
+	DECQ           SI
+	SHLQ           $0x05, SI
+	VBROADCASTI128 (BX), Y0
+	VBROADCASTI128 16(BX), Y1
+	JMP            test
+
+group:
+	// Close the gap that the blank leaves, counting the cells before it.
+	XORQ    DI, DI
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVQ    DI, R8
+	SHRQ    $0x05, R8
+	MOVBQZX 32(BX)(R8*1), R8
+	SHLQ    $0x05, R8
+	VPSHUFB (CX)(R8*1), Y0, Y4
+
+gap:
+	VPXOR        Y5, Y5, Y5
+	VPCMPEQB     Y5, Y4, Y5
+	VPOR         Y5, Y2, Y2
+	VPXOR        allOnes<>+0(SB), Y2, Y5
+	VPSUBB       Y5, Y3, Y3
+	ADDQ         $0x20, DI
+	MOVQ         DI, R8
+	SHRQ         $0x05, R8
+	MOVBQZX      32(BX)(R8*1), R8
+	SHLQ         $0x05, R8
+	VPSHUFB      (CX)(R8*1), Y0, Y5
+	VPBLENDVB    Y2, Y5, Y4, Y4
+	VMOVDQU      Y4, -32(SP)(DI*1)
+	VMOVDQA      Y5, Y4
+	CMPQ         DI, SI
+	JLT          gap
+	VPBROADCASTD 96(BX), Y2
+	VMOVDQU      Y3, 384(SP)
+	VPMOVZXBD    384(SP), Y4
+	VPMULLD      Y2, Y4, Y4
+	VPMOVZXBD    392(SP), Y5
+	VPMULLD      Y2, Y5, Y5
+	VPMOVZXBD    400(SP), Y6
+	VPMULLD      Y2, Y6, Y6
+	VPMOVZXBD    408(SP), Y7
+	VPMULLD      Y2, Y7, Y2
+	VPSHUFB      Y3, Y1, Y3
+
+	// A Lehmer digit counts the later tiles that are smaller.
+	LEAQ 48(BX), R8
+	MOVQ $0x00000020, DI
+
+digit:
+	VMOVDQU -32(SP)(DI*1), Y7
+	VPXOR   Y8, Y8, Y8
+	MOVQ    DI, R9
+
+compare:
+	VPCMPGTB     (SP)(R9*1), Y7, Y9
+	VPSUBB       Y9, Y8, Y8
+	ADDQ         $0x20, R9
+	CMPQ         R9, SI
+	JLT          compare
+	VPXOR        Y8, Y3, Y3
+	VPBROADCASTD (R8), Y7
+	VMOVDQU      Y8, 384(SP)
+	VPMOVZXBD    384(SP), Y8
+	VPMULLD      Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPMOVZXBD    392(SP), Y8
+	VPMULLD      Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
+	VPMOVZXBD    400(SP), Y8
+	VPMULLD      Y7, Y8, Y8
+	VPADDD       Y8, Y6, Y6
+	VPMOVZXBD    408(SP), Y8
+	VPMULLD      Y7, Y8, Y7
+	VPADDD       Y7, Y2, Y2
+	ADDQ         $0x04, R8
+	ADDQ         $0x20, DI
+	CMPQ         DI, SI
+	JLT          digit
+	VPBROADCASTD 100(BX), Y7
+	VPAND        lowBit<>+0(SB), Y3, Y3
+	VMOVDQU      Y3, 384(SP)
+	VPMOVZXBD    384(SP), Y3
+	VPXOR        Y8, Y8, Y8
+	VPCMPGTD     Y8, Y3, Y3
+	VPBLENDVB    Y3, Y7, Y4, Y4
+	VMOVDQU      Y4, (AX)
+	VPMOVZXBD    392(SP), Y3
+	VPXOR        Y4, Y4, Y4
+	VPCMPGTD     Y4, Y3, Y3
+	VPBLENDVB    Y3, Y7, Y5, Y5
+	VMOVDQU      Y5, 32(AX)
+	VPMOVZXBD    400(SP), Y3
+	VPXOR        Y4, Y4, Y4
+	VPCMPGTD     Y4, Y3, Y3
+	VPBLENDVB    Y3, Y7, Y6, Y6
+	VMOVDQU      Y6, 64(AX)
+	VPMOVZXBD    408(SP), Y3
+	VPXOR        Y4, Y4, Y4
+	VPCMPGTD     Y4, Y3, Y3
+	VPBLENDVB    Y3, Y7, Y2, Y2
+	VMOVDQU      Y2, 96(AX)
+	LEAQ         32(CX)(SI*1), CX
+	ADDQ         $0x00000080, AX
+
+test:
+	SUBQ $0x20, DX
+	JGE  group
+	VZEROUPPER
+	RET

@@ -92,3 +92,18 @@ func TestShiftEqualsCarryingEachOrder(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkIndexes(b *testing.B) {
+	for _, shape := range []puzzle.Shape{puzzle.Square(3), {Rows: 3, Cols: 4}} {
+		boards := reference.ShuffledBoards(shape, 1024)
+		for _, kernel := range simd.Available() {
+			b.Run(shape.String()+"/"+kernel.String(), func(b *testing.B) {
+				ranker, indexes := New(puzzle.Canonical(shape, shape.Ordered(shape.Cells()-1)), kernel), make([]uint32, boards.Len)
+				for b.Loop() {
+					ranker.Indexes(indexes, boards)
+				}
+				reference.ReportPerBoard(b, boards.Len)
+			})
+		}
+	}
+}

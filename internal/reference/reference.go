@@ -102,6 +102,15 @@ func Shuffled(r *rand.Rand, shape puzzle.Shape) puzzle.Board {
 	return b
 }
 
+// ShuffledBoards returns the same n arrangements every time.
+func ShuffledBoards(shape puzzle.Shape, n int) *puzzle.Boards {
+	r, boards := Random(1), &puzzle.Boards{Cells: shape.Cells()}
+	for range n {
+		boards.Add(Shuffled(r, shape))
+	}
+	return boards
+}
+
 // Scrambled returns a board after some random moves.
 func Scrambled(r *rand.Rand, shape puzzle.Shape, b puzzle.Board, moves int) puzzle.Board {
 	for before := b; moves > 0; {

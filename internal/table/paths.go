@@ -75,7 +75,7 @@ func (v *View) Paths(paths *puzzle.Paths, distances []uint8, boards *puzzle.Boar
 	var cells [rank.MaxCells]uint8
 	for first := 0; first < boards.Len; first += len(scratch) {
 		part := boards.Slice(first, min(len(scratch), boards.Len-first))
-		v.Distances(distances[first:], &part, scratch)
+		v.rankAndLookUp(distances[first:], &part, scratch)
 		// A loop of its own lets the cache misses overlap.
 		for i, index := range scratch[:part.Len] {
 			known[i] = v.recall(index)

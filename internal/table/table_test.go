@@ -235,3 +235,52 @@ func TestLongTwelveCellTableHoldsItsInvariants(t *testing.T) {
 		t.Errorf("%d boards checked and %d reached", sum(checked), sum(counts))
 	}
 }
+
+func TestTheDirectTableEqualsRanking(t *testing.T) {
+	shape, boards, b := puzzle.Square(3), puzzle.Boards{Cells: 9}, make(puzzle.Board, 9)
+	for n := range rank.Factorial(9) + 5 {
+		rank.Arrange(b, n%rank.Factorial(9))
+		boards.Add(b)
+	}
+	goal := reference.Shuffled(reference.Random(4), shape)
+	key := KeyOf(shape, goal)
+	view := New(key, reference.Must(key.Search(t.Context(), frontier.Options{Workers: 1})).Distances.Words).View(shape, goal, simd.Portable)
+	want, got := make([]uint8, boards.Len), make([]uint8, boards.Len)
+	view.rankAndLookUp(want, &boards, new(Scratch))
+	for range directRepaid/boards.Len + 1 {
+		clear(got)
+		if view.Distances(got, &boards, new(Scratch)); !slices.Equal(got, want) {
+			t.Fatal("the distances differ")
+		}
+	}
+	if view.direct.table.Load() == nil {
+		t.Error("no direct table was built")
+	}
+}
+
+func BenchmarkDistances(b *testing.B) {
+	for _, shape := range []puzzle.Shape{puzzle.Square(3), {Rows: 3, Cols: 4}} {
+		goal := shape.Ordered(shape.Cells() - 1)
+		key, boards := KeyOf(shape, goal), reference.ShuffledBoards(shape, 1<<20)
+		table := New(key, reference.Must(key.Search(b.Context(), frontier.Options{Workers: 2})).Distances.Words)
+		for _, kernel := range simd.Available() {
+			b.Run(shape.String()+"/"+kernel.String(), func(b *testing.B) {
+				view, distances, scratch := table.View(shape, goal, kernel), make([]uint8, boards.Len), new(Scratch)
+				for b.Loop() {
+					view.Distances(distances, boards, scratch)
+				}
+				reference.ReportPerBoard(b, boards.Len)
+			})
+		}
+	}
+}
+
+func BenchmarkSearch(b *testing.B) {
+	for _, key := range []Key{{puzzle.Square(3), 8}, {puzzle.Shape{Rows: 5, Cols: 2}, 9}} {
+		b.Run(key.String(), func(b *testing.B) {
+			for b.Loop() {
+				reference.Must(key.Search(b.Context(), frontier.Options{Workers: 1}))
+			}
+		})
+	}
+}

@@ -17,6 +17,7 @@ type View struct {
 	ranker     *rank.Ranker
 	odd        [rank.MaxCells]uint8 // Table.oddDistance
 	lookUp     func(dst []uint8, indexes []uint32)
+	direct     *lazyDirect     // or nil
 	remembered []atomic.Uint64 // a packedPath for each index, or nil
 }
 
@@ -30,6 +31,9 @@ func (t *Table) View(shape puzzle.Shape, goal puzzle.Board, kernel simd.Kernel) 
 	v := &View{table: t, shape: shape, goal: goal, neighbours: shape.Neighbours(), ranker: rank.New(puzzle.Canonical(shape, goal), kernel)}
 	for blank := range shape.Cells() {
 		v.odd[blank] = t.oddDistance(blank)
+	}
+	if kernel == simd.Portable && shape.Cells() == directCells {
+		v.direct = new(lazyDirect)
 	}
 	switch {
 	case t.flat == nil:
@@ -61,6 +65,17 @@ type Scratch [1024]uint32
 
 // Distances writes the Distance of every board to dst.
 func (v *View) Distances(dst []uint8, boards *puzzle.Boards, scratch *Scratch) {
+	if v.direct != nil {
+		if table := v.direct.after(boards.Len, v); table != nil {
+			table.lookUp(dst, boards, scratch)
+			return
+		}
+	}
+	v.rankAndLookUp(dst, boards, scratch)
+}
+
+// rankAndLookUp is Distances by way of indexes. It leaves the last of those in scratch.
+func (v *View) rankAndLookUp(dst []uint8, boards *puzzle.Boards, scratch *Scratch) {
 	for first := 0; first < boards.Len; first += len(scratch) {
 		part := boards.Slice(first, min(len(scratch), boards.Len-first))
 		v.ranker.Indexes(scratch[:], &part)
@@ -94,13 +109,22 @@ func lookUpFlat(dst []uint8, flat *[flatSpan]uint8, indexes []uint32) {
 }
 
 func (v *View) lookUpSliced(dst []uint8, indexes []uint32) {
-	// A first short loop only touches the table, so that many cache misses overlap.
-	words, bits, last := v.table.dist.Words, v.table.dist.Bits, v.ranker.Unsolvable()-1
+	// The solvable boards are listed without a branch, which would be wrong half the time.
+	var places [len(Scratch{})]uint16
+	solvable, unsolvable := 0, v.ranker.Unsolvable()
 	for i, index := range indexes {
-		at := int(min(index, last)/64) * bits
-		dst[i] = uint8(words[at] + words[at+bits-1])
+		dst[i] = Unsolvable
+		places[solvable%len(places)] = uint16(i)
+		if index != unsolvable {
+			solvable++
+		}
 	}
-	for i, index := range indexes {
-		dst[i] = v.at(index)
+	// A short loop only touches the table, so that many cache misses overlap.
+	dist, plane := v.table.dist, v.ranker.Plane()
+	for _, i := range places[:solvable] {
+		dst[i] = dist.Touch(indexes[i])
+	}
+	for _, i := range places[:solvable] {
+		dst[i] = 2*dist.Half(indexes[i]) + v.odd[indexes[i]/plane]
 	}
 }

@@ -59,6 +59,12 @@ type LineList []int64
 // Line implements Locator.
 func (l LineList) Line(board int) int64 { return l[board] }
 
+// EvenLines is the Locator of boards that each take the same number of lines.
+type EvenLines struct{ First, Step int64 }
+
+// Line implements Locator.
+func (e EvenLines) Line(board int) int64 { return e.First + int64(board)*e.Step }
+
 // Count returns the number of boards, a bad one included.
 func (b *Batch) Count() int {
 	if b.Fault != nil {

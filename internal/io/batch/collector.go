@@ -169,10 +169,14 @@ func (c *Collector) RunRoom(size int) []byte {
 	return c.runs[len(c.runs):][:size]
 }
 
-// AddRun adds boards that a fast path has written to the first size bytes of RunRoom.
+// AddRun adds boards that a fast path has written to the first size bytes of RunRoom. It copies their rows.
 func (c *Collector) AddRun(run Batch, size int) {
 	c.seal()
 	c.runs = c.runs[:len(c.runs)+size]
+	if run.Rows != nil {
+		c.rows = append(c.rows, run.Rows...)
+		run.Rows, run.Text = c.rows[len(c.rows)-run.Len:], c.Text
+	}
 	c.batches = append(c.batches, run)
 }
 

@@ -26,13 +26,13 @@ type digitTemplate struct {
 	cells  []uint8 // offsets
 	words  []fixedWord
 	tileOf [256]uint8
-	groups groupKernel // or nil
+	groups groupKernel
 }
 
 // fixedWord covers eight bytes of a record.
 type fixedWord struct{ literal, fixed uint64 }
 
-// groupKernel converts whole groups of 3x3 records, and returns how many it did
+// groupKernel converts whole groups of records, and returns how many it did
 // before the first with a fault.
 type groupKernel func(dst, src []byte, stride, groups int) int
 
@@ -45,12 +45,12 @@ type layout struct {
 
 // kernelSet is the inner loops of this package.
 type kernelSet struct {
-	// newGroupKernel may return nil.
 	newGroupKernel func(*digitTemplate, layout) groupKernel
 	compactDigits  func(dst, text []byte) (cells int, lineEnds int64)
+	dropTens       tensKernel // or nil: without vectors, reading cell by cell is faster
 }
 
-var kernels = simd.Table[kernelSet]{simd.Portable: {newScalarKernel, compactPortably}}
+var kernels = simd.Table[kernelSet]{simd.Portable: {newScalarKernel, compactPortably, nil}}
 
 func learnDigits(sample Sample, kernel simd.Kernel) *digitTemplate {
 	isWide := func(cell token.Cell) bool { return cell.Size > 1 }
@@ -74,17 +74,7 @@ func learnDigits(sample Sample, kernel simd.Kernel) *digitTemplate {
 
 func newDigitTemplate(record []byte, cells []uint8, blanks string, kernel simd.Kernel) *digitTemplate {
 	t := &digitTemplate{size: len(record), cells: cells}
-	literal, fixed := make([]byte, len(record)+8), make([]byte, len(record)+8)
-	for i, c := range record {
-		literal[i], fixed[i] = c, 0xff
-	}
-	for _, at := range cells {
-		// XOR with such a literal makes a digit its tile.
-		literal[at], fixed[at] = record[at]&joinedMark|'0', joinedMark
-	}
-	for at := 0; at < len(record); at += 8 {
-		t.words = append(t.words, fixedWord{binary.LittleEndian.Uint64(literal[at:]), binary.LittleEndian.Uint64(fixed[at:])})
-	}
+	literal, fixed := t.fixAround(record, joinedMark)
 	for marked := range t.tileOf {
 		switch c := byte(marked) &^ joinedMark; {
 		case strings.IndexByte(blanks, c) >= 0:
@@ -95,10 +85,24 @@ func newDigitTemplate(record []byte, cells []uint8, blanks string, kernel simd.K
 			t.tileOf[marked] = noTile
 		}
 	}
-	if len(cells) == 9 {
-		t.groups = kernels[kernel].newGroupKernel(t, layout{literal[:len(record)], fixed[:len(record)], cells, blanks})
-	}
+	t.groups = kernels[kernel].newGroupKernel(t, layout{literal, fixed, cells, blanks})
 	return t
+}
+
+// fixAround makes the words that hold a text to a record, but for the bits of its cells outside a mask.
+func (t *digitTemplate) fixAround(record []byte, cellMask byte) (literal, fixed []byte) {
+	literal, fixed = make([]byte, len(record)+8), make([]byte, len(record)+8)
+	for i, c := range record {
+		literal[i], fixed[i] = c, 0xff
+	}
+	for _, at := range t.cells {
+		// XOR with such a literal makes a digit its tile.
+		literal[at], fixed[at] = record[at]&cellMask|'0', cellMask
+	}
+	for at := 0; at < len(record); at += 8 {
+		t.words = append(t.words, fixedWord{binary.LittleEndian.Uint64(literal[at:]), binary.LittleEndian.Uint64(fixed[at:])})
+	}
+	return literal[:len(record)], fixed[:len(record)]
 }
 
 func (t *digitTemplate) Size() int { return t.size }
@@ -122,9 +126,6 @@ func (t *digitTemplate) Read(lane, text []byte) bool {
 
 func (t *digitTemplate) Gather(dst, src []byte, stride, n int) int {
 	dst, src = dst[:puzzle.GroupBytes(n, len(t.cells))], withSlack(src, max(0, n-1)*stride+t.size)
-	done := 0
-	if t.groups != nil {
-		done = puzzle.Lanes * t.groups(dst, src, stride, n/puzzle.Lanes)
-	}
+	done := puzzle.Lanes * t.groups(dst, src, stride, n/puzzle.Lanes)
 	return gatherOneByOne(t, len(t.cells), dst, src, stride, done, n)
 }

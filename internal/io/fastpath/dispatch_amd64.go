@@ -5,7 +5,7 @@ import (
 	"batch/internal/simd"
 )
 
-// These are groupKernels for records of up to 16, 32, 48 and 64 bytes.
+// These are groupKernels for 3x3 records of up to 16, 32, 48 and 64 bytes.
 
 //go:noescape
 func gather16AVX2(dst []uint8, src []byte, stride int, groups int, plan *gatherPlan) int
@@ -25,7 +25,12 @@ func gather64AVX2(dst []uint8, src []byte, stride int, groups int, plan *gatherP
 //go:noescape
 func compactAVX2(dst []byte, src []byte, steps int, separators *[16]uint8) (cells int, lines int)
 
-func init() { kernels[simd.AVX2] = kernelSet{newVectorKernel, compactByVectors} }
+// dropTensAVX2 is a tensKernel.
+//
+//go:noescape
+func dropTensAVX2(dst []byte, src []byte, stride int, size int, n int)
+
+func init() { kernels[simd.AVX2] = kernelSet{newVectorKernel, compactByVectors, dropTensAVX2} }
 
 const (
 	pieceSize = 16
@@ -46,9 +51,9 @@ type gatherPlan struct {
 	blanks [maxBlanks]vector
 }
 
-func newVectorKernel(_ *digitTemplate, l layout) groupKernel {
-	if len(l.literal) > maxPieces*pieceSize {
-		return nil
+func newVectorKernel(t *digitTemplate, l layout) groupKernel {
+	if len(l.cells) != 9 || len(l.literal) > maxPieces*pieceSize {
+		return newScalarKernel(t, l)
 	}
 	const pickNothing, allTiles = 0x80, 1 ^ 2 ^ 3 ^ 4 ^ 5 ^ 6 ^ 7 ^ 8
 	plan := new(gatherPlan)

@@ -1698,29 +1698,11 @@ end:
 	VZEROUPPER
 	RET
 
-DATA lf<>+0(SB)/8, $0x0a0a0a0a0a0a0a0a
-DATA lf<>+8(SB)/8, $0x0a0a0a0a0a0a0a0a
-DATA lf<>+16(SB)/8, $0x0a0a0a0a0a0a0a0a
-DATA lf<>+24(SB)/8, $0x0a0a0a0a0a0a0a0a
-GLOBL lf<>(SB), RODATA|NOPTR, $32
-
-DATA cr<>+0(SB)/8, $0x0d0d0d0d0d0d0d0d
-DATA cr<>+8(SB)/8, $0x0d0d0d0d0d0d0d0d
-DATA cr<>+16(SB)/8, $0x0d0d0d0d0d0d0d0d
-DATA cr<>+24(SB)/8, $0x0d0d0d0d0d0d0d0d
-GLOBL cr<>(SB), RODATA|NOPTR, $32
-
 DATA lastASCII<>+0(SB)/8, $0x7f7f7f7f7f7f7f7f
 DATA lastASCII<>+8(SB)/8, $0x7f7f7f7f7f7f7f7f
 DATA lastASCII<>+16(SB)/8, $0x7f7f7f7f7f7f7f7f
 DATA lastASCII<>+24(SB)/8, $0x7f7f7f7f7f7f7f7f
 GLOBL lastASCII<>(SB), RODATA|NOPTR, $32
-
-DATA lowNibble<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA lowNibble<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA lowNibble<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA lowNibble<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL lowNibble<>(SB), RODATA|NOPTR, $32
 
 DATA topBit<>+0(SB)/8, $0x8080808080808080
 DATA topBit<>+8(SB)/8, $0x8080808080808080
@@ -1728,11 +1710,11 @@ DATA topBit<>+16(SB)/8, $0x8080808080808080
 DATA topBit<>+24(SB)/8, $0x8080808080808080
 GLOBL topBit<>(SB), RODATA|NOPTR, $32
 
-DATA rowBit<>+0(SB)/8, $0x8040201008040201
-DATA rowBit<>+8(SB)/8, $0x0000000000000000
-DATA rowBit<>+16(SB)/8, $0x8040201008040201
-DATA rowBit<>+24(SB)/8, $0x0000000000000000
-GLOBL rowBit<>(SB), RODATA|NOPTR, $32
+DATA highHalf<>+0(SB)/8, $0x0000000000000000
+DATA highHalf<>+8(SB)/8, $0x0808080808080808
+DATA highHalf<>+16(SB)/8, $0x0000000000000000
+DATA highHalf<>+24(SB)/8, $0x0808080808080808
+GLOBL highHalf<>(SB), RODATA|NOPTR, $32
 
 DATA packings<>+0(SB)/8, $0x0000000000000000
 DATA packings<>+8(SB)/8, $0x0000000000000000
@@ -1992,11 +1974,29 @@ DATA packings<>+2032(SB)/8, $0x0007060504030201
 DATA packings<>+2040(SB)/8, $0x0706050403020100
 GLOBL packings<>(SB), RODATA|NOPTR, $2048
 
-DATA highHalf<>+0(SB)/8, $0x0000000000000000
-DATA highHalf<>+8(SB)/8, $0x0808080808080808
-DATA highHalf<>+16(SB)/8, $0x0000000000000000
-DATA highHalf<>+24(SB)/8, $0x0808080808080808
-GLOBL highHalf<>(SB), RODATA|NOPTR, $32
+DATA lf<>+0(SB)/8, $0x0a0a0a0a0a0a0a0a
+DATA lf<>+8(SB)/8, $0x0a0a0a0a0a0a0a0a
+DATA lf<>+16(SB)/8, $0x0a0a0a0a0a0a0a0a
+DATA lf<>+24(SB)/8, $0x0a0a0a0a0a0a0a0a
+GLOBL lf<>(SB), RODATA|NOPTR, $32
+
+DATA cr<>+0(SB)/8, $0x0d0d0d0d0d0d0d0d
+DATA cr<>+8(SB)/8, $0x0d0d0d0d0d0d0d0d
+DATA cr<>+16(SB)/8, $0x0d0d0d0d0d0d0d0d
+DATA cr<>+24(SB)/8, $0x0d0d0d0d0d0d0d0d
+GLOBL cr<>(SB), RODATA|NOPTR, $32
+
+DATA lowNibble<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibble<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibble<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibble<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL lowNibble<>(SB), RODATA|NOPTR, $32
+
+DATA rowBit<>+0(SB)/8, $0x8040201008040201
+DATA rowBit<>+8(SB)/8, $0x0000000000000000
+DATA rowBit<>+16(SB)/8, $0x8040201008040201
+DATA rowBit<>+24(SB)/8, $0x0000000000000000
+GLOBL rowBit<>(SB), RODATA|NOPTR, $32
 
 // func compactAVX2(dst []byte, src []byte, steps int, separators *[16]uint8) (cells int, lines int)
 // Requires: AVX, AVX2, POPCNT
@@ -2040,14 +2040,12 @@ step:
 	POPCNTQ   R8, R8
 	ADDQ      R8, SI
 
-	// Mark each byte that follows a cell.
-	VPERM2I128 $0x21, Y5, Y3, Y6
-	VPALIGNR   $0x0f, Y6, Y5, Y6
-	VMOVDQA    Y5, Y3
-	VPAND      topBit<>+0(SB), Y6, Y6
-	VPOR       Y6, Y4, Y4
-
-	// Pack eight bytes at a time.
+	// Mark each byte that follows a cell, and pack the cells.
+	VPERM2I128   $0x21, Y5, Y3, Y6
+	VPALIGNR     $0x0f, Y6, Y5, Y6
+	VMOVDQA      Y5, Y3
+	VPAND        topBit<>+0(SB), Y6, Y6
+	VPOR         Y6, Y4, Y4
 	VPMOVMSKB    Y5, R8
 	MOVBQZX      R8, R9
 	SHRQ         $0x08, R8
@@ -2085,5 +2083,100 @@ test:
 	JGE  step
 	MOVQ DI, cells+64(FP)
 	MOVQ SI, lines+72(FP)
+	VZEROUPPER
+	RET
+
+DATA digitOne<>+0(SB)/8, $0x3131313131313131
+DATA digitOne<>+8(SB)/8, $0x3131313131313131
+DATA digitOne<>+16(SB)/8, $0x3131313131313131
+DATA digitOne<>+24(SB)/8, $0x3131313131313131
+GLOBL digitOne<>(SB), RODATA|NOPTR, $32
+
+DATA toSigned<>+0(SB)/8, $0x5050505050505050
+DATA toSigned<>+8(SB)/8, $0x5050505050505050
+DATA toSigned<>+16(SB)/8, $0x5050505050505050
+DATA toSigned<>+24(SB)/8, $0x5050505050505050
+GLOBL toSigned<>(SB), RODATA|NOPTR, $32
+
+DATA pastNine<>+0(SB)/8, $0x8a8a8a8a8a8a8a8a
+DATA pastNine<>+8(SB)/8, $0x8a8a8a8a8a8a8a8a
+DATA pastNine<>+16(SB)/8, $0x8a8a8a8a8a8a8a8a
+DATA pastNine<>+24(SB)/8, $0x8a8a8a8a8a8a8a8a
+GLOBL pastNine<>(SB), RODATA|NOPTR, $32
+
+// func dropTensAVX2(dst []byte, src []byte, stride int, size int, n int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·dropTensAVX2(SB), NOSPLIT, $0-72
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    src_base+24(FP), CX
+	MOVQ    stride+48(FP), BX
+	MOVQ    size+56(FP), SI
+	MOVQ    n+64(FP), DI
+	LEAQ    packings<>+0(SB), DX
+	VMOVDQU pastNine<>+0(SB), Y0
+	JMP     test
+
+text:
+	VPXOR Y1, Y1, Y1
+	XORQ  R8, R8
+	XORQ  R9, R9
+
+step:
+	VMOVDQU      (CX)(R8*1), Y2
+	VPMINUB      lastASCII<>+0(SB), Y2, Y2
+	VMOVDQU      1(CX)(R8*1), Y3
+	VPADDB       toSigned<>+0(SB), Y3, Y3
+	VPCMPGTB     Y3, Y0, Y3
+	VMOVDQU      2(CX)(R8*1), Y4
+	VPADDB       toSigned<>+0(SB), Y4, Y4
+	VPCMPGTB     Y4, Y0, Y4
+	VPANDN       Y3, Y4, Y3
+	VPCMPEQB     digitOne<>+0(SB), Y2, Y4
+	VPAND        Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y1, Y4
+	VPALIGNR     $0x0f, Y4, Y3, Y4
+	VMOVDQA      Y3, Y1
+	VPAND        topBit<>+0(SB), Y4, Y4
+	VPOR         Y4, Y2, Y2
+	VPMOVMSKB    Y3, R10
+	NOTL         R10
+	MOVBQZX      R10, R11
+	SHRQ         $0x08, R10
+	MOVBQZX      R10, R12
+	SHRQ         $0x08, R10
+	VMOVQ        (DX)(R11*8), X3
+	VMOVHPS      (DX)(R12*8), X3, X3
+	VPOR         highHalf<>+0(SB), X3, X3
+	VPSHUFB      X3, X2, X3
+	VMOVQ        X3, (AX)(R9*1)
+	POPCNTQ      R11, R11
+	ADDQ         R11, R9
+	VMOVHPS      X3, (AX)(R9*1)
+	POPCNTQ      R12, R12
+	ADDQ         R12, R9
+	MOVBQZX      R10, R11
+	SHRQ         $0x08, R10
+	MOVBQZX      R10, R12
+	SHRQ         $0x08, R10
+	VEXTRACTI128 $0x01, Y2, X2
+	VMOVQ        (DX)(R11*8), X3
+	VMOVHPS      (DX)(R12*8), X3, X3
+	VPOR         highHalf<>+0(SB), X3, X3
+	VPSHUFB      X3, X2, X3
+	VMOVQ        X3, (AX)(R9*1)
+	POPCNTQ      R11, R11
+	ADDQ         R11, R9
+	VMOVHPS      X3, (AX)(R9*1)
+	POPCNTQ      R12, R12
+	ADDQ         R12, R9
+	ADDQ         $0x20, R8
+	CMPQ         R8, SI
+	JLT          step
+	ADDQ         BX, CX
+	ADDQ         $0x00000040, AX
+
+test:
+	DECQ DI
+	JGE  text
 	VZEROUPPER
 	RET

@@ -16,4 +16,5 @@ var (
 	_ = [1]bool{}[unsafe.Sizeof(gatherPlan{}.blanks)-160]
 	_ = [1]bool{}[unsafe.Offsetof(gatherPlan{}.blanks)-384]
 	_ = [1]bool{}[maxBlanks-5]
+	_ = [1]bool{}[maxScalarStride-64]
 )

@@ -124,9 +124,6 @@ func (r *Record) withSerials(text []byte, n int) int {
 	return n
 }
 
-// evenLines locates cases that each take the same number of lines.
-type evenLines struct{ first, step int64 }
-
-func (e evenLines) Line(i int) int64 { return e.first + int64(i)*e.step }
-
-func (r *Record) newLocator(_ []byte, line int64) batch.Locator { return evenLines{line, r.lineEnds} }
+func (r *Record) newLocator(_ []byte, line int64) batch.Locator {
+	return batch.EvenLines{First: line, Step: r.lineEnds}
+}

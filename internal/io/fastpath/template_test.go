@@ -39,6 +39,7 @@ func TestEveryWrongByteIsCaught(t *testing.T) {
 	}{
 		{puzzle.Square(3), "", false}, {puzzle.Square(3), " ", true}, {puzzle.Square(3), " ", false}, {puzzle.Square(3), "    ", false},
 		{puzzle.Square(3), "      ", false}, {puzzle.Shape{Rows: 3, Cols: 4}, " ", false}, {puzzle.Square(4), ", ", false},
+		{puzzle.Shape{Rows: 2, Cols: 5}, "", false}, {puzzle.Shape{Rows: 7, Cols: 2}, "-", false},
 	} {
 		for _, kernel := range simd.Available() {
 			template, clean := fixture(c.shape, format.Layout{CellGap: c.gap, RowGap: "\n", Close: "\n", Blank: '#'}, boards, c.oneBlank, kernel)
