@@ -157,22 +157,47 @@ func (l *Labels) newSuffixTable() *suffixTable {
 
 // appendByDistance is the fast path of appendRow for fields that follow from the distance.
 func (w *labelWriter) appendByDistance(text []byte, p *Part) []byte {
-	const tail = 8 // bytes that are copied at once
-	rows, table := p.Rows[:len(p.Distances)], w.byDistance
-	room := int(rows[len(rows)-1].Next-rows[0].Start) + (len(rows)+1)*maxSuffix
-	text = slices.Grow(text, room)
-	for i, distance := range p.Distances {
-		row := &rows[i]
-		if row.Missing > 0 || row.Next-row.End > tail || int(row.End)+tail > cap(p.Text) {
-			text = slices.Grow(w.appendRow(text, p, i), room)
-			continue
-		}
-		text = append(text, p.Text[row.Start:row.End]...)
+	for i := 0; i < len(p.Distances); i++ {
+		rows := p.Rows[i:len(p.Distances)]
 		n := len(text)
-		*(*[maxSuffix]byte)(text[n : n+maxSuffix]) = table.text[distance]
-		n += int(table.sizes[distance])
-		*(*[tail]byte)(text[n : n+tail]) = [tail]byte(p.Text[row.End : row.End+tail])
-		text = text[:n+int(row.Next-row.End)]
+		text = slices.Grow(text, int(rows[len(rows)-1].Next-rows[0].Start)+len(rows)*maxSuffix+len(rowWindow{}))
+		done, size := w.byDistance.copyRows(text[n:cap(text)], p.Text[:cap(p.Text)], rows, p.Distances[i:])
+		text = text[:n+size]
+		if i += done; i < len(p.Distances) {
+			text = w.appendRow(text, p, i)
+		}
 	}
 	return text
+}
+
+// rowWindow has room for all that is written of a row after any offset that a byte holds.
+type rowWindow [256 + maxSuffix]byte
+
+// copyRows writes rows with their suffixes, up to the first that needs more care.
+// It copies pieces of a fixed size, and then steps on by their true length.
+func (t *suffixTable) copyRows(dst, text []byte, rows []batch.Row, distances []uint8) (done, size int) {
+	const piece, shortRow = 16, 3 * 16
+	move := func(to, from []byte) { *(*[piece]byte)(to) = [piece]byte(from) }
+	for i, distance := range distances[:len(rows)] {
+		row := &rows[i]
+		length, tail := int(row.End-row.Start), int(row.Next-row.End)
+		if row.Missing > 0 || tail > piece || int(row.End)+shortRow > len(text) {
+			return i, size
+		}
+		if length <= shortRow {
+			to, from := (*[shortRow]byte)(dst[size:]), (*[shortRow]byte)(text[row.Start:])
+			move(to[:], from[:])
+			move(to[piece:], from[piece:])
+			move(to[2*piece:], from[2*piece:])
+		} else {
+			copy(dst[size:], text[row.Start:row.End])
+		}
+		size += length
+		after, suffix, suffixSize := (*rowWindow)(dst[size:]), &t.text[distance], t.sizes[distance]
+		move(after[:], suffix[:])
+		move(after[piece:], suffix[piece:])
+		move(after[suffixSize:], text[row.End:int(row.End)+piece])
+		size += int(suffixSize) + tail
+	}
+	return len(rows), size
 }

@@ -84,13 +84,29 @@ func (f *fieldReader) parse(text []byte, at fault.Position, shape puzzle.Shape, 
 	return parsed
 }
 
-func (f *fieldReader) learn(text []byte, shape puzzle.Shape) {
+// templateOf returns the template of a text as it stands in its row, or nil. Another
+// spelling of the blank might not be valid there.
+func (f *fieldReader) templateOf(text []byte, shape puzzle.Shape) (fastpath.Template, puzzle.Shape) {
+	f.plain.Shape = shape
+	parsed := f.plain.Parse(text, fault.Position{Line: 1, Column: 1})
+	if parsed.Board == nil || f.plain.Tokens.ProseEnd > 0 || bytes.IndexByte(text, '\\') >= 0 {
+		return nil, shape
+	}
+	return fastpath.Learn(fastpath.Sample{Text: text, Cells: f.lastCells(parsed.Shape), OneBlank: true}, f.kernel), parsed.Shape
+}
+
+// lastCells returns the cells of the text that was parsed last.
+func (f *fieldReader) lastCells(shape puzzle.Shape) []token.Cell {
 	g, tokens := f.plain.Grammar, &f.plain.Tokens
 	g.Shape, f.cells = shape, f.cells[:0]
 	for i := range tokens.Len() - 1 {
 		f.cells = g.AppendCells(f.cells, tokens.Peek(i))
 	}
-	if t := fastpath.Learn(fastpath.Sample{Text: text, Cells: f.cells}, f.kernel); t != nil {
+	return f.cells
+}
+
+func (f *fieldReader) learn(text []byte, shape puzzle.Shape) {
+	if t := fastpath.Learn(fastpath.Sample{Text: text, Cells: f.lastCells(shape)}, f.kernel); t != nil {
 		alike := &f.known[len(text)%len(f.known)]
 		*alike = append([]learned{{t, shape}}, (*alike)[:min(len(*alike), maxAlike-1)]...)
 	}

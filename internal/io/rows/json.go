@@ -20,8 +20,9 @@ type jsonSplitter struct {
 	wanted []wantedKey
 	paths  int
 
-	text []byte // up to the end of the line
-	row  *split
+	text   []byte // up to the end of the line
+	row    *split
+	unused split
 }
 
 const malformed = -1
@@ -120,6 +121,12 @@ func (j *jsonSplitter) value(i, depth int, wanted []wantedKey) int {
 		}
 	}
 	return malformed
+}
+
+// skipValue is value on its own, for a line that is not being split.
+func (j *jsonSplitter) skipValue(line []byte, i, depth int) int {
+	j.text, j.row = line, &j.unused
+	return j.value(i, depth, nil)
 }
 
 func (j *jsonSplitter) object(i, depth int, wanted []wantedKey) int {
@@ -232,8 +239,7 @@ func (j *jsonSplitter) str(i int) int {
 // plainRun returns the index of the first quote, backslash or control character from i on.
 func plainRun(text []byte, i int) int {
 	for ; i+8 <= len(text); i += 8 {
-		word := binary.LittleEndian.Uint64(text[i : i+8])
-		if marks := firstEqual(word, '"') | firstEqual(word, '\\') | firstBelow(word, ' '); marks != 0 {
+		if marks := notPlain(binary.LittleEndian.Uint64(text[i : i+8])); marks != 0 {
 			return i + firstMarked(marks)
 		}
 	}
@@ -241,6 +247,10 @@ func plainRun(text []byte, i int) int {
 		i++
 	}
 	return i
+}
+
+func notPlain(word uint64) uint64 {
+	return firstEqual(word, '"') | firstEqual(word, '\\') | firstBelow(word, ' ')
 }
 
 func isDigit(c byte) bool { return c-'0' < 10 }

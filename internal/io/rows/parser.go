@@ -34,6 +34,7 @@ type Parser struct {
 	splitter    splitter
 	board, goal fieldReader
 	fast        int64 // boards that templates took
+	runs
 
 	text  []byte
 	row   split
@@ -48,6 +49,9 @@ func NewParser(plan *Plan, o Options) *Parser {
 	reader := fieldReader{plain: grammar.Field{Grammar: grammar.Grammar{Blank: plan.Blank}}, kernel: o.Kernel, credit: firstCredit}
 	if o.NoFastPaths {
 		reader.credit = math.MinInt
+	}
+	if o.NoFastPaths || o.Exact != nil {
+		p.until = math.MaxInt
 	}
 	p.board, p.goal = reader, reader
 	p.board.Column, p.goal.Column = plan.Board, plan.Goal
@@ -67,12 +71,17 @@ func (p *Parser) Parse(out *batch.Collector) (more bool) {
 		if out.Full() {
 			return true
 		}
+		if p.readRun() {
+			continue
+		}
 		p.splitter.split(&p.row, p.text, int(p.row.Next), true)
 		if bad := p.readRow(); bad != nil {
 			out.AddWithoutBoard(bad, p.keptRow())
 			if bad.LostSync || !p.options.KeepGoing {
 				return false
 			}
+		} else if p.wantsSample {
+			p.learnSkeleton()
 		}
 		p.line += p.row.lineEnds
 	}

@@ -3,7 +3,8 @@
 // A row never borrows from another, so the work divides well. In turn, each worker
 // has the Cutter end its block at the last whole row. Alone, its Parser then splits
 // each row into fields and converts the board's, by a template where one fits and
-// otherwise by the grammar. encoding/csv and encoding/json define what the splitters
+// otherwise by the grammar. Runs of rows that are alike go through a skeleton instead.
+// encoding/csv and encoding/json define what the splitters
 // mean, and tests hold them to it.
 package rows
 

@@ -101,8 +101,8 @@ func BenchmarkParse(b *testing.B) {
 			for b.Loop() {
 				found.Reset()
 				parser.Start(text, 1)
-				if parser.Parse(&found); found.Batches()[0].Len != boards {
-					b.Fatal(found.Batches()[0].Fault)
+				if parser.Parse(&found); batch.Number(found.Batches(), 0) != boards {
+					b.Fatal("boards were lost")
 				}
 			}
 			reference.ReportPerBoard(b, boards)

@@ -1,0 +1,269 @@
+package rows
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"batch/internal/io/batch"
+	"batch/internal/io/fastpath"
+	"batch/internal/puzzle"
+)
+
+// A skeleton is the fast path for rows that differ only in their values. It is
+// learned from a row that the plain parser has accepted:
+//
+//	{"id": 17, "board": [4, 1, 3, 7, 2, 6, 0, 5, 8], "by": "web"}
+//	-------ii-----------bbbbbbbbbbbbbbbbbbbbbbbbbbb--------sssss-
+//
+// Fixed text must match, and a value must be well-formed. A board has a fixed size,
+// and is only copied aside here, for its template to check many at once. Each bone
+// is tried on many rows in a loop of its own, in which no row waits for another.
+type skeleton struct {
+	bones       []bone
+	shape       puzzle.Shape
+	board, goal fastpath.Template // goal may be nil
+	tail        int32             // bytes from the place for new fields to the next row
+}
+
+// bone is up to 16 bytes of fixed text, and what follows them.
+type bone struct {
+	literal, mask [2]uint64
+	size          uint
+	then          valueKind
+	isAnswer      bool
+	depth         int // of a JSON value
+}
+
+type valueKind uint8
+
+const (
+	noValue valueKind = iota
+	boardValue
+	goalValue
+	csvValue
+	lastCSVValue
+	integerValue // as far as the sample shows; any JSON value is allowed
+	stringValue  // likewise
+	otherValue
+)
+
+const (
+	maxLiteral = 16
+	// maxSampleRow is the longest row that a skeleton is learned from.
+	maxSampleRow = 16 << 10
+	// stageRows are matched before their boards are checked.
+	stageRows = 8 * puzzle.Lanes
+	// copySize is the bytes of a board that are copied at once.
+	copySize = 16
+)
+
+// stage is the rows that are being matched, and the texts of their boards.
+type stage struct {
+	text          []byte // with its slack
+	rows          [stageRows]batch.Row
+	at            [stageRows]int32 // how far each has matched
+	boards, goals []byte
+}
+
+func (s *stage) sixteen(at int32) (first, second uint64) {
+	text := (*[16]byte)(s.text[at : int(at)+16 : int(at)+16])
+	return binary.LittleEndian.Uint64(text[:]), binary.LittleEndian.Uint64(text[8:])
+}
+
+// stride leaves a board the byte after it, which shows where its last number ends.
+func stride(t fastpath.Template) int { return t.Size() + 1 }
+
+func (s *stage) makeRoom(k *skeleton) {
+	if size := stageRows*stride(k.board) + fastpath.Slack; len(s.boards) < size {
+		s.boards = make([]byte, size)
+	}
+	if k.goal != nil && len(s.goals) < stageRows*stride(k.goal)+fastpath.Slack {
+		s.goals = make([]byte, stageRows*stride(k.goal)+fastpath.Slack)
+	}
+}
+
+// match stages up to n rows from some index of the text. Like each of its steps, it
+// returns how many rows there are before the first that fails.
+func (p *Parser) match(k *skeleton, start, n int) int {
+	s := &p.stage
+	s.text = p.text[:len(p.text)+fastpath.Slack]
+	n = s.findRows(k, p.text, start, n, p.plan.LineEnd)
+	for i := range k.bones {
+		b := &k.bones[i]
+		if b.size > 0 {
+			n = s.passLiteral(b, n)
+		}
+		for row := 0; b.isAnswer && row < n; row++ {
+			s.rows[row].Answer.Start = s.at[row]
+		}
+		n = p.passValues(k, b, n)
+		for row := 0; b.isAnswer && row < n; row++ {
+			s.rows[row].Answer.End = s.at[row]
+		}
+	}
+	// The last literal ends with the line end, which nothing before it can pass.
+	return n
+}
+
+func (s *stage) findRows(k *skeleton, text []byte, start, n int, lineEnd byte) int {
+	for row := range s.rows[:n] {
+		length := bytes.IndexByte(text[start:], lineEnd)
+		if length < 0 || length > MaxRow {
+			return row
+		}
+		next := int32(start + length + 1)
+		s.at[row] = int32(start)
+		s.rows[row].Span, s.rows[row].Next = batch.Span{Start: int32(start), End: next - k.tail}, next
+		start = int(next)
+	}
+	return n
+}
+
+func (s *stage) passLiteral(b *bone, n int) int {
+	size := int32(b.size)
+	for row, at := range s.at[:n] {
+		first, second := s.sixteen(at)
+		if first&b.mask[0] != b.literal[0] || second&b.mask[1] != b.literal[1] {
+			return row
+		}
+		s.at[row] = at + size
+	}
+	return n
+}
+
+func (p *Parser) passValues(k *skeleton, b *bone, n int) int {
+	s := &p.stage
+	switch b.then { //nolint:exhaustive // the others follow
+	case noValue:
+		return n
+	case boardValue:
+		return s.setAside(s.boards, stride(k.board), n)
+	case goalValue:
+		return s.setAside(s.goals, stride(k.goal), n)
+	case lastCSVValue:
+		if n > 0 && bytes.IndexByte(s.text[s.rows[0].Start:s.rows[n-1].Next], '"') < 0 {
+			return s.passToLineEnds(n)
+		}
+	}
+	for row := 0; ; row++ {
+		switch b.then { //nolint:exhaustive // other values have no quick way
+		case csvValue, lastCSVValue:
+			row = s.passFields(row, n, uint64(p.plan.Delimiter)*eachByte)
+		case integerValue:
+			row = s.passIntegers(row, n)
+		case stringValue:
+			row = s.passStrings(row, n)
+		}
+		if row == n || !p.passSlowly(b, row) {
+			return row
+		}
+	}
+}
+
+// setAside copies each row's board, and some bytes past it.
+func (s *stage) setAside(dst []byte, stride, n int) int {
+	for row, at := range s.at[:n] {
+		end := at + int32(stride) - 1
+		if end >= s.rows[row].Next {
+			return row
+		}
+		from, to := s.text[at:], dst[row*stride:]
+		*(*[copySize]byte)(to) = [copySize]byte(from)
+		*(*[copySize]byte)(to[copySize : 2*copySize]) = [copySize]byte(from[copySize : 2*copySize])
+		if stride > 2*copySize {
+			copy(to[:stride], from)
+		}
+		s.at[row] = end
+	}
+	return n
+}
+
+// firstOfSixteen returns the index of the first marked byte of two words, or 16.
+func firstOfSixteen(first, second uint64) int32 {
+	early, late := uint(firstMarked(first)), uint(firstMarked(second))
+	return int32(early + late*(early/8))
+}
+
+// passFields stops at a quoted field. A control character ends a field too, and then
+// fails to match unless it is the line end.
+func (s *stage) passFields(row, n int, delimiters uint64) int {
+	ends := func(word uint64) uint64 {
+		isDelimiter, isControl := (word^delimiters)-eachByte, word-('\r'+1)*eachByte
+		return (isDelimiter | isControl) &^ word & topBits
+	}
+	for ; row < n; row++ {
+		at := s.at[row%stageRows]
+		first, second := s.sixteen(at)
+		if byte(first) == '"' {
+			break
+		}
+		for ends(first)|ends(second) == 0 {
+			at += 16
+			first, second = s.sixteen(at)
+		}
+		s.at[row%stageRows] = at + firstOfSixteen(ends(first), ends(second))
+	}
+	return row
+}
+
+// passToLineEnds is passFields for last fields without quotes. If one holds a delimiter,
+// its row only has more fields than it needs.
+func (s *stage) passToLineEnds(n int) int {
+	for row, at := range s.at[:n] {
+		end := s.rows[row].End
+		if end < at || s.text[end-1] == '\r' {
+			return row
+		}
+		s.at[row] = end
+	}
+	return n
+}
+
+// passIntegers stops at a JSON value that is more than some digits.
+func (s *stage) passIntegers(row, n int) int {
+	notDigits := func(word uint64) uint64 {
+		values := word ^ '0'*eachByte
+		return (values + (0x80-10)*eachByte | values) & topBits
+	}
+	for ; row < n; row++ {
+		at := s.at[row%stageRows]
+		first, second := s.sixteen(at)
+		size := firstOfSixteen(notDigits(first), notDigits(second))
+		hasLeadingZero := byte(first) == '0' && size > 1
+		if after := s.text[at+size]; size == 0 || hasLeadingZero || after != ',' && after != '}' {
+			break
+		}
+		s.at[row%stageRows] = at + size
+	}
+	return row
+}
+
+// passStrings stops at a JSON value that is not a string without escapes.
+func (s *stage) passStrings(row, n int) int {
+	for ; row < n && s.text[s.at[row%stageRows]] == '"'; row++ {
+		at := s.at[row%stageRows] + 1
+		first, second := s.sixteen(at)
+		for notPlain(first)|notPlain(second) == 0 {
+			at += 16
+			first, second = s.sixteen(at)
+		}
+		if at += firstOfSixteen(notPlain(first), notPlain(second)); s.text[at] != '"' {
+			break
+		}
+		s.at[row%stageRows] = at + 1
+	}
+	return row
+}
+
+// passSlowly has the plain splitter pass a value, and reports whether that ends within its line.
+func (p *Parser) passSlowly(b *bone, row int) bool {
+	s := &p.stage
+	line, at, end := s.text[:s.rows[row].Next-1], int(s.at[row]), malformed
+	if j, isJSON := p.splitter.(*jsonSplitter); isJSON {
+		end = j.skipValue(line, at, b.depth)
+	} else if next, state := p.plan.closeQuote(line, at, at+1, true); state == quoteClosed {
+		end = next
+	}
+	s.at[row] = int32(end)
+	return end != malformed
+}

@@ -1,0 +1,119 @@
+package rows
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"batch/internal/format"
+	"batch/internal/io/batch"
+	"batch/internal/io/fastpath"
+	"batch/internal/puzzle"
+	"batch/internal/reference"
+	"batch/internal/simd"
+)
+
+// describe lists all that a parser makes of a text, and counts the boards that it read in runs.
+func describe(plan *Plan, text string, o Options) (rows []string, inRuns int) {
+	o.KeepGoing, o.KeepRows = true, true
+	parser := NewParser(plan, o)
+	parser.Start(slices.Grow([]byte(text), fastpath.Slack), 1)
+	for more := true; more; {
+		var found batch.Collector
+		more = parser.Parse(&found)
+		for _, b := range found.Batches() {
+			if b.Len == 0 {
+				rows = append(rows, fmt.Sprint(b.Fault, b.Rows))
+			}
+			if _, isRun := b.Lines.(batch.EvenLines); isRun {
+				inRuns += b.Len
+			}
+			for i := range b.Len {
+				rows = append(rows, fmt.Sprint(b.Line(i), b.ShapeOf(i), b.Board(new(batch.Cells), i), b.Goal(new(batch.Cells), i), b.Rows[i]))
+			}
+		}
+	}
+	return rows, inRuns
+}
+
+// skeletonCases each give a row, with B for a board, V for any value and W for one without quotes.
+var skeletonCases = []struct {
+	row, gap string
+	shape    puzzle.Shape
+	plan     Plan
+}{
+	{"V,B,V\n", " ", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, ',', '\n'}, Board: Column{1, 1, ""}, Answer: Column{2, 1, ""}, Width: 3}},
+	{"\"[B]\";V;\"B\"\r\n", ", ", puzzle.Square(4), Plan{Dialect: Dialect{format.CSVRows, ';', '\n'}, Board: Column{0, 1, ""}, Goal: Column{2, 1, ""}, Width: 3}},
+	{"V\tB\r", "\t", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, '\t', '\r'}, Board: Column{1, 9, ""}, Width: 10}},
+	{"W,B,W\r\n", "", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, ',', '\n'}, Board: Column{1, 1, ""}, Width: 3}},
+	{"B\n", "", puzzle.Square(3), Plan{Dialect: Dialect{format.LineRows, 0, '\n'}, Board: Column{0, 1, ""}}},
+	{
+		`{"a rather long key": V, "m": {"x": V, "grid": [B]}, "reply": V}` + "\n", ", ", puzzle.Square(3),
+		Plan{Dialect: Dialect{format.JSONRows, 0, '\n'}, Board: Column{0, 1, ""}, Answer: Column{1, 1, ""}, Paths: [][]string{{"m", "grid"}, {"reply"}}},
+	},
+}
+
+// skeletonTable returns valid rows of a case.
+func skeletonTable(c int, seed uint64) []string {
+	r, own := reference.Random(seed), &skeletonCases[c]
+	values := []string{"0", "17", "12345678901234567890", "-1.5e3", "null", `"a,b"`, `"a text of more than sixteen bytes"`, `""`, "[]"}
+	if own.plan.Format == format.JSONRows {
+		values = append(values, `"\u00e9\""`, `{"grid":[1]}`)
+	}
+	rows, layout := make([]string, 100), format.Layout{CellGap: own.gap, RowGap: own.gap, Blank: '0'}
+	for i := range rows {
+		for _, c := range own.row {
+			switch c {
+			case 'B':
+				rows[i] += string(layout.Append(nil, own.shape, reference.Shuffled(r, own.shape)))
+			case 'V':
+				rows[i] += values[r.IntN(len(values))]
+			case 'W':
+				rows[i] += values[r.IntN(5)]
+			default:
+				rows[i] += string(c)
+			}
+		}
+	}
+	return rows
+}
+
+func checkSkeleton(t *testing.T, c int, text string) (inRuns int) {
+	t.Helper()
+	want, _ := describe(&skeletonCases[c].plan, text, Options{NoFastPaths: true})
+	for _, kernel := range simd.Available() {
+		var got []string
+		if got, inRuns = describe(&skeletonCases[c].plan, text, Options{Kernel: kernel}); !slices.Equal(got, want) {
+			t.Fatalf("%v: got %q, want %q, from %q", kernel, got, want, text)
+		}
+	}
+	return inRuns
+}
+
+func TestSkeletonsEqualThePlainParser(t *testing.T) {
+	slips := []string{"", "\n", "\r", `"`, ",", ";", "\t", `\`, "0", "1", "#", " ", "}", ".", "\xb1"}
+	for c := range skeletonCases {
+		for seed := range uint64(120) {
+			r, rows := reference.Random(seed), skeletonTable(c, seed)
+			if seed < 20 && checkSkeleton(t, c, strings.Join(rows, "")) < 90 {
+				t.Errorf("case %d, seed %d: the skeleton takes too few rows", c, seed)
+			}
+			for _, k := range []int{20, 45, 70, 99} {
+				at := r.IntN(len(rows[k]))
+				rows[k] = rows[k][:at] + slips[r.IntN(len(slips))] + rows[k][at+r.IntN(2):]
+			}
+			checkSkeleton(t, c, strings.Join(rows, ""))
+		}
+	}
+}
+
+func FuzzSkeletonsEqualThePlainParser(f *testing.F) {
+	for c := range skeletonCases {
+		f.Add(uint8(c), skeletonTable(c, 1)[0])
+	}
+	f.Fuzz(func(t *testing.T, which uint8, row string) {
+		c := int(which) % len(skeletonCases)
+		checkSkeleton(t, c, strings.Join(skeletonTable(c, 2)[:30], "")+strings.Repeat(row, 40))
+	})
+}
