@@ -1,32 +1,46 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// findNode turns a part and the blank's cell into a node's number, given a nodeTable. It may change blank.
-type findNode func(t *target, nodes Mem, part, blank GPVirtual) GPVirtual
+// probeKernel is the registers that the loops of a probe share.
+type probeKernel struct {
+	group, view, children Mem
+}
+
+// slid is what is known of a child once its tile has moved.
+type slid struct {
+	out, database      Mem
+	part, blank, which GPVirtual
+}
 
 func expansion(t *target) {
-	probe(t, "probeDirectAVX2", directNode)
-	probe(t, "probeRankedAVX2", rankedNode)
+	probeDirect(t)
+	probeRanked(t)
 	falling(t)
 	push(t)
 }
 
+var loops int // so far, which keeps their labels apart
+
 // eachChild loops over the bits of live, and gives body the number of each.
 func eachChild(live GPVirtual, body func(id GPVirtual)) {
-	JMP(LabelRef("test"))
-	Label("child")
+	loops++
+	test, child := fmt.Sprint("test", loops), fmt.Sprint("child", loops)
+	JMP(LabelRef(test))
+	Label(child)
 	id := GP64()
 	TZCNTQ(live, id)
 	BLSRQ(live, live)
 	body(id)
-	Label("test")
+	Label(test)
 	TESTQ(live, live)
-	JNZ(LabelRef("child"))
+	JNZ(LabelRef(child))
 }
 
 // childrenOf returns the address of one view's children in a group.
@@ -46,7 +60,8 @@ func parentOf(t *target, parents Op, id GPVirtual) Mem {
 	return Mem{Base: parent}
 }
 
-func probe(t *target, name string, node findNode) {
+// slideEach starts a probe: it makes each live move, and has then deal with it.
+func slideEach(t *target, name string, then func(slid)) *probeKernel {
 	TEXT(name, NOSPLIT, "func(states *byte, v *byte, side int)")
 	group, view, side := pointer("states"), pointer("v"), Load(Param("side"), GP64())
 	children := childrenOf(t, group, side)
@@ -77,14 +92,75 @@ func probe(t *target, name string, node findNode) {
 		slide(t, part, e, view.Offset(t.offset("view", "carries")))
 		MOVQ(part, out.Offset(t.offset("child", "part")))
 
+		then(slid{out, db, part, from, which})
+	})
+	return &probeKernel{group, view, children}
+}
+
+func (s slid) nodes(t *target) Mem {
+	return Mem{Base: copyOf(s.database.Offset(t.offset("database", "nodes")))}
+}
+
+// entry makes a child's entry of an index. It changes which.
+func (s slid) entry(t *target, index GPVirtual) GPVirtual {
+	LEAQ(Mem{Base: s.which, Index: index, Scale: uint8(t.constant("maxParts"))}, s.which)
+	return s.which
+}
+
+// prefetch asks for a bit of a database. It changes index.
+func prefetch(t *target, database Mem, index GPVirtual) {
+	SHRQ(U8(3), index)
+	ADDQ(database.Offset(t.offset("database", "bits")), index)
+	PREFETCHT0(Mem{Base: index})
+}
+
+func probeDirect(t *target) {
+	slideEach(t, "probeDirectAVX2", func(s slid) {
 		Comment("Find its node and its slot.")
-		index := node(t, Mem{Base: copyOf(db.Offset(t.offset("database", "nodes")))}, part, from)
-		ADDQ(rowStart(t, db, part), index)
-		LEAQ(Mem{Base: which, Index: index, Scale: uint8(t.constant("maxParts"))}, which)
-		MOVQ(which, out.Offset(t.offset("child", "entry")))
-		SHRQ(U8(3), index)
-		ADDQ(db.Offset(t.offset("database", "bits")), index)
-		PREFETCHT0(Mem{Base: index})
+		index := directNode(t, s.nodes(t), s.part, s.blank)
+		ADDQ(rowStart(t, s.database, s.part), index)
+		MOVQ(s.entry(t, index), s.out.Offset(t.offset("child", "entry")))
+		prefetch(t, s.database, index)
+	})
+	RET()
+}
+
+// probeRanked finds nodes in a short second loop, since their table misses the cache too.
+// Until then, an entry lacks its node, and has the blank and the set's rank in its top bits.
+func probeRanked(t *target) {
+	const blankAt, blankBits, rankAt = 37, 5, 42
+	entryAt := t.offset("child", "entry")
+	k := slideEach(t, "probeRankedAVX2", func(s slid) {
+		Comment("Find its set's rank and its slot.")
+		nodes := s.nodes(t)
+		rank := setRank(t, nodes, s.part)
+		PREFETCHT0(rankedEntry(t, nodes, rank))
+		SHLQ(U8(rankAt), rank)
+		SHLQ(U8(blankAt), s.blank)
+		ORQ(s.blank, rank)
+		ORQ(s.entry(t, rowStart(t, s.database, s.part)), rank)
+		MOVQ(rank, s.out.Offset(entryAt))
+	})
+	width := GP64()
+	MOVQ(U32(blankAt), width)
+	eachChild(copyOf(k.group.Offset(t.offset("group", "live"))), func(id GPVirtual) {
+		SHLQ(U8(t.sizeShift("child")), id)
+		out := k.children.Idx(id, 1).Offset(entryAt)
+		entry, blank := copyOf(out), GP64()
+		rank, database := copyOf(entry), copyOf(entry)
+		SHRQ(U8(rankAt), rank)
+		RORXQ(U8(blankAt), entry, blank)
+		ANDQ(U8(1<<blankBits-1), blank)
+		BZHIQ(width, entry, entry)
+		ANDQ(U8(t.constant("maxParts")-1), database)
+		SHLQ(U8(t.sizeShift("database")), database)
+		db := k.view.Offset(t.offset("view", "parts")).Idx(database, 1)
+
+		node := rankedNode(t, slid{database: db}.nodes(t), rank, blank)
+		LEAQ(Mem{Base: entry, Index: node, Scale: uint8(t.constant("maxParts"))}, entry)
+		MOVQ(entry, out)
+		SHRQ(U8(2), entry)
+		prefetch(t, db, entry)
 	})
 	RET()
 }
@@ -137,7 +213,8 @@ func directNode(t *target, nodes Mem, part, blank GPVirtual) GPVirtual {
 	return entry
 }
 
-func rankedNode(t *target, nodes Mem, part, blank GPVirtual) GPVirtual {
+// setRank is nodeTable.rank.
+func setRank(t *target, nodes Mem, part GPVirtual) GPVirtual {
 	low, high := GP64(), GP64()
 	MOVL(part.As32(), low.As32())
 	MOVL(part.As32(), high.As32())
@@ -145,8 +222,16 @@ func rankedNode(t *target, nodes Mem, part, blank GPVirtual) GPVirtual {
 	SHRQ(U8(t.constant("lowCells")), high)
 	MOVWQZX(nodes.Offset(t.offset("nodeTable", "lowRank")).Idx(low, 2), low)
 	ADDL(nodes.Offset(t.offset("nodeTable", "highRank")).Idx(high, 4), low.As32())
-	MOVQ(nodes.Offset(t.offset("nodeTable", "ranked")), high)
-	entry := Mem{Base: high, Index: low, Scale: uint8(t.size("rankedEntry"))}
+	return low
+}
+
+func rankedEntry(t *target, nodes Mem, rank GPVirtual) Mem {
+	return Mem{Base: copyOf(nodes.Offset(t.offset("nodeTable", "ranked"))), Index: rank, Scale: uint8(t.size("rankedEntry"))}
+}
+
+// rankedNode turns the blank's cell into a node's number.
+func rankedNode(t *target, nodes Mem, rank, blank GPVirtual) GPVirtual {
+	entry := rankedEntry(t, nodes, rank)
 	ADDL(entry.Offset(t.offset("rankedEntry", "zones")), blank.As32())
 	ADDQ(nodes.Offset(t.offset("nodeTable", "zones")), blank)
 	MOVBQZX(Mem{Base: blank}, blank)

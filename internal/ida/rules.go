@@ -3,6 +3,7 @@ package ida
 import (
 	"math/rand/v2"
 
+	"batch/internal/mem"
 	"batch/internal/puzzle"
 )
 
@@ -100,13 +101,15 @@ func (t *sequenceTree) replay(s *sequence) (e effect, hash uint64) {
 
 // grow adds sequences in order of length, and then of their letters.
 func (t *sequenceTree) grow(depth int) {
-	byEffect := map[uint64]int32{}
+	// With a map for each start, the one in use fits the processor's cache.
+	byStart := make([]map[uint64]int32, len(t.nodes))
 	for i := range t.nodes {
 		_, hash := t.replay(&t.nodes[i])
-		byEffect[hash] = int32(i)
+		byStart[i] = map[uint64]int32{hash: int32(i)}
 	}
 	for i := int32(0); int(i) < len(t.nodes) && int(t.nodes[i].length) < depth; i++ {
 		before, hashBefore := t.replay(&t.nodes[i])
+		byEffect := byStart[t.nodes[i].start]
 		for move := range puzzle.Moves {
 			next, possible := t.extended(i, move)
 			if !possible {
@@ -188,7 +191,7 @@ func (t *sequenceTree) automaton() *Rules {
 		}
 		targets = append(targets, byChoice)
 	}
-	rules := &Rules{Start: append([]Rule(nil), ruleOf[:len(t.neighbours)]...), Next: make([][puzzle.Moves]Rule, len(targets))}
+	rules := &Rules{Start: append([]Rule(nil), ruleOf[:len(t.neighbours)]...), Next: mem.MakeHuge[[puzzle.Moves]Rule](len(targets))}
 	for number, byChoice := range targets {
 		for choice, target := range byChoice {
 			if target != needless {

@@ -9,9 +9,27 @@ import (
 func Aligned(n, align int) []byte { return alignWithin(make([]byte, n+align), n, align) }
 
 func alignWithin(area []byte, n, align int) []byte {
-	address := uintptr(unsafe.Pointer(&area[0]))
-	skip := int(-address & uintptr(align-1))
+	skip := toAlignment(area, align)
 	return area[skip : skip+n : skip+n]
+}
+
+// toAlignment returns how many bytes of an area come before a multiple of align.
+func toAlignment(area []byte, align int) int {
+	address := uintptr(unsafe.Pointer(&area[0]))
+	return int(-address & uintptr(align-1))
+}
+
+// MakeHuge is make for a table of random look-ups, which gets huge pages unless it
+// is small. T must hold no pointers.
+func MakeHuge[T any](n int) []T {
+	const small, page = 256 << 10, int(hugePage)
+	size := n * int(unsafe.Sizeof(*new(T)))
+	if size <= small {
+		return make([]T, n)
+	}
+	area := Aligned((size+page-1)/page*page, page)
+	AdviseHuge(area)
+	return unsafe.Slice((*T)(unsafe.Pointer(&area[0])), n)
 }
 
 // AsWords views 8-aligned bytes as words in the machine's byte order.

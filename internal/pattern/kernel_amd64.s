@@ -16,9 +16,9 @@ TEXT ·probeDirectAVX2(SB), NOSPLIT, $0-24
 	SHLQ $0x05, DX
 	MOVQ 2048(AX), SI
 	MOVQ 2064(AX), AX
-	JMP  test
+	JMP  test1
 
-child:
+child1:
 	TZCNTQ AX, DI
 	BLSRQ  AX, AX
 	RORXQ  $0x02, DI, R8
@@ -99,9 +99,9 @@ child:
 	ADDQ       2048(CX)(R12*1), R13
 	PREFETCHT0 (R13)
 
-test:
+test1:
 	TESTQ AX, AX
-	JNZ   child
+	JNZ   child1
 	RET
 
 // func probeRankedAVX2(states *byte, v *byte, side int)
@@ -115,96 +115,126 @@ TEXT ·probeRankedAVX2(SB), NOSPLIT, $0-24
 	LEAQ (AX)(BX*1), BX
 	SHLQ $0x05, DX
 	MOVQ 2048(AX), SI
-	MOVQ 2064(AX), AX
-	JMP  test
+	MOVQ 2064(AX), DI
+	JMP  test2
 
-child:
-	TZCNTQ AX, DI
-	BLSRQ  AX, AX
-	RORXQ  $0x02, DI, R8
-	IMUL3L $0x00000050, R8, R8
-	ADDQ   SI, R8
-	MOVL   72(R8), R9
-	MOVQ   DI, R10
-	SHRQ   $0x04, R9
-	ANDQ   $0x1f, R9
-	ANDQ   $0x03, R10
-	LEAQ   (R10)(R9*4), R9
-	SHLQ   $0x04, R9
-	ADDQ   DX, R8
-	SHLQ   $0x04, DI
+child2:
+	TZCNTQ DI, R8
+	BLSRQ  DI, DI
+	RORXQ  $0x02, R8, R9
+	IMUL3L $0x00000050, R9, R9
+	ADDQ   SI, R9
+	MOVL   72(R9), R10
+	MOVQ   R8, R11
+	SHRQ   $0x04, R10
+	ANDQ   $0x1f, R10
+	ANDQ   $0x03, R11
+	LEAQ   (R11)(R10*4), R10
+	SHLQ   $0x04, R10
+	ADDQ   DX, R9
+	SHLQ   $0x04, R8
 
 	// Find the part that holds the tile.
-	MOVWQZX 12(CX)(R9*1), R10
-	SHRXQ   R10, 8(R8), R11
-	SHRXQ   R10, 16(R8), R12
-	SHRXQ   R10, 24(R8), R13
-	ORQ     R13, R11
-	ORQ     R13, R12
-	ANDQ    $0x01, R11
+	MOVWQZX 12(CX)(R10*1), R11
+	SHRXQ   R11, 8(R9), R12
+	SHRXQ   R11, 16(R9), R13
+	SHRXQ   R11, 24(R9), R14
+	ORQ     R14, R12
+	ORQ     R14, R13
 	ANDQ    $0x01, R12
-	LEAQ    (R11)(R12*2), R11
-	MOVQ    (R8)(R11*8), R8
-	MOVQ    R11, R12
-	SHLQ    $0x06, R12
+	ANDQ    $0x01, R13
+	LEAQ    (R12)(R13*2), R12
+	MOVQ    (R9)(R12*8), R9
+	MOVQ    R12, R13
+	SHLQ    $0x06, R13
 
 	// Slide it.
-	MOVL    4(CX)(R9*1), R13
-	MOVL    8(CX)(R9*1), R14
-	ANDQ    R8, R13
-	MOVL    (CX)(R9*1), R9
-	XORQ    R9, R8
-	ANDQ    R8, R14
-	POPCNTQ R13, R13
+	MOVL    4(CX)(R10*1), R14
+	MOVL    8(CX)(R10*1), R15
+	ANDQ    R9, R14
+	MOVL    (CX)(R10*1), R10
+	XORQ    R10, R9
+	ANDQ    R9, R15
 	POPCNTQ R14, R14
-	LEAQ    (R14)(R13*8), R13
-	SHLQ    $0x05, R13
-	ADDQ    2304(CX), R13
-	RORXQ   $0x28, R8, R9
-	MOVQ    (R13), R14
-	ANDQ    R9, R14
-	IMULQ   8(R13), R14
-	ADDQ    R14, R8
-	MOVQ    16(R13), R14
-	ANDQ    R9, R14
-	IMULQ   24(R13), R14
-	ADDQ    R14, R8
-	MOVQ    R8, (BX)(DI*1)
+	POPCNTQ R15, R15
+	LEAQ    (R15)(R14*8), R14
+	SHLQ    $0x05, R14
+	ADDQ    2304(CX), R14
+	RORXQ   $0x28, R9, R10
+	MOVQ    (R14), R15
+	ANDQ    R10, R15
+	IMULQ   8(R14), R15
+	ADDQ    R15, R9
+	MOVQ    16(R14), R15
+	ANDQ    R10, R15
+	IMULQ   24(R14), R15
+	ADDQ    R15, R9
+	MOVQ    R9, (BX)(R8*1)
 
-	// Find its node and its slot.
-	MOVQ       2080(CX)(R12*1), R9
-	MOVL       R8, R13
-	MOVL       R8, R14
-	ANDQ       $0x00001fff, R13
-	SHRQ       $0x0d, R14
-	MOVWQZX    8(R9)(R13*2), R13
-	ADDL       16392(R9)(R14*4), R13
-	MOVQ       32776(R9), R14
-	ADDL       4(R14)(R13*8), R10
-	ADDQ       32800(R9), R10
-	MOVBQZX    (R10), R10
-	ADDL       (R14)(R13*8), R10
-	MOVQ       2072(CX)(R12*1), R9
-	RORXQ      $0x28, R8, R13
-	ANDQ       $0x00000fff, R13
-	SHRQ       $0x34, R8
-	MOVWQZX    (R9)(R13*2), R14
-	ADDW       8192(R9)(R8*2), R14
-	BTRQ       $0x0f, R14
-	SBBQ       R13, R13
-	ANDQ       2088(CX)(R12*1), R13
-	ADDQ       R13, R14
-	IMULQ      2096(CX)(R12*1), R14
-	ADDQ       R14, R10
-	LEAQ       (R11)(R10*4), R11
-	MOVQ       R11, 8(BX)(DI*1)
-	SHRQ       $0x03, R10
-	ADDQ       2048(CX)(R12*1), R10
-	PREFETCHT0 (R10)
+	// Find its set's rank and its slot.
+	MOVQ       2080(CX)(R13*1), R10
+	MOVL       R9, R14
+	MOVL       R9, R15
+	ANDQ       $0x00001fff, R14
+	SHRQ       $0x0d, R15
+	MOVWQZX    8(R10)(R14*2), R14
+	ADDL       16392(R10)(R15*4), R14
+	MOVQ       32776(R10), R10
+	PREFETCHT0 (R10)(R14*8)
+	SHLQ       $0x2a, R14
+	SHLQ       $0x25, R11
+	ORQ        R11, R14
+	MOVQ       2072(CX)(R13*1), R10
+	RORXQ      $0x28, R9, R11
+	ANDQ       $0x00000fff, R11
+	SHRQ       $0x34, R9
+	MOVWQZX    (R10)(R11*2), R15
+	ADDW       8192(R10)(R9*2), R15
+	BTRQ       $0x0f, R15
+	SBBQ       R11, R11
+	ANDQ       2088(CX)(R13*1), R11
+	ADDQ       R11, R15
+	IMULQ      2096(CX)(R13*1), R15
+	LEAQ       (R12)(R15*4), R12
+	ORQ        R12, R14
+	MOVQ       R14, 8(BX)(R8*1)
 
-test:
+test2:
+	TESTQ DI, DI
+	JNZ   child2
+	MOVQ  $0x00000025, DX
+	MOVQ  2064(AX), AX
+	JMP   test3
+
+child3:
+	TZCNTQ     AX, SI
+	BLSRQ      AX, AX
+	SHLQ       $0x04, SI
+	MOVQ       8(BX)(SI*1), DI
+	MOVQ       DI, R9
+	MOVQ       DI, R10
+	SHRQ       $0x2a, R9
+	RORXQ      $0x25, DI, R8
+	ANDQ       $0x1f, R8
+	BZHIQ      DX, DI, DI
+	ANDQ       $0x03, R10
+	SHLQ       $0x06, R10
+	MOVQ       2080(CX)(R10*1), R11
+	MOVQ       32776(R11), R12
+	ADDL       4(R12)(R9*8), R8
+	ADDQ       32800(R11), R8
+	MOVBQZX    (R8), R8
+	ADDL       (R12)(R9*8), R8
+	LEAQ       (DI)(R8*4), DI
+	MOVQ       DI, 8(BX)(SI*1)
+	SHRQ       $0x02, DI
+	SHRQ       $0x03, DI
+	ADDQ       2048(CX)(R10*1), DI
+	PREFETCHT0 (DI)
+
+test3:
 	TESTQ AX, AX
-	JNZ   child
+	JNZ   child3
 	RET
 
 // func fallingAVX2(states *byte, v *byte, side int) uint64
@@ -217,9 +247,9 @@ TEXT ·fallingAVX2(SB), NOSPLIT, $0-32
 	LEAQ (AX)(DX*1), DX
 	XORQ BX, BX
 	MOVQ 2064(AX), AX
-	JMP  test
+	JMP  test4
 
-child:
+child4:
 	TZCNTQ  AX, SI
 	BLSRQ   AX, AX
 	MOVQ    SI, DI
@@ -241,9 +271,9 @@ child:
 	SHLXQ   SI, R10, R10
 	ORQ     R10, BX
 
-test:
+test4:
 	TESTQ AX, AX
-	JNZ   child
+	JNZ   child4
 	MOVQ  BX, ret+24(FP)
 	RET
 
@@ -255,9 +285,9 @@ TEXT ·pushAVX2(SB), NOSPLIT, $0-64
 	MOVQ rules_base+32(FP), DX
 	MOVQ bound+56(FP), BX
 	MOVQ 2064(CX), SI
-	JMP  test
+	JMP  test5
 
-child:
+child5:
 	TZCNTQ  SI, DI
 	BLSRQ   SI, SI
 	RORXQ   $0x02, DI, R8
@@ -322,8 +352,8 @@ child:
 	MOVQ    DI, 64(AX)
 	ADDQ    $0x50, AX
 
-test:
+test5:
 	TESTQ SI, SI
-	JNZ   child
+	JNZ   child5
 	VZEROUPPER
 	RET

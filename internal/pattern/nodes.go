@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"batch/internal/mem"
 	"batch/internal/puzzle"
 )
 
@@ -222,7 +223,7 @@ func (t *nodeTable) addRanked(shape puzzle.Shape) {
 
 	// With the largest zone first, many sets have the same list of zones.
 	type zoneList [MaxCells]uint8
-	t.ranked, t.zones, t.list = make([]rankedEntry, sets), make([]uint8, len(zoneList{})), make([]node, 0, 2*sets)
+	t.ranked, t.zones, t.list = mem.MakeHuge[rankedEntry](int(sets)), make([]uint8, len(zoneList{})), make([]node, 0, 2*sets)
 	places := map[zoneList]uint32{}
 	eachSet(shape, t.tiles, func(set cellSet) {
 		entry := &t.ranked[t.rank(set)]

@@ -28,6 +28,7 @@ const (
 	patternState   = 50 * time.Nanosecond
 	builtState     = 5 * time.Nanosecond
 	loadedStates   = 50 // in a nanosecond
+	promotedBytes  = 64 // that the time saved on one state pays for
 
 	// The first tables, or any that are cached, save so much that they need not be fully repaid.
 	headStart = 16
@@ -65,6 +66,8 @@ type rung struct {
 	work   atomic.Int64 // nanoseconds
 	boards atomic.Int64
 	due    atomic.Bool
+	// untilPromotion is the states to go before the tier in use moves to huge pages.
+	untilPromotion atomic.Int64
 }
 
 func recipesOf(tier *pattern.Tier) (recipes []tables.Recipe) {
@@ -97,6 +100,9 @@ func (l *ladder) isReady(r tables.Recipe) bool {
 // rungAt aims at the best tier that is cached, or else at the next one.
 func (l *ladder) rungAt(tier int) *rung {
 	r := &rung{tier: tier, next: noTables}
+	if tier != noTables {
+		r.untilPromotion.Store(int64(sizeOf(recipesOf(&l.tiers[tier])) / promotedBytes))
+	}
 	for higher := len(l.tiers) - 1; higher > tier && !r.cached; higher-- {
 		r.cached = !l.refused[higher] && l.all(higher, l.isReady)
 		if mayBuild := !l.refused[higher] && (!l.engine.KeepTier || higher == 0); r.cached || mayBuild {
@@ -139,6 +145,13 @@ func (r *rung) charge(states int, want *Want) error {
 		return errClimb
 	}
 	return nil
+}
+
+// promoteIfDue counts the states searched on a rung.
+func (l *ladder) promoteIfDue(r *rung, states int) {
+	if left := r.untilPromotion.Add(-int64(states)); left <= 0 && left+int64(states) > 0 {
+		l.engine.Tables.Promote(recipesOf(&l.tiers[r.tier])...)
+	}
 }
 
 // rescues reports whether a board at its time limit should have the next tier instead.

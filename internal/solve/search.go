@@ -166,6 +166,7 @@ func (w *watch) poll(ctx context.Context, rung *rung, states int) error {
 	const worthListing = 100 * time.Millisecond
 	w.states.Add(int64(states))
 	w.engine.states.Add(int64(states))
+	w.ladder.promoteIfDue(rung, states)
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	// With more workers than processors, a board is charged only for its share of them.

@@ -73,9 +73,10 @@ type Keeper struct {
 	building   sync.Mutex
 	storeFails bool // a note has said so
 
-	mutex sync.Mutex
-	held  map[Recipe][]uint64
-	stats Stats
+	mutex  sync.Mutex
+	held   map[Recipe][]uint64
+	loaded map[Recipe]bool // from the cache, and not promoted
+	stats  Stats
 }
 
 // How many states are sampled to find a stored table that has wrong content.
@@ -89,7 +90,7 @@ func NewKeeper(c Config) *Keeper {
 	if c.Note == nil {
 		c.Note = func(string) {}
 	}
-	return &Keeper{Config: c, budget: newBudget(c.Memory), held: map[Recipe][]uint64{}}
+	return &Keeper{Config: c, budget: newBudget(c.Memory), held: map[Recipe][]uint64{}, loaded: map[Recipe]bool{}}
 }
 
 // Stats returns what has been done so far.
@@ -151,6 +152,19 @@ func (k *Keeper) Get(ctx context.Context, r Recipe) ([]uint64, error) {
 	return words, nil
 }
 
+// Promote makes look-ups faster in those of some tables that came from the cache, at the cost of a copy.
+func (k *Keeper) Promote(recipes ...Recipe) {
+	for _, r := range recipes {
+		k.mutex.Lock()
+		words, loaded := k.held[r], k.loaded[r]
+		k.loaded[r] = false
+		k.mutex.Unlock()
+		if loaded {
+			mem.Promote(words)
+		}
+	}
+}
+
 // Prebuild puts tables in the cache, or checks thoroughly those that are there.
 func (k *Keeper) Prebuild(ctx context.Context, recipes ...Recipe) error {
 	k.building.Lock()
@@ -202,7 +216,7 @@ func (k *Keeper) load(r Recipe, samples int) bool {
 		return crash.Guard(func() error { plausible = r.Plausible(words, samples); return nil }) == nil && plausible
 	})
 	if err == nil {
-		k.hold(r, words)
+		k.hold(r, words, true)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		k.Note(fmt.Sprintf("%s %v, and is being rebuilt", quote.Name(k.Store.Path(r.String())), err))
 	}
@@ -215,7 +229,7 @@ func (k *Keeper) build(ctx context.Context, r Recipe) error {
 	if err != nil {
 		return err
 	}
-	k.hold(r, result.Distances.Words)
+	k.hold(r, result.Distances.Words, false)
 	if !k.stores(r) {
 		return nil
 	}
@@ -239,11 +253,11 @@ func (k *Keeper) search(ctx context.Context, s Search) (frontier.Result, error) 
 	return result, err
 }
 
-func (k *Keeper) hold(r Recipe, words []uint64) {
+func (k *Keeper) hold(r Recipe, words []uint64, loaded bool) {
 	k.budget.settle(r)
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	k.held[r] = words
+	k.held[r], k.loaded[r] = words, loaded
 	k.stats.Tables++
 }
 

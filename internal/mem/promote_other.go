@@ -1,0 +1,6 @@
+//go:build !linux
+
+package mem
+
+// Promote does nothing here.
+func Promote([]uint64) {}
