@@ -29,7 +29,7 @@ const (
 	MaxEffort     = 9
 )
 
-var widths = [MaxEffort + 1]int{1: 1000, 4000, 15_000, 50_000, 150_000, 400_000, 1_000_000, 2_000_000, 4_000_000}
+var widths = [MaxEffort + 1]int{1: 700, 3000, 10_000, 30_000, 80_000, 200_000, 500_000, 1_200_000, 3_000_000}
 
 // Width returns about how many boards a level keeps. Beyond 7x7 it shrinks, since
 // boards take more room and paths more levels.

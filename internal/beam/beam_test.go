@@ -2,6 +2,7 @@ package beam
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"testing"
 
@@ -121,6 +122,20 @@ func TestCensusKeepsTheLevelsThatFit(t *testing.T) {
 	var refusal *tables.MemoryError
 	if !errors.As(err, &refusal) || len(got.Counts) != 13 {
 		t.Errorf("got %v, %v", got.Counts, err)
+	}
+}
+
+func TestTheFarthestBoardsLeaveRoomInAScore(t *testing.T) {
+	shape := puzzle.Square(puzzle.MaxSide)
+	goal := shape.Ordered(shape.Cells() - 1)
+	for _, frame := range puzzle.Frames(shape, goal) {
+		turned := make(puzzle.Board, len(goal))
+		for cell, source := range frame.Source {
+			turned[cell] = goal[source]
+		}
+		if score, _ := newScorer(shape, goal).whole(turned); score > math.MaxUint16*7/8 {
+			t.Errorf("%v scores %d", turned, score)
+		}
 	}
 }
 

@@ -7,13 +7,28 @@ import (
 )
 
 // A score says how far a board looks from the goal, where it is 0. It is no bound.
-// Its weights were fitted to random boards, for the shortest paths.
+//
+// Its weights were fitted on random boards of 5x5 to 7x7, by logistic regression: at
+// each level of a beam, the board that led to the goal should score below the rest.
 const (
-	perStep       = 8  // of a tile's distance from home
-	perSquareStep = 6  // of the square of that, which brings far tiles in first
-	perConflict   = 20 // pair of tiles in their home line in the wrong order
-	perShear      = 7  // step by which two neighbours' ways home differ
-	maxShear      = 3
+	// Each tile that is not at home costs:
+	perSquareStep = 6  // the square of its distance, which brings far tiles in first
+	perDiagonal   = 3  // the lesser of its distances down and across
+	perCorner     = 12 // if its home is one
+	nearlyHome    = 9  // is taken off, since shear counts that too
+	// Each step of its distance costs:
+	perHomeEdge = 8 // for each edge that its home lies on, where tiles are hard to bring in
+	perCellEdge = 3 // for each that it lies on now
+	perFarHome  = 4 // if its home is as far as can be from the blank's, and less in proportion
+
+	// Two tiles in their home line in the wrong order cost:
+	perConflict     = 19
+	perEdgeConflict = 50
+	// Two neighbours cost:
+	perShear    = 2 // for each step by which their ways home differ
+	maxShear    = 2
+	perCrossing = 6 // for each of those steps that leads them past each other
+	maxCrossing = 3
 )
 
 // Tables are indexed by bytes below this, so that they need no bounds checks.
@@ -66,11 +81,10 @@ func newScorer(shape puzzle.Shape, goal puzzle.Board) *scorer {
 			if cell == home {
 				continue
 			}
-			steps := away(down, 0) + away(across, 0)
-			s.cost[tile][cell] = int16(perStep*steps + perSquareStep*(down*down+across*across))
+			s.cost[tile][cell] = int16(costOf(shape, cell, home, goal.Blank()))
 			if other != 0 {
 				s.shear[tile][other] = shears(down, across)
-				s.reversed[tile][other] = reversals(down, across)
+				s.reversed[tile][other] = reversals(down, across, edgesAt(shape, home))
 			}
 		}
 	}
@@ -79,25 +93,59 @@ func newScorer(shape puzzle.Shape, goal puzzle.Board) *scorer {
 	return s
 }
 
+// edges says whether a cell's row is the first or the last, and whether its column is.
+type edges struct{ row, col bool }
+
+func edgesAt(shape puzzle.Shape, cell int) edges {
+	row, col := cell/shape.Cols, cell%shape.Cols
+	return edges{row == 0 || row == shape.Rows-1, col == 0 || col == shape.Cols-1}
+}
+
+func (e edges) count() int { return int(bit(e.row) + bit(e.col)) }
+
+// costOf returns that of a tile at a cell other than its home.
+func costOf(shape puzzle.Shape, cell, home, blankHome int) int {
+	apart := func(a, b int) (down, across int) {
+		return away(a/shape.Cols, b/shape.Cols), away(a%shape.Cols, b%shape.Cols)
+	}
+	down, across := apart(cell, home)
+	homeDown, homeAcross := apart(home, blankHome)
+	homeEdges, steps := edgesAt(shape, home).count(), down+across
+
+	cost := perSquareStep*(down*down+across*across) + perDiagonal*min(down, across) - nearlyHome
+	cost += steps * (perHomeEdge*homeEdges + perCellEdge*edgesAt(shape, cell).count())
+	cost += steps * perFarHome * (homeDown + homeAcross) / (shape.Rows + shape.Cols - 2)
+	if homeEdges == 2 {
+		cost += perCorner
+	}
+	return max(1, cost)
+}
+
 // shears returns the costs of two neighbours, whose homes are so far apart.
 func shears(down, across int) (costs [puzzle.Moves]uint8) {
 	for move, by := range [...][2]int{puzzle.Down: {1, 0}, puzzle.Left: {0, -1}, puzzle.Right: {0, 1}, puzzle.Up: {-1, 0}} {
-		costs[move] = uint8(perShear * min(maxShear, away(down, by[0])+away(across, by[1])))
+		shear := away(down, by[0]) + away(across, by[1])
+		crossing := max(0, 1-down*by[0]-across*by[1])
+		costs[move] = uint8(perShear*min(maxShear, shear) + perCrossing*min(maxCrossing, crossing))
 	}
 	return costs
 }
 
 // reversals returns the costs of a tile in its home line with another in that line, whose home is so far from its own.
-func reversals(down, across int) (costs [puzzle.Moves]uint8) {
+func reversals(down, across int, home edges) (costs [puzzle.Moves]uint8) {
+	cost := uint8(perConflict)
+	if down == 0 && home.row || across == 0 && home.col {
+		cost = perEdgeConflict
+	}
 	switch {
 	case down == 0 && across > 0:
-		costs[puzzle.Left] = uint8(perConflict)
+		costs[puzzle.Left] = cost
 	case down == 0:
-		costs[puzzle.Right] = uint8(perConflict)
+		costs[puzzle.Right] = cost
 	case across == 0 && down > 0:
-		costs[puzzle.Up] = uint8(perConflict)
+		costs[puzzle.Up] = cost
 	case across == 0:
-		costs[puzzle.Down] = uint8(perConflict)
+		costs[puzzle.Down] = cost
 	}
 	return costs
 }
