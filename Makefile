@@ -19,7 +19,7 @@ build:
 test:
 	$(GO) test ./...
 
-# Adds the large 4x4 tables, a 12-cell table's invariants, and more public data.
+# Large tables, hard public boards, the CI examples and the recipe for many hosts.
 test-long:
 	BATCH_TEST_LONG=1 $(GO) test -timeout 60m -run Long ./...
 

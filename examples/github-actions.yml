@@ -9,10 +9,10 @@ jobs:
   judge:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           submodules: true
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v7
         with:
           go-version-file: tools/batch/go.mod
           cache-dependency-path: tools/batch/go.sum
@@ -21,9 +21,8 @@ jobs:
       - run: batch gen -n 100 --seed 1 -o tests/random.in
       - run: batch gen --all --distance 31 -o tests/deepest.in
       - run: batch validate -f boj11112 --max-boards 100 tests/*.in
-      - run: for input in tests/*.in; do ./my-solution < "$input" > "${input%.in}.out"; done
-      - run: batch check -f boj11112 tests --ext out --github --junit report.xml
-      - uses: actions/upload-artifact@v4
+      - run: batch check -f boj11112 tests --run ./my-solution --timeout 10s --github --junit report.xml
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: report

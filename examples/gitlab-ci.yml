@@ -8,7 +8,7 @@ judge:
     - go install -C tools/batch ./cmd/batch
     - batch gen -n 1000000 --seed 7 -o big.in
     - batch validate -f boj11112 big.in
-    - ./my-solution < big.in | batch check big.in - --junit report.xml
+    - batch check big.in --run ./my-solution --timeout 60s --junit report.xml
   artifacts:
     when: always
     reports:

@@ -22,17 +22,15 @@ func needs(t *testing.T, program string) {
 	}
 }
 
-func TestCIExamples(t *testing.T) {
-	if testing.Short() {
-		t.Skip()
-	}
+func TestLongCIExamples(t *testing.T) {
+	reference.Long(t)
 	commands, bin := regexp.MustCompile(`(?m)^(?:      - run: |    - )(.*)$`), t.TempDir()
 	for _, example := range []string{"github-actions.yml", "gitlab-ci.yml"} {
 		script := "set -e; export GOBIN=" + bin + " PATH=" + bin + ":$PATH\n"
 		for _, match := range commands.FindAllStringSubmatch(readFile(project, "examples", example), -1) {
 			script += match[1] + "\n"
 		}
-		for solution, want := range map[string]int{"batch solve": 0, "batch solve | sed 2s/.*/99/": 1} {
+		for solution, want := range map[string]int{"batch solve": 0, "batch solve | sed 2s/.*/99/": 1, "batch solve; kill -SEGV $$": 1} {
 			s := newSandbox(t)
 			s.write("my-solution", "#!/bin/sh\n"+solution+"\n")
 			s.write("tools/.keep", "")
@@ -51,7 +49,9 @@ func TestCIExamples(t *testing.T) {
 func TestKattisExample(t *testing.T) {
 	s := newSandbox(t)
 	reference.Check(os.CopyFS(s.dir, os.DirFS(project+"/examples/kattis")))
-	r := s.shell(`./make-data.sh && input_validators/batch/build >&2 && output_validators/batch/build >&2 && mkdir feedback || exit
+	// The judge has another batch, as POSIX's is.
+	s.write("judge/batch", "#!/bin/sh\nexit 0\n")
+	r := s.shell(`./make-data.sh && PATH=$PWD/judge:$PATH && input_validators/batch/build >&2 && output_validators/batch/build >&2 && mkdir feedback || exit
 		for input in data/*/*.in; do
 			answer=${input%.in}.ans
 			input_validators/batch/run < $input; valid=$?
@@ -66,33 +66,55 @@ func TestKattisExample(t *testing.T) {
 	}
 }
 
-// The recipe is run as the manual gives it; ":" is GNU parallel's name for this host.
-func TestLongManyHostsRecipe(t *testing.T) {
-	reference.Long(t)
-	needs(t, "parallel")
+func TestCheckerExamplesNeverBlameTheContestantForTheirOwnFailure(t *testing.T) {
 	s := newSandbox(t)
-	s.write("hosts", "2/:\n")
-	s.ok("", "gen", "-f", "korf", "--goal", "standard", "-n", "2500", "-o", "boards.txt")
-	for _, name := range []string{"a", "b", "c d"} {
-		s.write("sets/"+name+".in", s.ok("", "gen", "--size", "4x4", "-n", "30", "--seed", string('0'+name[0]%8)))
+	s.write("testlib", readFile(project, "examples/testlib/checker"))
+	s.write("cms", readFile(project, "examples/cms/checker"))
+	r := s.shell(`printf '1\n\n413\n726\n#58\n' > in; echo 6 > right; echo 7 > wrong; echo six > junk
+		ln -s "$(command -v batch)" batch; export BATCH=$PWD/batch
+		for out in right wrong junk; do ./testlib in $out right; echo $? $(./cms in right $out); done
+		./testlib in right wrong; echo $? $(./cms in wrong right; echo $?)
+		./testlib in wrong right report -appes; echo $? $(grep -c wrong-answer report)
+		rm batch; printf '#!/bin/sh\necho fatal error: out of memory >&2; exit 2\n' > batch; chmod +x batch
+		./testlib in right right; echo $? $(./cms in right right; echo $?)
+		./testlib in right right report; echo $?`)
+	if r.stdout != "0 1.0\n1 0.0\n2 0.0\n3 1\n1 1\n3 1\n3\n" {
+		t.Errorf("%+v", r)
 	}
-	script := "set -e; export PARALLEL=--will-cite\n"
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readFile(project, "docs", "many-hosts.md"), -1) {
-		script += strings.ReplaceAll(block[1], "/srv/tables", s.cache)
+}
+
+// fenced returns the code blocks of one language on a page of the manual.
+func fenced(page, language string) (blocks []string) {
+	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(readFile(project, page), -1) {
+		blocks = append(blocks, match[1])
 	}
-	if r := s.shell(script); r.status != 0 {
-		t.Fatalf("%+v", r)
-	}
-	s.ok("", "check", "--exact", "boards.txt", "boards.ans")
-	if readFile(s.dir, "sets.ans") != s.ok("", "solve", "sets/a.in", "sets/b.in", "sets/c d.in") || len(list(s.cache)) != 2 {
-		t.Errorf("the answers to many files differ, or more tables were built: %v", list(s.cache))
+	return blocks
+}
+
+// Each console block is commands after a $, and what they print. Times and notes may differ.
+func TestRecipesPrintWhatTheManualShows(t *testing.T) {
+	needs(t, "python3")
+	s, times := newSandbox(t), regexp.MustCompile(`\(\d+\.\d+ s\)`)
+	s.write("coprocess.py", fenced("docs/recipes.md", "python")[0])
+	for _, block := range fenced("docs/recipes.md", "console") {
+		script, want := "exec 2>&1\n", ""
+		for line := range strings.Lines(block) {
+			if command, isCommand := strings.CutPrefix(line, "$ "); isCommand {
+				script += command
+			} else {
+				want += line
+			}
+		}
+		if got := s.shell(script).stdout; times.ReplaceAllString(got, "") != times.ReplaceAllString(want, "") {
+			t.Errorf("%s\nprints\n%s", block, got)
+		}
 	}
 }
 
 func TestCompletionNeverRunsTheCommand(t *testing.T) {
 	for shell, complete := range map[string]string{
 		"bash": `source ./script; COMP_WORDS=($LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _batch; printf '%s\n' "${COMPREPLY[@]}"`,
-		"zsh":  `compdef() {}; compadd() { shift; print -l -- ${(M)@:#$cur*} }; source ./script; words=(${=LINE}); CURRENT=$#words; _batch`,
+		"zsh":  `compdef() {}; compset() {}; _files() {}; compadd() { shift; print -l -- ${(M)@:#$cur*} }; source ./script; words=(${=LINE}); CURRENT=$#words; _batch`,
 		"fish": `source ./script; complete -C "$LINE" | string split -f 1 \t`,
 	} {
 		t.Run(shell, func(t *testing.T) {
@@ -103,10 +125,12 @@ func TestCompletionNeverRunsTheCommand(t *testing.T) {
 			for line, want := range map[string]string{
 				"batch so": "solve", "batch cache cl": "clear", "batch solve a.in --keep": "--keep-going",
 				"batch check -f boj15": "boj1525", "batch cache build --goal sn": "snail",
+				"batch solve --format=boj15": "boj1525", "batch check --print p": "path", "batch check --print m": "moves",
+				"batch solve --print st": "steps", "batch check --print st": "",
 			} {
 				cmd := s.command(shell, "-c", complete)
 				cmd.Env = append(cmd.Env, "LINE="+line, "HOME="+s.cache, "PATH="+s.dir+"/bin:"+os.Getenv("PATH"))
-				if r := s.run("", cmd); r.stdout != want+"\n" || len(list(s.dir)) != 2 {
+				if r := s.run("", cmd); strings.TrimPrefix(strings.TrimSpace(r.stdout), "--format=") != want || len(list(s.dir)) != 2 {
 					t.Errorf("%s: %+v, leaving %v", line, r, list(s.dir))
 				}
 			}

@@ -4,11 +4,13 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
+	ossignal "os/signal"
 	"path/filepath"
-	"slices"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -36,7 +38,10 @@ func waitForFiles(dir string, n int) {
 }
 
 func TestSignalsEndAWaitingRunAndLeaveTheOutputAlone(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
+		if ossignal.Ignored(signal) {
+			continue // batch would ignore it too
+		}
 		s := newSandbox(t)
 		s.write("out", "old\n")
 		cmd := s.command("batch", "solve", "-o", "out")
@@ -44,7 +49,7 @@ func TestSignalsEndAWaitingRunAndLeaveTheOutputAlone(t *testing.T) {
 		reference.Check(cmd.Start())
 		waitForFiles(s.dir, 2)
 		reference.Check(cmd.Process.Signal(signal))
-		// A signal that the caller ignores cannot kill, and gives the shell's status instead.
+		// SIGQUIT would dump the goroutines, and gives the shell's status instead.
 		if killedBy(cmd) != signal && cmd.ProcessState.ExitCode() != 128+int(signal) || len(list(s.dir)) != 1 || readFile(s.dir, "out") != "old\n" {
 			t.Errorf("%v: %v, leaving %v", signal, cmd.ProcessState, list(s.dir))
 		}
@@ -91,73 +96,100 @@ func TestOutputKeepsWhatItIs(t *testing.T) {
 	}
 }
 
-const (
-	twelveCells = "solve --size 3x4 -b 0,3,2,1,8,7,6,5,4,11,10,9"
-	twelveTable = "4x3-blank11.table"
-)
+func TestAnIgnoredInterruptStaysIgnored(t *testing.T) {
+	s := newSandbox(t)
+	cmd := s.command("sh", "-c", "trap '' INT; exec batch solve -o out")
+	in := reference.Must(cmd.StdinPipe())
+	reference.Check(cmd.Start())
+	waitForFiles(s.dir, 1)
+	reference.Check(cmd.Process.Signal(syscall.SIGINT))
+	time.Sleep(50 * time.Millisecond)
+	reference.Must(io.WriteString(in, "4 1 3 7 2 6 0 5 8\n"))
+	reference.Check(in.Close())
+	if err := cmd.Wait(); err != nil || readFile(s.dir, "out") != "6\n" {
+		t.Errorf("%v, leaving %v", err, list(s.dir))
+	}
+}
 
-func TestNoStateOfTheCacheGivesAWrongAnswer(t *testing.T) {
-	if testing.Short() {
+func TestAClosedStandardErrorLeavesNoLitter(t *testing.T) {
+	s := newSandbox(t)
+	s.write("in", strings.Repeat("413726058\n413726055\n", 50))
+	reader, writer, err := os.Pipe()
+	reference.Check(errors.Join(err, reader.Close()))
+	cmd := s.command("batch", "solve", "--keep-going", "in", "-o", "out")
+	cmd.Stderr = writer
+	reference.Check(cmd.Start())
+	killedBy(cmd)
+	if cmd.ProcessState.ExitCode() != 3 || len(list(s.dir)) != 2 || readFile(s.dir, "out") != strings.Repeat("6\ninvalid\n", 50) {
+		t.Errorf("%v, leaving %v", cmd.ProcessState, list(s.dir))
+	}
+}
+
+// unprivileged makes a folder that anybody can enter, with a copy of the program. Modes
+// do not bind root, so root runs that copy as nobody.
+func unprivileged(t *testing.T) (s sandbox, run func(args ...string) result) {
+	dir := reference.Must(os.MkdirTemp("/tmp", "batch-test")) //nolint:usetesting // only its owner can enter t.TempDir
+	t.Cleanup(func() { reference.Check(os.RemoveAll(dir)) })
+	s = sandbox{t, dir, filepath.Join(dir, "cache")}
+	s.write("batch", readFile(reference.Must(exec.LookPath("batch"))))
+	reference.Check(os.Chmod(dir, 0o755))
+	return s, func(args ...string) result {
+		cmd := s.command("./batch", args...)
+		cmd.Env = append(cmd.Env, "TMPDIR=/tmp")
+		if os.Geteuid() == 0 {
+			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		}
+		return s.run("", cmd)
+	}
+}
+
+const nobody = 65534
+
+func TestAFileInAReadOnlyFolderIsWritten(t *testing.T) {
+	s, run := unprivileged(t)
+	s.write("locked/out", "a longer old text\n")
+	s.shell("chmod 666 locked/out; chmod 555 locked")
+	defer s.shell("chmod 755 locked")
+	if r := run("solve", "-b", "413726055", "-o", "locked/out"); r.status != 3 || readFile(s.dir, "locked/out") != "a longer old text\n" {
+		t.Errorf("a failed run: %+v", r)
+	}
+	if r := run("solve", "-b", "413726058", "-o", "locked/out"); r.status != 0 || readFile(s.dir, "locked/out") != "6\n" {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestAnOutputKeepsItsOwner(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root can give files away")
+	}
+	r := newSandbox(t).shell("echo old > out; chown 65534:65534 out; batch solve -b 413726058 -o out; cat out; find out -user 65534 -group 65534")
+	if r.stdout != "6\nout\n" {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestABindMountedFileIsWritten(t *testing.T) {
+	s := newSandbox(t)
+	if s.shell("echo old > real; touch out; unshare -rm mount --bind real out").status != 0 {
+		t.Skip("this user cannot mount")
+	}
+	if r := s.shell("unshare -rm sh -c 'mount --bind real out; batch solve -b 413726058 -o out' && cat real; ls -A"); r.stdout != "6\nout\nreal\n" {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestTightLimitsEndInASlowerRunOrStatusFour(t *testing.T) {
+	if testing.Short() || runtime.GOOS != "linux" {
 		t.Skip()
 	}
 	s := newSandbox(t)
-	path := filepath.Join(s.cache, twelveTable)
-	expect := func(what, prefix, note string, files ...string) {
-		t.Helper()
-		r := s.shell(prefix + "batch " + twelveCells)
-		if r.status != 0 || r.stdout != "53\n" || !strings.Contains(r.stderr, note) || (note == "") != (r.stderr == "") || !slices.Equal(list(s.cache), files) {
-			t.Fatalf("%s: %+v, leaving %v", what, r, list(s.cache))
-		}
+	// The test binary links the C library, whose threads take far more address space.
+	reference.Check(exec.CommandContext(t.Context(), "go", "build", "-o", s.dir, ".").Run())
+	if r := s.shell("ulimit -d 150000; ./batch gen -n 1 --size 3x4 --distance 9 --no-cache"); r.status != 4 || !strings.Contains(r.stderr, "of memory") {
+		t.Errorf("a limit on data: %+v", r)
 	}
-	patch := func(at int64) {
-		file, b := reference.Must(os.OpenFile(path, os.O_RDWR, 0)), []byte{0}
-		reference.Must(file.ReadAt(b, at))
-		reference.Must(file.WriteAt([]byte{b[0] ^ 2}, at))
-		reference.Check(file.Close())
-	}
-
-	// A limit on file size fails a write in mid-file, as a full disk does.
-	expect("a full disk", "ulimit -f 4096; ", "going on without storing it")
-	s.write("file", "")
-	expect("no folder", "BATCH_CACHE_DIR=file/cache ", "going on without storing it")
-
-	killed := s.command("batch", strings.Fields(twelveCells)...)
-	reference.Check(killed.Start())
-	waitForFiles(s.cache, 1)
-	reference.Check(killed.Process.Kill())
-	killedBy(killed)
-	expect("after a kill", "", "", twelveTable)
-
-	patch(100 << 20)
-	expect("a flipped bit", "", "is damaged", twelveTable)
-	expect("a warm cache", "", "", twelveTable)
-	reference.Check(os.Truncate(path, 1<<20))
-	expect("a short file", "", "is cut short", twelveTable)
-	patch(8)
-	expect("another version", "", "has format version 3", twelveTable)
-	reference.Check(os.Remove(path))
-	if r := s.shell("batch " + twelveCells + " & batch " + twelveCells + "; wait"); r.stdout != "53\n53\n" || r.stderr != "" {
-		t.Errorf("two builders: %+v", r)
-	}
-	expect("after two builders", "", "", twelveTable)
-}
-
-func TestAReadOnlyCacheCostsANote(t *testing.T) {
-	if testing.Short() {
-		t.Skip()
-	}
-	// Modes do not bind root, so root runs a copy of the program as nobody.
-	dir := reference.Must(os.MkdirTemp("/tmp", "batch-test")) //nolint:usetesting // only its owner can enter t.TempDir
-	defer func() { reference.Check(os.RemoveAll(dir)) }()
-	s := sandbox{t, dir, filepath.Join(dir, "cache")}
-	s.write("batch", readFile(reference.Must(exec.LookPath("batch"))))
-	reference.Check(os.Mkdir(s.cache, 0o555))
-	reference.Check(os.Chmod(dir, 0o755))
-	cmd := s.command("./batch", strings.Fields(twelveCells)...)
-	if os.Geteuid() == 0 {
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
-	}
-	if r := s.run("", cmd); r.status != 0 || r.stdout != "53\n" || !strings.Contains(r.stderr, "permission denied") || len(list(s.cache)) > 0 {
-		t.Errorf("%+v", r)
+	want := s.shell("batch gen -n 100 --size 4x4 --solvable -o in; batch solve in").stdout
+	if r := s.shell("ulimit -v 1500000; ./batch solve -j 64 in"); r.status != 0 || r.stdout != want {
+		t.Errorf("a limit on address space: %+v", r)
 	}
 }

@@ -89,3 +89,54 @@ func TestLongHardestPublicBoards(t *testing.T) {
 	s.dir = reference.PublicData(t, "princeton")
 	checkExpected(s, "princeton", 37, 80)
 }
+
+func TestDeepCubeAPathsNameTheTile(t *testing.T) {
+	s := publicSandbox(t, "deepcubea")
+	args := []string{"check", "5x5.boards.txt", "5x5.paths.txt", "--lines", "--any-length"}
+	if report := s.ok("", append(args, "--notation", "tile")...); !strings.Contains(report, "496 boards, all right") {
+		t.Error(report)
+	}
+	if r := s.batch("", args...); r.status != 1 || !strings.Contains(r.stdout, "496 wrong answers") {
+		t.Errorf("%+v", r)
+	}
+}
+
+func checkFirstLevels(s sandbox, depths map[string]int) {
+	for file, depth := range depths {
+		size, _, _ := strings.Cut(file, "-")
+		goal := "standard"
+		if strings.Contains(file, "side") {
+			goal = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15"
+		}
+		want := strings.Join(strings.SplitAfter(readFile(s.dir, file), "\n")[:depth+1], "")
+		if got := s.ok("", "levels", "--size", size, "--goal", goal, "--max-depth", strconv.Itoa(depth)); got != want {
+			s.Errorf("%s: got %q", file, got)
+		}
+	}
+}
+
+func TestFirstLevels(t *testing.T) {
+	checkFirstLevels(publicSandbox(t, "depth-counts"), map[string]int{
+		"5x5-corner-first33.tsv": 15, "2x7-corner.tsv": 22, "2x8-corner.tsv": 22, "3x5-corner.tsv": 18, "4x4-corner.tsv": 17, "4x4-side.tsv": 17,
+	})
+}
+
+func TestLongFirstLevelsOfFiveByFive(t *testing.T) {
+	reference.Long(t)
+	checkFirstLevels(publicSandbox(t, "depth-counts"), map[string]int{"5x5-corner-first33.tsv": 22})
+}
+
+func TestLongOblongBoards(t *testing.T) {
+	reference.Long(t)
+	s := publicSandbox(t, "race")
+	for _, size := range []string{"2x7", "3x5", "2x8"} {
+		if s.ok("", "solve", "--size", size, size+".txt") != readFile(s.dir, size+".lengths.txt") {
+			t.Errorf("the lengths of %s differ", size)
+		}
+	}
+	path := s.ok("", "solve", "--size", "2x7", "--print", "path", "2x7-deepest.txt")
+	s.ok(path, "check", "--size", "2x7", "--any-length", "2x7-deepest.txt", "-")
+	if len(path) != 108+1 || s.ok("", "solve", "--size", "2x7", "2x7-deepest.txt") != "108\n" {
+		t.Errorf("the deepest 2x7 board has the path %q", path)
+	}
+}

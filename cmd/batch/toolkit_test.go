@@ -74,6 +74,22 @@ func TestCheckNamesTheLinesDeepInALargeFile(t *testing.T) {
 	}
 }
 
+func TestBoardsAtTheirTimeLimitKeepTheirLines(t *testing.T) {
+	s, pairs := newSandbox(t), []string{"-f", "hdu3567", "--size", "2x5"}
+	s.ok("", append([]string{"gen", "-n", "200", "-o", "p.in"}, pairs...)...)
+	want := strings.Split(s.ok("", append([]string{"solve", "--print", "moves", "p.in"}, pairs...)...), "\n")
+	s.batch("", append(strings.Fields("solve --print moves p.in --memory 4M --time-limit 1ms --keep-going -o out"), pairs...)...)
+	got := strings.Split(readFile(s.dir, "out"), "\n")
+	if len(got) != len(want) || len(want) != 200+1 {
+		t.Fatalf("%d lines for 200 boards", len(got)-1)
+	}
+	for i := range got {
+		if got[i] != want[i] && !strings.HasSuffix(got[i], "unknown") {
+			t.Errorf("line %d is %q, not %q", i+1, got[i], want[i])
+		}
+	}
+}
+
 // Seeds are a promise: these digests never change.
 func TestGenDigests(t *testing.T) {
 	s := newSandbox(t)

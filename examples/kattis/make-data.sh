@@ -1,6 +1,11 @@
 #!/bin/sh
-# Writes the secret tests and every answer. Run it in this folder.
+# Writes the secret tests and every answer, and gives each validator a copy of batch.
+# Run it in this folder. BATCH names a static build for the judge's system, such as
+# one from make dist; the default is the batch on your PATH.
 set -eu
+for validator in input_validators/batch output_validators/batch; do
+  cp "${BATCH:-$(command -v batch)}" "$validator/batch"
+done
 mkdir -p data/secret
 batch gen -n 100 --seed 1 -o data/secret/random.in
 batch gen -n 100 --seed 2 --unsolvable -o data/secret/impossible.in

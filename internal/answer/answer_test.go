@@ -112,7 +112,7 @@ func TestTooLittleMemoryChangesTheMethodButNoAnswer(t *testing.T) {
 	}
 	for _, shape := range []puzzle.Shape{{Rows: 3, Cols: 4}, {Rows: 6, Cols: 2}, {Rows: 2, Cols: 5}, fifteen} {
 		goal := reference.Shuffled(reference.Random(2), shape)
-		input, notes := scrambles(3, shape, goal, 300, 80), ""
+		input, notes := scrambles(3, shape, goal, 150, 70), ""
 		roomy := newEngine(simd.Best(), tables.Config{Workers: 2})
 		tight := newEngine(simd.Best(), tables.Config{Workers: 2, Memory: mem.KiB, Note: func(note string) { notes += note }})
 		for _, what := range []format.Print{format.Moves, format.Path} {

@@ -72,7 +72,30 @@ func spelling(b *bench) {
 		b.atMost(name+", in times of decompressing alone", costs[1].seconds/costs[0].seconds, "x", 1.3)
 	}
 	costs := b.race(3, solve+"--print moves in", solve+"--print path in")
-	b.atMost("--print path, in times of --print moves", costs[1].seconds/costs[0].seconds, "x", 100)
+	b.atMost("--print path, in times of --print moves", costs[1].seconds/costs[0].seconds, "x", 6)
+
+	// A pair is two boards.
+	b.gen("pairs", boards/2, "-f hdu3567")
+	b.prepare(`"$BATCH" gen -n 20000000 -f acwing845 | tr x 0 | awk '{ print NR, $0 }' > serials`)
+	costs = b.race(5, solve+"in", solve+"pairs -f hdu3567 --print moves", solve+"serials -f korf --size 3x3")
+	b.atMost("hdu3567, in times of boj1525 for a board", costs[1].seconds/costs[0].seconds, "x", 5)
+	b.atMost("korf's serial numbers, likewise", costs[2].seconds/costs[0].seconds, "x", 5)
+}
+
+func rows(b *bench) {
+	for _, c := range []struct{ name, row, cut string }{
+		{"CSV", `NR == 1 { print "id,board,source" } { print NR "," $0 "," substr("contest archive", 1, 3 + NR * NR % 13) }`, "cut -d, -f2"},
+		{"JSON Lines", `{ gsub(" ", ", "); print "{\"id\": " NR ", \"board\": [" $0 "], \"source\": \"web\"}" }`, "cut -d: -f3"},
+	} {
+		b.prepare(`"$BATCH" gen -n 10000000 -f lines | awk '` + c.row + `' > large; head -n 1000000 large > small`)
+		add := solve + "--add moves "
+		costs := b.race(5, add+"large", "exec "+c.cut+" large", "exec wc -l large", add+"small")
+		b.time(c.name+", 10 million rows: --add moves", costs[0])
+		b.atMost(c.name+": in times of cut", costs[0].seconds/costs[1].seconds, "x", 0.5)
+		b.show(c.name+": in times of wc -l", costs[0].seconds/costs[2].seconds, "x")
+		b.atMost(c.name+": ten times the rows, time", costs[0].seconds/costs[3].seconds, "x", 12)
+		b.atMost(c.name+": ten times the rows, memory added", costs[0].mib-costs[3].mib, "MiB", 4)
+	}
 }
 
 func tools(b *bench) {
@@ -83,6 +106,19 @@ func tools(b *bench) {
 	for i, name := range []string{"check", "validate", "gen", "gen --solvable"} {
 		b.atMost(name+", in times of solve", costs[i+1].seconds/costs[0].seconds, "x", []float64{2, 2, 5, 5}[i])
 	}
+	costs = b.race(5, solve+"in", `exec "$BATCH" check --lines in out`)
+	b.atMost("check --lines, in times of solve", costs[1].seconds/costs[0].seconds, "x", 3)
+
+	b.prepare(`"$BATCH" gen -n 3000000 -f csv > bare; ` + solve + "bare --add reply=path -o replies")
+	costs = b.race(5, solve+"--add path replies", `exec "$BATCH" check replies --answer-column reply --print path --add verdict 2>/dev/null`)
+	b.atMost("check --add verdict, in times of solve --add path", costs[1].seconds/costs[0].seconds, "x", 2)
+
+	for _, c := range [][2]string{{"3x3", "300000"}, {"3x4", "3000000"}, {"4x4", "3000000"}} {
+		generate := `exec "$BATCH" gen --size ` + c[0] + " -n " + c[1]
+		costs = b.race(5, generate, generate+" --unique")
+		b.atMost("gen --unique at "+c[0]+", in times of gen", costs[1].seconds/costs[0].seconds, "x", 5)
+	}
+	b.atMost("gen --unique at 4x4: memory for a board", (costs[1].mib-costs[0].mib)*(1<<20)/3e6, "bytes", 48)
 }
 
 func scale(b *bench) {
@@ -101,7 +137,17 @@ func scale(b *bench) {
 		b.atMost(c.name+": ten times the input, time", costs[1].seconds/costs[0].seconds, "x", 12)
 		b.atMost(c.name+": ten times the input, memory added", costs[1].mib-costs[0].mib, "MiB", 4)
 	}
+	for name, count := range map[string]int{"small": 20_000, "large": 200_000} {
+		b.gen(name, count, "")
+		b.prepare(fmt.Sprintf("yes 99 | head -n %d > %s.out", count, name))
+	}
+	wrong := `exec "$BATCH" check --max-errors 1000000 `
+	costs := b.raceTo(true, 3, wrong+"small small.out", wrong+"large large.out")
+	b.atMost("ten times the mismatches shown, time", costs[1].seconds/costs[0].seconds, "x", 12)
+
 	for _, c := range [][2]string{
+		{"an endless row", `(echo id,board; echo 1,413726058; tr '\0' a < /dev/zero) | "$BATCH" solve`},
+		{"endless nesting", `(echo '{"board":"413726058"}'; printf '{"a":'; tr '\0' '[' < /dev/zero) | "$BATCH" solve`},
 		{"an endless token", solve + "/dev/zero"},
 		{"endless titles", `yes a title | "$BATCH" solve`},
 		{"a zstd window of 256 MiB", `printf '\050\265\057\375\000\220\001\000\000' | "$BATCH" solve`},
@@ -109,41 +155,5 @@ func scale(b *bench) {
 		refusal := b.raceTo(true, 3, c[1])[0]
 		b.atMost("refusing "+c[0], refusal.seconds*1000, "ms", 1000)
 		b.atMost("refusing "+c[0], refusal.mib, "MiB", 64)
-	}
-}
-
-func table(b *bench) {
-	b.gen("few", 100, "--size 3x4")
-	for _, size := range []string{"3x4", "2x6"} {
-		cold := solve + "--no-cache few --size " + size
-		costs := b.race(3, cold+" -j1", cold)
-		b.time(size+" from cold: one worker", costs[0])
-		b.time(size+" from cold: all workers", costs[1])
-		b.atMost(size+" from cold: peak memory", costs[1].mib, "MiB", 400)
-	}
-	b.prepare(`"$BATCH" cache build -q --size 3x4`)
-	b.gen("many", boards/2, "--size 3x4")
-	b.gen("nine", boards/2, "-f boj1525")
-	costs := b.race(7, "exec cat cache/*.table", solve+"--size 3x4 few", solve+"--size 3x4 many", solve+"nine")
-	b.time("3x4, warm cache: 100 boards", costs[1])
-	b.atMost("the same, in times of cat on the table", costs[1].seconds/costs[0].seconds, "x", 3)
-	b.time("3x4, warm cache: 10 million boards", costs[2])
-	b.atMost("the same, loading aside, in times of boj1525", (costs[2].seconds-costs[1].seconds)/costs[3].seconds, "x", 30)
-}
-
-func fifteen(b *bench) {
-	const count = 5000
-	b.gen("few", 100, "--size 4x4 --solvable")
-	b.gen("many", count, "--size 4x4 --solvable")
-	b.gen("one", 1, "-f aoj-alds1-13 --size 4x4 --scramble 10")
-	costs := b.race(3, solve+"--no-cache one", solve+"--no-cache few")
-	b.time("small tables from cold: one easy board", costs[0])
-	b.time("small tables from cold: 100 random solvable boards", costs[1])
-	build := b.race(2, `rm -rf cache; exec "$BATCH" cache build -q --size 4x4`)[0]
-	b.time("large tables: build", build)
-	b.atMost("large tables: peak memory", build.mib, "MiB", 3072)
-	costs = b.race(3, solve+"-j1 many", solve+"many", solve+"-j1 many --print path")
-	for i, name := range []string{"one worker", "all workers", "one worker, with paths"} {
-		b.show("random solvable boards: "+name, count/costs[i].seconds, "a second")
 	}
 }

@@ -30,7 +30,10 @@ import (
 var groups = []struct {
 	name string
 	run  func(*bench)
-}{{"stream", stream}, {"spelling", spelling}, {"tools", tools}, {"scale", scale}, {"table", table}, {"fifteen", fifteen}}
+}{
+	{"stream", stream}, {"spelling", spelling}, {"rows", rows}, {"tools", tools}, {"scale", scale}, {"table", table},
+	{"fifteen", fifteen}, {"searched", searched}, {"approximate", approximate}, {"baselines", baselines},
+}
 
 type bench struct {
 	dir    string
@@ -93,7 +96,7 @@ func unpack(path string) {
 // cost is the best time and the worst memory of some runs.
 type cost struct{ seconds, mib float64 }
 
-// sh runs a shell command with its output discarded. Status 3 is allowed if bad is set.
+// sh runs a shell command with its output discarded. If bad is set, it must fail, with status 1 or 3.
 func (b *bench) sh(command string, bad bool) cost {
 	cmd := exec.Command("sh", "-c", command)
 	cmd.Dir = b.dir
@@ -103,7 +106,7 @@ func (b *bench) sh(command string, bad bool) cost {
 	start := time.Now()
 	err := cmd.Run()
 	took := time.Since(start)
-	if bad != (cmd.ProcessState.ExitCode() == 3) || err != nil && !bad {
+	if status := cmd.ProcessState.ExitCode(); bad && status != 1 && status != 3 || !bad && err != nil {
 		panic(fmt.Sprint(command, ": ", cmd.ProcessState))
 	}
 	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
@@ -130,6 +133,13 @@ func (b *bench) raceTo(bad bool, rounds int, commands ...string) []cost {
 		}
 	}
 	return costs
+}
+
+// output returns what a shell command prints.
+func (b *bench) output(command string) string {
+	cmd := exec.Command("sh", "-c", command)
+	cmd.Dir, cmd.Stderr = b.dir, os.Stderr
+	return string(must(cmd.Output()))
 }
 
 func (b *bench) size(name string) float64 {

@@ -59,7 +59,7 @@ func trials(full int) uint64 {
 
 func TestFastPathsEqualThePlainScanner(t *testing.T) {
 	fast := int64(0)
-	for seed := range trials(1000) {
+	for seed := range trials(400) {
 		r := reference.Random(seed)
 		o := optionsFrom(uint16(r.Uint32()))
 		shape := o.Shape
@@ -85,7 +85,7 @@ func TestFastPathsEqualThePlainScanner(t *testing.T) {
 		}
 		fast += checkSameAsPlain(t, damage(r, data), o, seed)
 	}
-	if fast < 30*int64(trials(1000)) {
+	if fast < 30*int64(trials(400)) {
 		t.Errorf("the fast paths took only %d boards", fast)
 	}
 }

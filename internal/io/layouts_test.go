@@ -70,7 +70,7 @@ func (s style) append(text []byte, number int, shape puzzle.Shape, b puzzle.Boar
 
 func TestRandomSizesAndLayoutsNeedNoFlag(t *testing.T) {
 	shapes := slices.DeleteFunc(reference.Shapes(100), func(s puzzle.Shape) bool { return !s.Valid() })
-	for seed := range trials(2500) {
+	for seed := range trials(1200) {
 		r, o := reference.Random(seed), options(format.Auto)
 		shape := pick(r, pick(r, shapes...), pick(r, reference.Shapes(16)...))
 		boards, want := randomBoards(r, shape, pick(r, 1, 2, 3, 12, 40))

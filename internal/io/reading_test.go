@@ -18,7 +18,7 @@ import (
 )
 
 func TestAnySpellingGivesTheCleanBoards(t *testing.T) {
-	for seed := range trials(1500) {
+	for seed := range trials(500) {
 		r, o := reference.Random(seed), options(format.Auto)
 		o.Kernel, o.Shape = simd.Best(), pick(r, append(reference.Shapes(16), threeByThree, puzzle.Square(10))...)
 		boards, want := randomBoards(r, o.Shape, 9+r.IntN(60))

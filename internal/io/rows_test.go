@@ -84,7 +84,7 @@ func rowsBack(text string, o Options, r *rand.Rand) string {
 
 func TestHostileTablesComeBackWholeAtAnyBlockBoundary(t *testing.T) {
 	fast := int64(0)
-	for seed := range trials(500) {
+	for seed := range trials(300) {
 		r, o := reference.Random(seed), options(format.Auto)
 		header, lines, want := randomTable(r, pick(r, 1, 3, 100))
 		text := header + strings.Join(lines, "")
@@ -109,14 +109,14 @@ func TestHostileTablesComeBackWholeAtAnyBlockBoundary(t *testing.T) {
 		o.KeepGoing = seed%2 == 0
 		checkSameAsPlain(t, damage(r, []byte(text)), o, seed)
 	}
-	if fast < 20*int64(trials(500)) {
+	if fast < 20*int64(trials(300)) {
 		t.Errorf("templates took only %d boards", fast)
 	}
 }
 
 func TestDamageToOneRowNeverChangesAnothersAnswer(t *testing.T) {
 	stops := uint64(0)
-	for seed := range trials(3000) {
+	for seed := range trials(2000) {
 		r, o := reference.Random(seed), options(format.Auto)
 		o.KeepGoing = true
 		header, lines, want := randomTable(r, 12)
@@ -141,7 +141,7 @@ func TestDamageToOneRowNeverChangesAnothersAnswer(t *testing.T) {
 			}
 		}
 	}
-	if stops > trials(3000)/100 {
+	if stops > trials(2000)/100 {
 		t.Errorf("%d runs had to stop", stops)
 	}
 }

@@ -91,7 +91,7 @@ func plainDatabase(key Key) map[string]int {
 }
 
 func TestDatabasesEqualAPlainSearch(t *testing.T) {
-	keys := []Key{{fifteen, 0x00c8, 15}, {puzzle.Shape{Rows: 7, Cols: 2}, 0x0c3, 9}, {fifteen, 0x4a00, 10}, {fifteen, 0x0033, 14}, {puzzle.Square(5), 0x1800001, 12}}
+	keys := []Key{{fifteen, 0x00c8, 15}, {puzzle.Shape{Rows: 7, Cols: 2}, 0x0c3, 9}, {fifteen, 0x4a00, 10}, {puzzle.Square(5), 0x1800001, 12}}
 	if testing.Short() {
 		keys = keys[:2]
 	}

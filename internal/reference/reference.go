@@ -142,7 +142,7 @@ func Long(t *testing.T) {
 }
 
 // PublicData returns a folder of other people's test files, or skips the test.
-// They are looked for in $BATCH_TEST_DATA, or else in shared/data beside the project.
+// They must be in $BATCH_TEST_DATA if that is set, and may be in shared/data beside the project.
 // The test's package must be two folders deep.
 func PublicData(t *testing.T, folder string) string {
 	t.Helper()
@@ -152,6 +152,9 @@ func PublicData(t *testing.T, folder string) string {
 	}
 	dir, err := filepath.Abs(filepath.Join(root, folder))
 	if _, statErr := os.Stat(dir); err != nil || statErr != nil {
+		if os.Getenv("BATCH_TEST_DATA") != "" {
+			t.Fatalf("$BATCH_TEST_DATA has no folder %s", folder)
+		}
 		t.Skip("the public data is absent")
 	}
 	return dir

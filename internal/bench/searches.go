@@ -1,0 +1,101 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+func table(b *bench) {
+	b.gen("few", 100, "--size 3x4")
+	for _, size := range []string{"3x4", "2x6"} {
+		cold := solve + "--no-cache few --size " + size
+		costs := b.race(3, cold+" -j1", cold)
+		b.time(size+" from cold: one worker", costs[0])
+		b.time(size+" from cold: all workers", costs[1])
+		b.atMost(size+" from cold: peak memory", costs[1].mib, "MiB", 400)
+	}
+	b.prepare(`"$BATCH" cache build -q --size 3x4`)
+	b.gen("many", boards/2, "--size 3x4")
+	b.gen("nine", boards/2, "-f boj1525")
+	costs := b.race(7, "exec cat cache/*.table", solve+"--size 3x4 few", solve+"--size 3x4 many", solve+"nine")
+	b.time("3x4, warm cache: 100 boards", costs[1])
+	b.atMost("the same, in times of cat on the table", costs[1].seconds/costs[0].seconds, "x", 3)
+	b.time("3x4, warm cache: 10 million boards", costs[2])
+	b.atMost("the same, in times of boj1525", costs[2].seconds/costs[3].seconds, "x", 8)
+}
+
+func fifteen(b *bench) {
+	const count = 5000
+	b.gen("few", 100, "--size 4x4 --solvable")
+	b.gen("many", count, "--size 4x4 --solvable")
+	b.gen("one", 1, "-f aoj-alds1-13 --size 4x4 --scramble 10")
+	costs := b.race(3, solve+"--no-cache one", solve+"--no-cache few")
+	b.time("no tables: one easy board", costs[0])
+	b.time("small tables from cold: 100 random solvable boards", costs[1])
+	build := b.race(2, `rm -rf cache; exec "$BATCH" cache build -q --size 4x4`)[0]
+	b.time("large tables: build", build)
+	b.atMost("large tables: peak memory", build.mib, "MiB", 3072)
+	costs = b.race(3, solve+"-j1 many", solve+"many", solve+"-j1 many --print path")
+	for i, name := range []string{"one worker", "all workers", "one worker, with paths"} {
+		b.show("random solvable boards: "+name, count/costs[i].seconds, "a second")
+	}
+}
+
+func searched(b *bench) {
+	for _, c := range []struct {
+		size  string
+		count int
+	}{{"2x7", 2000}, {"3x5", 1000}, {"2x8", 200}, {"2x9", 20}, {"3x6", 20}, {"4x5", 10}} {
+		b.gen("in", c.count, "--solvable --size "+c.size)
+		build := b.race(1, `rm -rf cache; exec "$BATCH" cache build -q --size `+c.size)[0]
+		b.show(c.size+": building the best tables", build.seconds, "s")
+		b.show(c.size+": peak memory for that", build.mib, "MiB")
+		run := b.race(1, solve+"--time-limit 0 in --size "+c.size)[0]
+		b.show(fmt.Sprintf("%s: the mean of %d random boards", c.size, c.count), 1000*run.seconds/float64(c.count), "ms")
+	}
+}
+
+func approximate(b *bench) {
+	const count = 6
+	for _, size := range []string{"5x5", "6x6", "7x7", "10x10"} {
+		b.gen("in", count, "--solvable -f lines --size "+size)
+		for _, effort := range []int{1, 3, 5} {
+			run := b.race(1, fmt.Sprintf("%s--approximate --effort %d in -o out", solve, effort))[0]
+			what, moves := fmt.Sprintf("%s, effort %d: ", size, effort), sum(b.output("cat out"))
+			b.show(what+"moves", moves/count, "")
+			b.show(what+"time for a board", 1000*run.seconds/count, "ms")
+			if effort == 5 {
+				b.atMost(what+"peak memory", run.mib, "MiB", 1024)
+			}
+			if effort == 5 && size == "10x10" {
+				b.atMost(what+"in times of the Manhattan distance", moves/manhattan(b.output("cat in"), 10), "x", 2)
+			}
+		}
+	}
+	const fifteens = 5000
+	b.gen("fifteens", fifteens, "--size 4x4 --solvable")
+	b.prepare(`"$BATCH" cache build -q --size 4x4`)
+	costs := b.race(3, solve+"--approximate --effort 1 in", solve+"fifteens")
+	b.atMost("10x10 at effort 1, in times of an exact 4x4 board", costs[0].seconds/count/(costs[1].seconds/fifteens), "x", 200)
+}
+
+func sum(numbers string) (total float64) {
+	for number := range strings.FieldsSeq(numbers) {
+		total += must(strconv.ParseFloat(number, 64))
+	}
+	return total
+}
+
+// manhattan adds up how far the tiles of some square boards are from home.
+func manhattan(boards string, side int) (total float64) {
+	for i, word := range strings.Fields(boards) {
+		if cell, home := i%(side*side), must(strconv.Atoi(word))-1; home >= 0 {
+			total += math.Abs(float64(cell/side-home/side)) + math.Abs(float64(cell%side-home%side))
+		}
+	}
+	return total
+}
