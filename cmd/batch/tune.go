@@ -127,7 +127,8 @@ func (t *tuning) run() error {
 
 // holdSample copies the start of an input that cannot be read twice to a temporary file.
 func (t *tuning) holdSample() (release func(), err error) {
-	if info, err := os.Stat(t.path); t.path != stdinPath && (err != nil || info.Mode().IsRegular()) {
+	// Opening a path that is not there says why.
+	if info, _ := os.Stat(t.path); t.path != stdinPath && (info == nil || info.Mode().IsRegular()) {
 		t.file = t.path
 		return func() {}, nil
 	}

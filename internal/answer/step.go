@@ -231,7 +231,8 @@ func (s *step) search(ctx context.Context, p *Part) (err error) {
 	}
 	// A board that ran out of time is tried again, unless the same limit is to be passed over again.
 	r := &p.single
-	if !recalled || r.Outcome == solve.TimedOut && !(s.KeepGoing && r.Limit == s.engine.TimeLimitAt(p.ShapeOf(0))) {
+	wouldRepeat := s.KeepGoing && r.Limit == s.engine.TimeLimitAt(p.ShapeOf(0))
+	if !recalled || r.Outcome == solve.TimedOut && !wouldRepeat {
 		if *r, err = s.solveSingle(ctx, &p.Batch); err != nil {
 			return err
 		}

@@ -26,6 +26,9 @@ func table(b *bench) {
 	b.atMost("the same, in times of cat on the table", costs[1].seconds/costs[0].seconds, "x", 3)
 	b.time("3x4, warm cache: 10 million boards", costs[2])
 	b.atMost("the same, in times of boj1525", costs[2].seconds/costs[3].seconds, "x", 8)
+	costs = b.race(5, solve+"--size 3x4 many", solve+"--size 3x4 many --keep-going", `exec "$BATCH" validate --size 3x4 many`)
+	b.atMost("--keep-going, in times of that", costs[1].seconds/costs[0].seconds, "x", 1.3)
+	b.atMost("validate, in times of that", costs[2].seconds/costs[0].seconds, "x", 1.3)
 }
 
 func fifteen(b *bench) {

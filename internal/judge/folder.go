@@ -45,8 +45,10 @@ func (f Folder) Pairs() ([]Pair, error) {
 	}
 	w := &folderWalk{Folder: f, visited: map[string]bool{}, links: []string{"."}, names: map[string]map[string]string{}}
 	// Links come last, so that a folder that has a name of its own is judged under that.
-	for i := 0; i < len(w.links); i++ {
-		if err := w.walk(w.links[i]); err != nil {
+	for len(w.links) > 0 {
+		next := w.links[0]
+		w.links = w.links[1:]
+		if err := w.walk(next); err != nil {
 			return nil, err
 		}
 	}

@@ -18,7 +18,7 @@ import (
 	"batch/internal/crash"
 )
 
-// ErrDone, from Process, says that its item is the last.
+// ErrDone is how Process says that its item is the last.
 var ErrDone = errors.New("all work is done")
 
 // Worker is one goroutine's part of a run.

@@ -114,7 +114,8 @@ func (s *Searcher) length(root *state, stopIfHard bool) (bound uint8, err error)
 func (s *Searcher) descend(from *fringe, waiting []uint32, bound uint8, poll func(int) error, whileEasy bool) (found bool, rest []uint32, err error) {
 	s.stack = s.stack[:0]
 	for {
-		for len(s.stack) < atOnce && len(waiting) > 0 && !(whileEasy && s.next.overflow) {
+		takesMore := !whileEasy || !s.next.overflow
+		for takesMore && len(s.stack) < atOnce && len(waiting) > 0 {
 			s.stack = append(s.stack, from.states[waiting[0]])
 			s.stack[len(s.stack)-1].allow(bound - from.bound)
 			waiting = waiting[1:]

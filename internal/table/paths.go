@@ -22,10 +22,11 @@ var ErrWrongContent = errors.New("a stored table has wrong content; batch cache 
 // packedPath holds two bits a move, the first lowest, under a closing 1. Zero is no path.
 type packedPath uint64
 
+const emptyPath packedPath = 1
+
 const (
-	emptyPath      packedPath = 1
-	maxPackedMoves            = 31
-	maxMoves                  = 127 // that a table can record
+	maxPackedMoves = 31
+	maxMoves       = 127 // that a table can record
 )
 
 func (p packedPath) after(m puzzle.Move) packedPath { return p<<2 | packedPath(m) }

@@ -63,7 +63,8 @@ func learnDigits(sample Sample, kernel simd.Kernel) *digitTemplate {
 	}
 	// Beside anything but a separator, as in 0.0, one blank cannot stand for another.
 	blanks := sample.blank()
-	if !sample.OneBlank && strings.Contains(token.Blanks, blanks) && sample.onlyParts(func(c byte) bool { return c >= 0x80 }) {
+	isUsual := strings.IndexByte(token.Blanks, blanks[0]) >= 0
+	if !sample.OneBlank && isUsual && sample.onlyParts(func(c byte) bool { return c >= 0x80 }) {
 		blanks = token.Blanks
 	}
 	if blanks[0] >= joinedMark || blanks == "-" {

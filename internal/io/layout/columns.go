@@ -72,6 +72,11 @@ func (t *table) nameOf(p place) string {
 
 func namesGoal(name string) bool { return token.LabelOf([]byte(name)) == token.GoalLabel }
 
+func namesStart(name string) bool {
+	name = strings.ToLower(name)
+	return !namesGoal(name) && (name == "board" || strings.Contains(name, "start") || strings.Contains(name, "initial"))
+}
+
 func (t *table) isGoal(c candidate) bool {
 	names := t.names()
 	return c.first < len(names) && namesGoal(names[c.first])
@@ -234,11 +239,40 @@ func (p *planner) column(at place) rows.Column {
 			p.fail("in the fields " + column.Name + ", " + strings.TrimSuffix(grammar.NoSize(at.count, puzzle.Shape{}), ", or part its rows with /"))
 		}
 	}
+	if names := p.names(); at.first+at.count <= len(names) {
+		column.Order = numberedOrder(names[at.first:][:at.count])
+	}
+	if column.Order != nil {
+		p.notes = append(p.notes, p.file.note(p.model().line, "taking the fields %s in the order of their numbers", column.Name))
+	}
 	if p.Format == format.JSONRows {
 		column.First = len(p.plan.Paths)
 		p.plan.Paths = append(p.plan.Paths, p.model().Paths[at.first:][:min(at.count, len(p.model().Paths)-at.first)]...)
 	}
 	return column
+}
+
+// numberedOrder returns the places of some names in the order of their numbers, as for
+// t0, t1, t10, t2 and so on. It is nil if they are in order, or are not numbered that way.
+func numberedOrder(names []string) []int {
+	const digits = "0123456789"
+	prefix, numbers := strings.TrimRight(names[0], digits), make([]int, len(names))
+	for i, name := range names {
+		number, err := strconv.Atoi(strings.TrimPrefix(name, prefix))
+		if numbers[i] = number; err != nil || strings.TrimRight(name, digits) != prefix {
+			return nil
+		}
+	}
+	order := make([]int, len(names))
+	for place := range order {
+		if order[place] = slices.Index(numbers, slices.Min(numbers)+place); order[place] < 0 {
+			return nil
+		}
+	}
+	if slices.IsSorted(order) {
+		return nil
+	}
+	return order
 }
 
 func (p *planner) chooseColumns() {
@@ -253,9 +287,12 @@ func (p *planner) chooseColumns() {
 		p.plan.Board = p.named("--column", f.Column)
 	}
 	goals := slices.DeleteFunc(slices.Clone(p.found), func(c candidate) bool { return !p.isGoal(c) })
-	if len(goals) < len(p.found) || f.Column != "" {
+	switch start := slices.IndexFunc(p.names(), namesStart); {
+	case len(goals) < len(p.found) || f.Column != "":
 		p.found = slices.DeleteFunc(p.found, p.isGoal)
-	} else {
+	case len(goals) > 0 && start >= 0:
+		p.found = []candidate{{place: place{first: start, count: 1}}} // the reader will say what is wrong with it
+	default:
 		goals = nil // they are the only boards
 	}
 	wantsGoal := f.GoalColumn == "" && !f.IgnoreGoals
@@ -273,10 +310,24 @@ func (p *planner) chooseColumns() {
 			p.notes = append(p.notes, f.note(p.model().line, "taking each board's goal from the field %s; --goal overrides it", p.plan.Goal.Name))
 		}
 	}
+	if wantsGoal && len(goals) == 0 {
+		p.noteUnusedGoal()
+	}
 	if f.IgnoreGoals {
 		p.plan.Goal = rows.Column{}
 	}
 	p.plan.GoalRows = f.Paired && p.plan.Goal.Count == 0
+}
+
+// noteUnusedGoal speaks of a field that is named as a goal and looks like a lost or spoilt one.
+func (p *planner) noteUnusedGoal() {
+	fields := p.model().Fields
+	for i, name := range p.names()[:len(fields)] {
+		isBoard := p.plan.Board.Name == quote.Text(name) || p.plan.Board.Count > 1
+		if namesGoal(name) && !isBoard && (isEmpty(fields[i]) || len(fields[i]) >= nearCells) {
+			p.notes = append(p.notes, p.file.note(p.model().line, "the field %s holds no board, so it is not taken for the goal", quote.Text(name)))
+		}
+	}
 }
 
 // only returns the column of the one candidate, and fails if there is not exactly one.

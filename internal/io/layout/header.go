@@ -77,7 +77,7 @@ func (t *table) findHeader() {
 		switch {
 		case r.IsEmpty():
 			parted = true
-		case t.header < 0 && t.isTitleAbove(r, data):
+		case t.header < 0 && (t.isTitleAbove(r, data) || t.isCaption(n, data)):
 			t.first = n + 1
 		case t.isHeader(r, data) && (t.header < 0 || parted || hasWordForNumber(r, data) || t.namesColumn(r)):
 			t.header, t.first, parted = n, n+1, false
@@ -85,6 +85,14 @@ func (t *table) findHeader() {
 			return
 		}
 	}
+}
+
+// isCaption reports whether a row is one word above a header, as Excel's sep=, is.
+func (t *table) isCaption(n int, data *row) bool {
+	r, below := t.row(n), t.nonEmptyAfter(n)
+	filled := slices.DeleteFunc(slices.Clone(r.Fields), isEmpty)
+	return len(filled) == 1 && token.IsWordy(filled[0]) && !r.near && below != data && len(below.Fields) > 1 &&
+		!slices.ContainsFunc(below.Fields[1:], isEmpty) && t.isHeader(below, data)
 }
 
 // passDamagedRow takes the next row for the first with a board, if that one alone

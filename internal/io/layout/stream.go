@@ -326,7 +326,8 @@ func (a *attempt) plan(titles []line) *Plan {
 	stream.SizeHint, stream.LaterSizeHint = a.sizeHints()
 	plan := &Plan{Start: a.from.start, At: a.from.at, Stream: stream, Shape: a.Shape, HashBlank: a.hasHashBlank()}
 	plan.Bare = !a.counted && len(titles) == 0 && a.Peek(0).Label == token.NoLabel
-	if len(titles) > 0 && !(a.syntax.Titles && len(titles) == 1 && isLabel(titles[0].text)) {
+	onlyLabelsTheStart := a.syntax.Titles && len(titles) == 1 && isLabel(titles[0].text)
+	if len(titles) > 0 && !onlyLabelsTheStart {
 		plan.Notes = append(plan.Notes, f.titleNote(titles))
 	}
 	if a.Blank != f.Blank {

@@ -46,7 +46,11 @@ func (f *fieldReader) text(row *split, text []byte, d *Dialect) ([]byte, bool) {
 		return text[field.Start:field.End], true
 	}
 	joined := f.joined[:0]
-	for _, field := range row.fields[f.First:][:f.Count] {
+	fields := row.fields[f.First:][:f.Count]
+	for i, field := range fields {
+		if f.Order != nil {
+			field = fields[f.Order[i]]
+		}
 		if cell := text[field.Start:field.End]; len(cell) == 1 && cell[0] > ' ' {
 			joined = append(joined, cell[0], ',')
 		} else if cell = d.Unquote(cell); isBlank(cell) {

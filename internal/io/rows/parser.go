@@ -189,6 +189,9 @@ func (p *Parser) parse(f *fieldReader, shape puzzle.Shape) grammar.Parsed {
 	parsed := f.parse(text, at, shape, &p.plan.Dialect)
 	if parsed.Empty && f.Name != "" {
 		parsed.Problem = "its field " + f.Name + " is empty"
+		if f.plain.Tokens.ProseEnd > 0 {
+			parsed.Problem = "its field " + f.Name + " has text in place of cells: " + quote.Cut(string(text), int64(len(text)))
+		}
 	}
 	if isCopy := f.Count > 1 || bytes.IndexByte(text, '\\') >= 0; isCopy {
 		parsed.At = at

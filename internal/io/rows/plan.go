@@ -35,6 +35,7 @@ type Dialect struct {
 type Column struct {
 	First, Count int // among a CSV row's fields, or in Plan.Paths
 	Name         string
+	Order        []int // of a run's fields, if they are not that of the cells
 }
 
 // Plan says where the boards of some rows are.

@@ -93,7 +93,10 @@ func (p *Parser) learnSkeleton() {
 	p.wantsSample = false
 	row, plan := &p.row, p.plan
 	isRegular := row.lineEnds == 1 && row.Form == batch.HasFields && len(row.fields) >= plan.Width && p.text[row.Next-1] == plan.LineEnd
-	if !isRegular || plan.Delimiter == ' ' || row.Next-row.Start > maxSampleRow {
+	isReordered := plan.Board.Order != nil || plan.Goal.Order != nil
+	// In JSON, keys stand between the fields of a run.
+	isKeyed := plan.Format == format.JSONRows && max(plan.Board.Count, plan.Goal.Count) > 1
+	if !isRegular || isReordered || isKeyed || plan.Delimiter == ' ' || row.Next-row.Start > maxSampleRow {
 		return
 	}
 	k := &skeleton{tail: row.Next - row.End}
@@ -144,7 +147,7 @@ func (p *Parser) withOtherValues(boards []value) []value {
 			others[last].kind = lastCSVValue
 		}
 	}
-	all := append(others, boards...)
+	all := slices.Concat(others, boards)
 	slices.SortFunc(all, func(a, b value) int { return int(a.Start - b.Start) })
 	return all
 }

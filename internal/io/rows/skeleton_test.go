@@ -43,14 +43,14 @@ var skeletonCases = []struct {
 	shape    puzzle.Shape
 	plan     Plan
 }{
-	{"V,B,V\n", " ", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, ',', '\n'}, Board: Column{1, 1, ""}, Answer: Column{2, 1, ""}, Width: 3}},
-	{"\"[B]\";V;\"B\"\r\n", ", ", puzzle.Square(4), Plan{Dialect: Dialect{format.CSVRows, ';', '\n'}, Board: Column{0, 1, ""}, Goal: Column{2, 1, ""}, Width: 3}},
-	{"V\tB\r", "\t", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, '\t', '\r'}, Board: Column{1, 9, ""}, Width: 10}},
-	{"W,B,W\r\n", "", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, ',', '\n'}, Board: Column{1, 1, ""}, Width: 3}},
-	{"B\n", "", puzzle.Square(3), Plan{Dialect: Dialect{format.LineRows, 0, '\n'}, Board: Column{0, 1, ""}}},
+	{"V,B,V\n", " ", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, ',', '\n'}, Board: Column{First: 1, Count: 1}, Answer: Column{First: 2, Count: 1}, Width: 3}},
+	{"\"[B]\";V;\"B\"\r\n", ", ", puzzle.Square(4), Plan{Dialect: Dialect{format.CSVRows, ';', '\n'}, Board: Column{First: 0, Count: 1}, Goal: Column{First: 2, Count: 1}, Width: 3}},
+	{"V\tB\r", "\t", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, '\t', '\r'}, Board: Column{First: 1, Count: 9}, Width: 10}},
+	{"W,B,W\r\n", "", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, ',', '\n'}, Board: Column{First: 1, Count: 1}, Width: 3}},
+	{"B\n", "", puzzle.Square(3), Plan{Dialect: Dialect{format.LineRows, 0, '\n'}, Board: Column{First: 0, Count: 1}}},
 	{
 		`{"a rather long key": V, "m": {"x": V, "grid": [B]}, "reply": V}` + "\n", ", ", puzzle.Square(3),
-		Plan{Dialect: Dialect{format.JSONRows, 0, '\n'}, Board: Column{0, 1, ""}, Answer: Column{1, 1, ""}, Paths: [][]string{{"m", "grid"}, {"reply"}}},
+		Plan{Dialect: Dialect{format.JSONRows, 0, '\n'}, Board: Column{First: 0, Count: 1}, Answer: Column{First: 1, Count: 1}, Paths: [][]string{{"m", "grid"}, {"reply"}}},
 	},
 }
 

@@ -38,8 +38,13 @@ const (
 	Separator
 )
 
-// ClassOf and TileOf describe each ASCII character.
-var ClassOf, TileOf = charTables()
+var classOf, tileOf = charTables()
+
+// These describe each ASCII character.
+var (
+	ClassOf = classOf
+	TileOf  = tileOf
+)
 
 func charTables() (classes [256]Class, tiles [256]uint8) {
 	for c := range classes {

@@ -95,6 +95,9 @@ func (t *Token) add(char []byte, c Class) {
 func (t *Token) respellFloat() {
 	text := t.Bytes()
 	whole, fraction, _ := bytes.Cut(text, []byte("."))
+	if sign := bytes.IndexByte(whole, '+'); sign > 1 {
+		whole, fraction = text[:sign-1], text[sign-1:] // 4E+00
+	}
 	if t.Size > KeptBytes || len(whole) == 0 || len(fraction) == 0 || !allDigits(whole) {
 		return
 	}
