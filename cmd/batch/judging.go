@@ -84,18 +84,20 @@ func (c *checking) judgeSource(source *io.Source, submissions []submission) (jud
 		if labels.Rows, err = c.stdout.start(source, c.names, request.OwnGoals); err != nil {
 			return nil, err
 		}
+	}
+	switch {
+	case c.reading.AnswerColumn != "":
+		return c.judgeColumn(source, request, judge.NewColumn(&source.Rows.Dialect, rules, labels))
+	case len(c.fields) > 0:
 		rules.OnVerdict = labels.Add
-	} else if c.reading.AnswerColumn == "" && (request.Need.Path || !rules.Wording.Print.NeedsPath() || c.isQuick(source)) {
+	case request.Need.Path || !rules.Wording.Print.NeedsPath() || c.isQuick(source):
 		// With the right text at hand, equal bytes need no closer look.
 		wording := answer.Wording{Wording: rules.Wording, Kernel: c.kernel}
 		request.Need, request.NewWriter = wording.Need(), wording.Writers()
 	}
-	if c.reading.AnswerColumn != "" && source.Rows.GoalRows {
-		return nil, fault.Usagef("--answer-column needs each board and its goal in one row")
-	}
 
 	for _, sub := range submissions {
-		j, release, err := c.newJudge(source, sub, rules)
+		j, release, err := c.newJudge(sub, rules)
 		if err != nil {
 			return judges, err
 		}
@@ -120,16 +122,27 @@ func (c *checking) judgeSource(source *io.Source, submissions []submission) (jud
 	return judges, err
 }
 
+func (c *checking) judgeColumn(source *io.Source, request answer.Request, column *judge.Column) ([]judge.Judge, error) {
+	if source.Rows.GoalRows {
+		return nil, fault.Usagef("--answer-column needs each board and its goal in one row")
+	}
+	request.NewWriter = column.NewWriter
+	_, err := c.answer(source, request, func(chunk *answer.Chunk) error {
+		if err := column.Check(chunk); err != nil || len(chunk.Text) == 0 {
+			return err
+		}
+		return c.stdout.write(chunk.Text)
+	})
+	return []judge.Judge{column}, err
+}
+
 // isQuick reports whether all of a source's paths cost so little that they are worth having for the report.
 func (c *checking) isQuick(source *io.Source) bool {
 	return source.Stream != nil && !c.ownGoals(source) && c.engine.HasPathsAtHand(solve.Problem{Shape: source.Shape, Goal: c.goal.At(source.Shape)})
 }
 
-func (c *checking) newJudge(source *io.Source, sub submission, rules judge.Rules) (_ judge.Judge, release func(), err error) {
+func (c *checking) newJudge(sub submission, rules judge.Rules) (_ judge.Judge, release func(), err error) {
 	release = func() {}
-	if c.reading.AnswerColumn != "" {
-		return judge.NewFields(&source.Rows.Dialect, rules), release, nil
-	}
 	if sub.text == nil {
 		if sub.text, release, err = openFile(sub.path); err != nil {
 			return nil, nil, err

@@ -58,6 +58,8 @@ type Part struct {
 
 	// Err says why a board is bad, or has no answer.
 	Err error
+	// Flagged is a count that the Writer may leave for whoever takes the chunk.
+	Flagged int64
 }
 
 // Result returns the answer to board i.

@@ -115,18 +115,44 @@ func (s *step) prepare(b *batch.Batch) bool {
 	if b.Shapes == nil && !s.hasOwnGoals(b) {
 		return s.solverFor(b.Shape, noBlank).bulk != nil
 	}
+	if b.Shapes == nil && b.Cells <= puzzle.MaxPackedCells {
+		return s.preparePairs(b)
+	}
 	for i := range b.Len {
 		own, board := s.problem(b, i)
 		if own.bulk == nil {
 			return false
 		}
-		if own.boards.Len == 0 {
-			s.used = append(s.used, own)
-		}
-		s.members = append(s.members, member{own, own.boards.Len})
+		s.enlist(own)
 		own.boards.Add(board)
 	}
 	return true
+}
+
+// preparePairs is the fast path of prepare for small boards of one size with their own goals.
+func (s *step) preparePairs(b *batch.Batch) bool {
+	var byBlank [puzzle.MaxPackedCells]*solver
+	for i := range b.Len {
+		names, blank := puzzle.NamesFor(b.Goals.Lane(i), b.Cells)
+		if byBlank[blank] == nil {
+			byBlank[blank] = s.solverFor(b.Shape, blank)
+		}
+		own := byBlank[blank]
+		if own.bulk == nil {
+			return false
+		}
+		s.enlist(own)
+		names.Apply(own.boards.AddLane(), b.Lane(i), b.Cells)
+	}
+	return true
+}
+
+// enlist notes that the batch's next board is about to be added to a solver's.
+func (s *step) enlist(own *solver) {
+	if own.boards.Len == 0 {
+		s.used = append(s.used, own)
+	}
+	s.members = append(s.members, member{own, own.boards.Len})
 }
 
 // answer adds a batch to a chunk, with the results that fill gives its boards.

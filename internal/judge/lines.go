@@ -17,6 +17,7 @@ import (
 // Lines judges one answer for each board: a line of an output, or a field of the board's own row.
 type Lines struct {
 	scorer
+	latest     Verdict       // on the board in hand
 	out        *output       // nil for fields
 	dialect    *rows.Dialect // nil for lines
 	reply      reply
@@ -38,13 +39,6 @@ func NewLines(r io.Reader, name string, rules Rules) *Lines {
 	return l
 }
 
-// NewFields starts to judge the answers in the input's own rows, which must be kept.
-func NewFields(dialect *rows.Dialect, rules Rules) *Lines {
-	l := newLines(rules)
-	l.dialect = dialect
-	return l
-}
-
 func newLines(rules Rules) *Lines {
 	return &Lines{
 		scorer: scorer{Rules: rules}, neighbours: map[puzzle.Shape][][puzzle.Moves]int8{},
@@ -54,40 +48,40 @@ func newLines(rules Rules) *Lines {
 
 // Check implements Judge.
 func (l *Lines) Check(c *answer.Chunk) error {
-	if l.out != nil && l.mayCompareText(c) && !l.Wording.Parted && l.out.skipExactly(c.Text) {
+	if l.mayCompareText(c) && !l.Wording.Parted && l.out.skipExactly(c.Text) {
 		l.score.Boards += c.Boards
 		return l.out.err
 	}
 	for i := range c.Parts {
-		p := &c.Parts[i]
-		if p.Len == 0 && l.OnVerdict != nil {
-			l.OnVerdict(p, 0, nil)
-		}
-		for i := range p.Len {
-			l.checkBoard(p, i)
-		}
-	}
-	if l.out == nil {
-		return nil
+		l.checkPart(&c.Parts[i])
 	}
 	return l.out.err
 }
 
+func (l *Lines) checkPart(p *answer.Part) {
+	if p.Len == 0 && l.OnVerdict != nil {
+		l.OnVerdict(p, 0, nil)
+	}
+	for i := range p.Len {
+		l.checkBoard(p, i)
+	}
+}
+
 func (l *Lines) checkBoard(p *answer.Part, i int) {
 	r := p.Result(i)
-	var v Verdict
+	v := &l.latest // a local one would escape to the heap
 	var line int64
 	switch {
 	case l.out == nil:
-		v = l.judgeField(p, i, &r)
+		*v = l.judgeField(p, i, &r)
 	case l.out.ensure(1):
 		line = l.out.line
-		v = l.judgeLine(p, i, &r)
+		*v = l.judgeLine(p, i, &r)
 	default:
 		l.recordMissing(p, i, l.out.line)
 		return
 	}
-	l.record(p, i, &v, func() Mismatch {
+	l.record(p, i, v, func() Mismatch {
 		if l.out == nil {
 			line = p.Line(i)
 		}
@@ -220,9 +214,6 @@ func (l *Lines) verdict(p *answer.Part, i int, r *solve.Result) Verdict {
 // Finish implements Judge. Blank lines may follow the last answer.
 func (l *Lines) Finish() error {
 	o := l.out
-	if o == nil {
-		return nil
-	}
 	o.skipSpace(new(gap))
 	extra := Mismatch{OutputLine: o.line, Expected: "the end of the output", Found: tooBlank}
 	switch {

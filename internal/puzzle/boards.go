@@ -18,7 +18,10 @@ type Boards struct {
 func GroupBytes(n, cells int) int { return (n + Lanes - 1) / Lanes * Lanes * cells }
 
 // Lane returns the data from board i's first cell; its next is Lanes further on.
-func (bs *Boards) Lane(i int) []uint8 { return bs.Data[i/Lanes*Lanes*bs.Cells+i%Lanes:] }
+func (bs *Boards) Lane(i int) []uint8 {
+	group, lane := uint(i)/Lanes, uint(i)%Lanes
+	return bs.Data[group*Lanes*uint(bs.Cells)+lane:]
+}
 
 // Get copies board i to dst.
 func (bs *Boards) Get(dst Board, i int) {
@@ -30,14 +33,21 @@ func (bs *Boards) Get(dst Board, i int) {
 
 // Add appends a board.
 func (bs *Boards) Add(b Board) {
-	if size := GroupBytes(bs.Len+1, bs.Cells); size > len(bs.Data) {
-		bs.Data = slices.Grow(bs.Data, size-len(bs.Data))[:size]
-	}
-	lane := bs.Lane(bs.Len)
+	lane := bs.AddLane()
 	for cell, tile := range b {
 		lane[cell*Lanes] = tile
 	}
+}
+
+// AddLane appends a board whose cells the caller writes, and returns its Lane.
+func (bs *Boards) AddLane() []uint8 {
+	if bs.Len%Lanes == 0 {
+		if size := GroupBytes(bs.Len+1, bs.Cells); size > len(bs.Data) {
+			bs.Data = slices.Grow(bs.Data, size-len(bs.Data))[:size]
+		}
+	}
 	bs.Len++
+	return bs.Lane(bs.Len - 1)
 }
 
 // Slice returns n boards starting at first, which must be a multiple of Lanes.

@@ -97,3 +97,30 @@ func Rename(dst Board, board, goal []uint8) (goalBlank int) {
 	}
 	return int(blank)
 }
+
+// MaxPackedCells is the largest board that has PackedNames.
+const MaxPackedCells = 16
+
+// PackedNames is the fast path of Rename: each tile's new name, four bits a tile.
+type PackedNames uint64
+
+// NamesFor returns the names that put a goal in order, and its blank's cell.
+func NamesFor(goal []uint8, cells int) (names PackedNames, goalBlank int) {
+	name := PackedNames(0)
+	for cell := range cells {
+		tile := goal[cell*Lanes]
+		isTile := (tile + 15) / 16 // with no branch
+		name += PackedNames(isTile)
+		names |= name << (4 * tile % 64)
+	}
+	// The blank has got the number of tiles before it.
+	const blanksName = 15
+	return names &^ blanksName, int(names & blanksName)
+}
+
+// Apply copies a board from one lane to another, with its tiles renamed.
+func (n PackedNames) Apply(dst, board []uint8, cells int) {
+	for at := 0; at < cells*Lanes; at += Lanes {
+		dst[at] = uint8(n>>(4*board[at]%64)) & 15
+	}
+}

@@ -77,3 +77,22 @@ func FuzzParseShape(f *testing.F) {
 		}
 	})
 }
+
+func TestPackedNamesEqualRename(t *testing.T) {
+	r := reference.Random(1)
+	for cells := 4; cells <= puzzle.MaxPackedCells; cells++ {
+		pair, packed := puzzle.Boards{Cells: cells}, puzzle.Boards{Cells: cells}
+		for range 2 {
+			lane := pair.AddLane()
+			for cell, tile := range r.Perm(cells) {
+				lane[cell*puzzle.Lanes] = uint8(tile)
+			}
+		}
+		want, got := make(puzzle.Board, cells), make(puzzle.Board, cells)
+		names, blank := puzzle.NamesFor(pair.Lane(1), cells)
+		names.Apply(packed.AddLane(), pair.Lane(0), cells)
+		if packed.Get(got, 0); blank != puzzle.Rename(want, pair.Lane(0), pair.Lane(1)) || !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
