@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -111,14 +112,14 @@ func TestStrictReadingFindsTheFirstDeviation(t *testing.T) {
 // endless repeats a pattern for ever, and counts what was taken.
 type endless struct {
 	pattern string
-	taken   int
+	taken   atomic.Int64 // a run does not wait for its last read
 }
 
 func (e *endless) Read(p []byte) (int, error) {
+	before := int(e.taken.Add(int64(len(p)))) - len(p)
 	for i := range p {
-		p[i] = e.pattern[(e.taken+i)%len(e.pattern)]
+		p[i] = e.pattern[(before+i)%len(e.pattern)]
 	}
-	e.taken += len(p)
 	return len(p), nil
 }
 
@@ -132,8 +133,8 @@ func TestLimitsRefuseAtOnce(t *testing.T) {
 	} {
 		source := &endless{pattern: c.pattern}
 		got := readAll(io.MultiReader(strings.NewReader(c.start), source), options(format.Auto), job{Workers: 1})
-		if !strings.Contains(got.err, c.want) || source.taken > 2<<20 || len(got.boards) != min(len(c.start), 1) {
-			t.Errorf("%q: %d boards and %q after %d bytes", c.pattern, len(got.boards), got.err, source.taken)
+		if !strings.Contains(got.err, c.want) || source.taken.Load() > 2<<20 || len(got.boards) != min(len(c.start), 1) {
+			t.Errorf("%q: %d boards and %q after %d bytes", c.pattern, len(got.boards), got.err, source.taken.Load())
 		}
 	}
 	header := zstd.Header{WindowSize: 256 << 20}

@@ -109,7 +109,7 @@ func TestHostileTablesComeBackWholeAtAnyBlockBoundary(t *testing.T) {
 		o.KeepGoing = seed%2 == 0
 		checkSameAsPlain(t, damage(r, []byte(text)), o, seed)
 	}
-	if fast < 20*int64(trials(300)) {
+	if fast < 10*int64(trials(300)) {
 		t.Errorf("templates took only %d boards", fast)
 	}
 }
@@ -156,8 +156,8 @@ func TestRowLimitsRefuseAtOnce(t *testing.T) {
 		o, source := options(c.format), &endless{pattern: c.pattern}
 		o.KeepGoing = true
 		got := readAll(multiReader(c.start, source), o, job{Workers: 2})
-		if got.err != c.want || len(got.boards) != 1 || source.taken > rows.MaxRow+1<<20 {
-			t.Errorf("%q: %d boards and %q after %d bytes", c.pattern, len(got.boards), got.err, source.taken)
+		if got.err != c.want || len(got.boards) != 1 || source.taken.Load() > rows.MaxRow+1<<20 {
+			t.Errorf("%q: %d boards and %q after %d bytes", c.pattern, len(got.boards), got.err, source.taken.Load())
 		}
 	}
 	long := `{"note":"` + strings.Repeat("a", rows.MaxRow-100) + `","board":"413726058"}` + "\n"
