@@ -145,6 +145,17 @@ func scale(b *bench) {
 	costs := b.raceTo(true, 3, wrong+"small small.out", wrong+"large large.out")
 	b.atMost("ten times the mismatches shown, time", costs[1].seconds/costs[0].seconds, "x", 12)
 
+	// The first input is bad, so these end once all outputs are planned.
+	for name, count := range map[string]int{"few": 3000, "many": 30_000} {
+		b.prepare(fmt.Sprintf("mkdir %s; cd %[1]s; seq -f %%g.in %d | xargs touch; seq -f %%g.ans %[2]d | xargs touch", name, count))
+	}
+	costs = b.raceTo(true, 3, "cd few; "+solve+"--output-dir . *.in", "cd many; "+solve+"--output-dir . *.in")
+	b.atMost("ten times the files of --output-dir, time to start", costs[1].seconds/costs[0].seconds, "x", 15)
+
+	b.prepare(`"$BATCH" gen -n 20000 --size 10x10 | tr ' ' '\n' | sed 's/^99$/98/' > bad`)
+	bad := b.raceTo(true, 3, solve+"--size 10x10 --keep-going bad")[0]
+	b.atMost("bad 10x10 boards, a cell a line: time for a megabyte", 1000*bad.seconds/(b.size("bad")/1e6), "ms", 200)
+
 	for _, c := range [][2]string{
 		{"an endless row", `(echo id,board; echo 1,413726058; tr '\0' a < /dev/zero) | "$BATCH" solve`},
 		{"endless nesting", `(echo '{"board":"413726058"}'; printf '{"a":'; tr '\0' '[' < /dev/zero) | "$BATCH" solve`},

@@ -60,6 +60,8 @@ func searched(b *bench) {
 		run := b.race(1, solve+"--time-limit 0 in --size "+c.size)[0]
 		b.show(fmt.Sprintf("%s: the mean of %d random boards", c.size, c.count), 1000*run.seconds/float64(c.count), "ms")
 	}
+	b.gen("hard", 1, "--solvable --size 5x5")
+	b.atMost("tune on a random 5x5 board", b.race(1, `exec "$BATCH" tune hard 2>/dev/null`)[0].seconds, "s", 70)
 }
 
 func approximate(b *bench) {

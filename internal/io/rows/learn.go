@@ -1,0 +1,139 @@
+package rows
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+
+	"batch/internal/format"
+	"batch/internal/io/batch"
+)
+
+// learnSkeleton takes the row in hand, which is valid, for the sample.
+func (p *Parser) learnSkeleton() {
+	p.wantsSample = false
+	row, plan := &p.row, p.plan
+	isRegular := row.lineEnds == 1 && row.Form == batch.HasFields && len(row.fields) >= plan.Width && p.text[row.Next-1] == plan.LineEnd
+	isReordered := plan.Board.Order != nil || plan.Goal.Order != nil
+	// In JSON, keys stand between the fields of a run.
+	isKeyed := plan.Format == format.JSONRows && max(plan.Board.Count, plan.Goal.Count) > 1
+	if !isRegular || isReordered || isKeyed || plan.Delimiter == ' ' || row.Next-row.Start > maxSampleRow {
+		return
+	}
+	k := &skeleton{tail: row.Next - row.End}
+	values := []value{{Span: p.spanOf(plan.Board), kind: boardValue}}
+	if k.board, k.shape = p.board.templateOf(p.text[values[0].Start:values[0].End], plan.Shape); k.board == nil {
+		return
+	}
+	if plan.Goal.Count > 0 {
+		goal := value{Span: p.spanOf(plan.Goal), kind: goalValue}
+		if k.goal, _ = p.goal.templateOf(p.text[goal.Start:goal.End], k.shape); k.goal == nil {
+			return
+		}
+		values = append(values, goal)
+	}
+	if k.bones = p.bonesAround(p.withOtherValues(values)); k.bones != nil {
+		p.skeleton, p.until = k, 0
+		p.stage.makeRoom(k)
+		clear(p.stage.rows[:])
+	}
+}
+
+func (p *Parser) spanOf(c Column) batch.Span {
+	if c.Count == 0 || c.First+c.Count > len(p.row.fields) {
+		return batch.Span{}
+	}
+	return batch.Span{Start: p.row.fields[c.First].Start, End: p.row.fields[c.First+c.Count-1].End}
+}
+
+// value is a part of the sample that other rows may differ in.
+type value struct {
+	batch.Span
+	kind  valueKind
+	depth int
+}
+
+// withOtherValues adds to the boards of a row the values beside them, and sorts all.
+func (p *Parser) withOtherValues(boards []value) []value {
+	var others []value
+	if j, isJSON := p.splitter.(*jsonSplitter); isJSON {
+		others = j.leaves(p.text[:p.row.End], int(p.row.Start), p.spanOf(p.plan.Answer), boards)
+	} else if p.plan.Format == format.CSVRows {
+		for _, field := range p.row.fields {
+			if !slices.ContainsFunc(boards, func(b value) bool { return b.Start <= field.Start && field.End <= b.End }) {
+				others = append(others, value{Span: field, kind: csvValue})
+			}
+		}
+		if last := len(others) - 1; last >= 0 && others[last].End == p.row.End && others[last].Span != p.spanOf(p.plan.Answer) {
+			others[last].kind = lastCSVValue
+		}
+	}
+	all := slices.Concat(others, boards)
+	slices.SortFunc(all, func(a, b value) int { return int(a.Start - b.Start) })
+	return all
+}
+
+// leaves lists the values of a valid object, but for some boards. It enters the objects within, unless one is the answer.
+func (j *jsonSplitter) leaves(text []byte, at int, answer batch.Span, boards []value) (values []value) {
+	j.text = text
+	for depth := 0; at < len(text); {
+		switch text[at] {
+		case '{':
+			depth++
+		case '}':
+			depth--
+		case '"':
+			at = j.space(j.space(j.str(at)) + 1) // past a key and its colon
+			if text[at] == '{' && at != int(answer.Start) && !startsAt(boards, at) {
+				continue
+			}
+			v := value{span(at, j.skipValue(text, at, depth)), otherValue, depth}
+			if text[at] == '"' {
+				v.kind = stringValue
+			} else if isDigit(text[at]) {
+				v.kind = integerValue
+			}
+			if !startsAt(boards, at) {
+				values = append(values, v)
+			}
+			at = int(v.End) - 1
+		}
+		at++
+	}
+	return values
+}
+
+func startsAt(values []value, at int) bool {
+	return slices.ContainsFunc(values, func(v value) bool { return int(v.Start) == at })
+}
+
+// bonesAround returns nil if the values overlap, or if the answer is not one of them.
+func (p *Parser) bonesAround(values []value) (bones []bone) {
+	at, answer, hasAnswer := p.row.Start, p.spanOf(p.plan.Answer), p.plan.Answer.Count == 0
+	for _, v := range append(values, value{Span: batch.Span{Start: p.row.Next, End: p.row.Next}}) {
+		if v.Start < at {
+			return nil
+		}
+		fixed := p.text[at:v.Start]
+		for ; len(fixed) > maxLiteral; fixed = fixed[maxLiteral:] {
+			bones = append(bones, newBone(fixed[:maxLiteral]))
+		}
+		b := newBone(fixed)
+		b.then, b.depth, b.isAnswer = v.kind, v.depth, p.plan.Answer.Count > 0 && v.Span == answer && v.kind != noValue
+		bones, at, hasAnswer = append(bones, b), v.End, hasAnswer || b.isAnswer
+	}
+	if !hasAnswer {
+		return nil
+	}
+	return bones
+}
+
+func newBone(fixed []byte) bone {
+	var literal, mask [maxLiteral]byte
+	copy(literal[:], fixed)
+	copy(mask[:], bytes.Repeat([]byte{0xff}, len(fixed)))
+	words := func(b [maxLiteral]byte) [2]uint64 {
+		return [2]uint64{binary.LittleEndian.Uint64(b[:]), binary.LittleEndian.Uint64(b[8:])}
+	}
+	return bone{literal: words(literal), mask: words(mask), size: uint(len(fixed))}
+}
