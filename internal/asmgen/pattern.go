@@ -20,8 +20,8 @@ type slid struct {
 }
 
 func expansion(t *target) {
-	probeDirect(t)
-	probeRanked(t)
+	probe(t, "probeDirectAVX2", nodeFinder{setItself, directEntry, directNode})
+	probe(t, "probeRankedAVX2", nodeFinder{setRank, rankedEntry, rankedNode})
 	falling(t)
 	push(t)
 }
@@ -114,32 +114,30 @@ func prefetch(t *target, database Mem, index GPVirtual) {
 	PREFETCHT0(Mem{Base: index})
 }
 
-func probeDirect(t *target) {
-	slideEach(t, "probeDirectAVX2", func(s slid) {
-		Comment("Find its node and its slot.")
-		index := directNode(t, s.nodes(t), s.part, s.blank)
-		ADDQ(rowStart(t, s.database, s.part), index)
-		MOVQ(s.entry(t, index), s.out.Offset(t.offset("child", "entry")))
-		prefetch(t, s.database, index)
-	})
-	RET()
+// nodeFinder is one of the two ways of nodeTable.at.
+type nodeFinder struct {
+	// key returns what a part's set is looked up by, and entry where that is.
+	key   func(t *target, nodes Mem, part GPVirtual) GPVirtual
+	entry func(t *target, nodes Mem, key GPVirtual) Mem
+	// node turns the blank's cell into a node's number.
+	node func(t *target, entry, nodes Mem, blank GPVirtual) GPVirtual
 }
 
-// probeRanked finds nodes in a short second loop, since their table misses the cache too.
-// Until then, an entry lacks its node, and has the blank and the set's rank in its top bits.
-func probeRanked(t *target) {
-	const blankAt, blankBits, rankAt = 37, 5, 42
+// probe finds nodes in a short second loop, since their table misses the cache too.
+// Until then, an entry lacks its node, and has the blank and the set's key in its top bits.
+func probe(t *target, name string, find nodeFinder) {
+	const blankAt, blankBits, keyAt = 37, 5, 42
 	entryAt := t.offset("child", "entry")
-	k := slideEach(t, "probeRankedAVX2", func(s slid) {
-		Comment("Find its set's rank and its slot.")
+	k := slideEach(t, name, func(s slid) {
+		Comment("Find its set's key and its slot.")
 		nodes := s.nodes(t)
-		rank := setRank(t, nodes, s.part)
-		PREFETCHT0(rankedEntry(t, nodes, rank))
-		SHLQ(U8(rankAt), rank)
+		key := find.key(t, nodes, s.part)
+		PREFETCHT0(find.entry(t, nodes, key))
+		SHLQ(U8(keyAt), key)
 		SHLQ(U8(blankAt), s.blank)
-		ORQ(s.blank, rank)
-		ORQ(s.entry(t, rowStart(t, s.database, s.part)), rank)
-		MOVQ(rank, s.out.Offset(entryAt))
+		ORQ(s.blank, key)
+		ORQ(s.entry(t, rowStart(t, s.database, s.part)), key)
+		MOVQ(key, s.out.Offset(entryAt))
 	})
 	width := GP64()
 	MOVQ(U32(blankAt), width)
@@ -147,8 +145,8 @@ func probeRanked(t *target) {
 		SHLQ(U8(t.sizeShift("child")), id)
 		out := k.children.Idx(id, 1).Offset(entryAt)
 		entry, blank := copyOf(out), GP64()
-		rank, database := copyOf(entry), copyOf(entry)
-		SHRQ(U8(rankAt), rank)
+		key, database := copyOf(entry), copyOf(entry)
+		SHRQ(U8(keyAt), key)
 		RORXQ(U8(blankAt), entry, blank)
 		ANDQ(U8(1<<blankBits-1), blank)
 		BZHIQ(width, entry, entry)
@@ -156,7 +154,8 @@ func probeRanked(t *target) {
 		SHLQ(U8(t.sizeShift("database")), database)
 		db := k.view.Offset(t.offset("view", "parts")).Idx(database, 1)
 
-		node := rankedNode(t, slid{database: db}.nodes(t), rank, blank)
+		nodes := slid{database: db}.nodes(t)
+		node := find.node(t, find.entry(t, nodes, key), nodes, blank)
 		LEAQ(Mem{Base: entry, Index: node, Scale: uint8(t.constant("maxParts"))}, entry)
 		MOVQ(entry, out)
 		SHRQ(U8(2), entry)
@@ -201,10 +200,18 @@ func slide(t *target, part GPVirtual, edge, carries Mem) {
 	}
 }
 
-func directNode(t *target, nodes Mem, part, blank GPVirtual) GPVirtual {
-	entry, zone := GP64(), GP64()
-	MOVWQZX(part.As16(), entry)
-	MOVQ(Mem{Base: copyOf(nodes.Offset(t.offset("nodeTable", "direct"))), Index: entry, Scale: 8}, entry)
+func setItself(_ *target, _ Mem, part GPVirtual) GPVirtual {
+	set := GP64()
+	MOVWQZX(part.As16(), set)
+	return set
+}
+
+func directEntry(t *target, nodes Mem, set GPVirtual) Mem {
+	return Mem{Base: copyOf(nodes.Offset(t.offset("nodeTable", "direct"))), Index: set, Scale: 8}
+}
+
+func directNode(t *target, stored, _ Mem, blank GPVirtual) GPVirtual {
+	entry, zone := copyOf(stored), GP64()
 	LEAQ(Mem{Base: blank, Index: blank, Scale: 2}, blank)
 	SHRXQ(blank, entry, zone)
 	ANDQ(U8(7), zone)
@@ -229,9 +236,7 @@ func rankedEntry(t *target, nodes Mem, rank GPVirtual) Mem {
 	return Mem{Base: copyOf(nodes.Offset(t.offset("nodeTable", "ranked"))), Index: rank, Scale: uint8(t.size("rankedEntry"))}
 }
 
-// rankedNode turns the blank's cell into a node's number.
-func rankedNode(t *target, nodes Mem, rank, blank GPVirtual) GPVirtual {
-	entry := rankedEntry(t, nodes, rank)
+func rankedNode(t *target, entry, nodes Mem, blank GPVirtual) GPVirtual {
 	ADDL(entry.Offset(t.offset("rankedEntry", "zones")), blank.As32())
 	ADDQ(nodes.Offset(t.offset("nodeTable", "zones")), blank)
 	MOVBQZX(Mem{Base: blank}, blank)

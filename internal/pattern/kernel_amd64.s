@@ -15,110 +15,10 @@ TEXT ·probeDirectAVX2(SB), NOSPLIT, $0-24
 	LEAQ (AX)(BX*1), BX
 	SHLQ $0x05, DX
 	MOVQ 2048(AX), SI
-	MOVQ 2064(AX), AX
+	MOVQ 2064(AX), DI
 	JMP  test1
 
 child1:
-	TZCNTQ AX, DI
-	BLSRQ  AX, AX
-	RORXQ  $0x02, DI, R8
-	IMUL3L $0x00000050, R8, R8
-	ADDQ   SI, R8
-	MOVL   72(R8), R9
-	MOVQ   DI, R10
-	SHRQ   $0x04, R9
-	ANDQ   $0x1f, R9
-	ANDQ   $0x03, R10
-	LEAQ   (R10)(R9*4), R9
-	SHLQ   $0x04, R9
-	ADDQ   DX, R8
-	SHLQ   $0x04, DI
-
-	// Find the part that holds the tile.
-	MOVWQZX 12(CX)(R9*1), R10
-	SHRXQ   R10, 8(R8), R11
-	SHRXQ   R10, 16(R8), R12
-	SHRXQ   R10, 24(R8), R13
-	ORQ     R13, R11
-	ORQ     R13, R12
-	ANDQ    $0x01, R11
-	ANDQ    $0x01, R12
-	LEAQ    (R11)(R12*2), R11
-	MOVQ    (R8)(R11*8), R8
-	MOVQ    R11, R12
-	SHLQ    $0x06, R12
-
-	// Slide it.
-	MOVL    4(CX)(R9*1), R13
-	MOVL    8(CX)(R9*1), R14
-	ANDQ    R8, R13
-	MOVL    (CX)(R9*1), R9
-	XORQ    R9, R8
-	ANDQ    R8, R14
-	POPCNTQ R13, R13
-	POPCNTQ R14, R14
-	LEAQ    (R14)(R13*8), R13
-	SHLQ    $0x05, R13
-	ADDQ    2304(CX), R13
-	RORXQ   $0x28, R8, R9
-	MOVQ    (R13), R14
-	ANDQ    R9, R14
-	IMULQ   8(R13), R14
-	ADDQ    R14, R8
-	MOVQ    16(R13), R14
-	ANDQ    R9, R14
-	IMULQ   24(R13), R14
-	ADDQ    R14, R8
-	MOVQ    R8, (BX)(DI*1)
-
-	// Find its node and its slot.
-	MOVQ       2080(CX)(R12*1), R9
-	MOVWQZX    R8, R13
-	MOVQ       (R9), R9
-	MOVQ       (R9)(R13*8), R13
-	LEAQ       (R10)(R10*2), R10
-	SHRXQ      R10, R13, R9
-	ANDQ       $0x07, R9
-	SHRQ       $0x30, R13
-	ADDQ       R9, R13
-	MOVQ       2072(CX)(R12*1), R9
-	RORXQ      $0x28, R8, R10
-	ANDQ       $0x00000fff, R10
-	SHRQ       $0x34, R8
-	MOVWQZX    (R9)(R10*2), R14
-	ADDW       8192(R9)(R8*2), R14
-	BTRQ       $0x0f, R14
-	SBBQ       R10, R10
-	ANDQ       2088(CX)(R12*1), R10
-	ADDQ       R10, R14
-	IMULQ      2096(CX)(R12*1), R14
-	ADDQ       R14, R13
-	LEAQ       (R11)(R13*4), R11
-	MOVQ       R11, 8(BX)(DI*1)
-	SHRQ       $0x03, R13
-	ADDQ       2048(CX)(R12*1), R13
-	PREFETCHT0 (R13)
-
-test1:
-	TESTQ AX, AX
-	JNZ   child1
-	RET
-
-// func probeRankedAVX2(states *byte, v *byte, side int)
-// Requires: BMI, BMI2, MMX+, POPCNT
-TEXT ·probeRankedAVX2(SB), NOSPLIT, $0-24
-	MOVQ states+0(FP), AX
-	MOVQ v+8(FP), CX
-	MOVQ side+16(FP), DX
-	MOVQ DX, BX
-	SHLQ $0x0a, BX
-	LEAQ (AX)(BX*1), BX
-	SHLQ $0x05, DX
-	MOVQ 2048(AX), SI
-	MOVQ 2064(AX), DI
-	JMP  test2
-
-child2:
 	TZCNTQ DI, R8
 	BLSRQ  DI, DI
 	RORXQ  $0x02, R8, R9
@@ -171,7 +71,137 @@ child2:
 	ADDQ    R15, R9
 	MOVQ    R9, (BX)(R8*1)
 
-	// Find its set's rank and its slot.
+	// Find its set's key and its slot.
+	MOVQ       2080(CX)(R13*1), R10
+	MOVWQZX    R9, R14
+	MOVQ       (R10), R10
+	PREFETCHT0 (R10)(R14*8)
+	SHLQ       $0x2a, R14
+	SHLQ       $0x25, R11
+	ORQ        R11, R14
+	MOVQ       2072(CX)(R13*1), R10
+	RORXQ      $0x28, R9, R11
+	ANDQ       $0x00000fff, R11
+	SHRQ       $0x34, R9
+	MOVWQZX    (R10)(R11*2), R15
+	ADDW       8192(R10)(R9*2), R15
+	BTRQ       $0x0f, R15
+	SBBQ       R11, R11
+	ANDQ       2088(CX)(R13*1), R11
+	ADDQ       R11, R15
+	IMULQ      2096(CX)(R13*1), R15
+	LEAQ       (R12)(R15*4), R12
+	ORQ        R12, R14
+	MOVQ       R14, 8(BX)(R8*1)
+
+test1:
+	TESTQ DI, DI
+	JNZ   child1
+	MOVQ  $0x00000025, DX
+	MOVQ  2064(AX), AX
+	JMP   test2
+
+child2:
+	TZCNTQ     AX, SI
+	BLSRQ      AX, AX
+	SHLQ       $0x04, SI
+	MOVQ       8(BX)(SI*1), DI
+	MOVQ       DI, R9
+	MOVQ       DI, R10
+	SHRQ       $0x2a, R9
+	RORXQ      $0x25, DI, R8
+	ANDQ       $0x1f, R8
+	BZHIQ      DX, DI, DI
+	ANDQ       $0x03, R10
+	SHLQ       $0x06, R10
+	MOVQ       2080(CX)(R10*1), R11
+	MOVQ       (R11), R11
+	MOVQ       (R11)(R9*8), R9
+	LEAQ       (R8)(R8*2), R8
+	SHRXQ      R8, R9, R8
+	ANDQ       $0x07, R8
+	SHRQ       $0x30, R9
+	ADDQ       R8, R9
+	LEAQ       (DI)(R9*4), DI
+	MOVQ       DI, 8(BX)(SI*1)
+	SHRQ       $0x02, DI
+	SHRQ       $0x03, DI
+	ADDQ       2048(CX)(R10*1), DI
+	PREFETCHT0 (DI)
+
+test2:
+	TESTQ AX, AX
+	JNZ   child2
+	RET
+
+// func probeRankedAVX2(states *byte, v *byte, side int)
+// Requires: BMI, BMI2, MMX+, POPCNT
+TEXT ·probeRankedAVX2(SB), NOSPLIT, $0-24
+	MOVQ states+0(FP), AX
+	MOVQ v+8(FP), CX
+	MOVQ side+16(FP), DX
+	MOVQ DX, BX
+	SHLQ $0x0a, BX
+	LEAQ (AX)(BX*1), BX
+	SHLQ $0x05, DX
+	MOVQ 2048(AX), SI
+	MOVQ 2064(AX), DI
+	JMP  test3
+
+child3:
+	TZCNTQ DI, R8
+	BLSRQ  DI, DI
+	RORXQ  $0x02, R8, R9
+	IMUL3L $0x00000050, R9, R9
+	ADDQ   SI, R9
+	MOVL   72(R9), R10
+	MOVQ   R8, R11
+	SHRQ   $0x04, R10
+	ANDQ   $0x1f, R10
+	ANDQ   $0x03, R11
+	LEAQ   (R11)(R10*4), R10
+	SHLQ   $0x04, R10
+	ADDQ   DX, R9
+	SHLQ   $0x04, R8
+
+	// Find the part that holds the tile.
+	MOVWQZX 12(CX)(R10*1), R11
+	SHRXQ   R11, 8(R9), R12
+	SHRXQ   R11, 16(R9), R13
+	SHRXQ   R11, 24(R9), R14
+	ORQ     R14, R12
+	ORQ     R14, R13
+	ANDQ    $0x01, R12
+	ANDQ    $0x01, R13
+	LEAQ    (R12)(R13*2), R12
+	MOVQ    (R9)(R12*8), R9
+	MOVQ    R12, R13
+	SHLQ    $0x06, R13
+
+	// Slide it.
+	MOVL    4(CX)(R10*1), R14
+	MOVL    8(CX)(R10*1), R15
+	ANDQ    R9, R14
+	MOVL    (CX)(R10*1), R10
+	XORQ    R10, R9
+	ANDQ    R9, R15
+	POPCNTQ R14, R14
+	POPCNTQ R15, R15
+	LEAQ    (R15)(R14*8), R14
+	SHLQ    $0x05, R14
+	ADDQ    2304(CX), R14
+	RORXQ   $0x28, R9, R10
+	MOVQ    (R14), R15
+	ANDQ    R10, R15
+	IMULQ   8(R14), R15
+	ADDQ    R15, R9
+	MOVQ    16(R14), R15
+	ANDQ    R10, R15
+	IMULQ   24(R14), R15
+	ADDQ    R15, R9
+	MOVQ    R9, (BX)(R8*1)
+
+	// Find its set's key and its slot.
 	MOVQ       2080(CX)(R13*1), R10
 	MOVL       R9, R14
 	MOVL       R9, R15
@@ -199,14 +229,14 @@ child2:
 	ORQ        R12, R14
 	MOVQ       R14, 8(BX)(R8*1)
 
-test2:
+test3:
 	TESTQ DI, DI
-	JNZ   child2
+	JNZ   child3
 	MOVQ  $0x00000025, DX
 	MOVQ  2064(AX), AX
-	JMP   test3
+	JMP   test4
 
-child3:
+child4:
 	TZCNTQ     AX, SI
 	BLSRQ      AX, AX
 	SHLQ       $0x04, SI
@@ -232,9 +262,9 @@ child3:
 	ADDQ       2048(CX)(R10*1), DI
 	PREFETCHT0 (DI)
 
-test3:
+test4:
 	TESTQ AX, AX
-	JNZ   child3
+	JNZ   child4
 	RET
 
 // func fallingAVX2(states *byte, v *byte, side int) uint64
@@ -247,9 +277,9 @@ TEXT ·fallingAVX2(SB), NOSPLIT, $0-32
 	LEAQ (AX)(DX*1), DX
 	XORQ BX, BX
 	MOVQ 2064(AX), AX
-	JMP  test4
+	JMP  test5
 
-child4:
+child5:
 	TZCNTQ  AX, SI
 	BLSRQ   AX, AX
 	MOVQ    SI, DI
@@ -271,9 +301,9 @@ child4:
 	SHLXQ   SI, R10, R10
 	ORQ     R10, BX
 
-test4:
+test5:
 	TESTQ AX, AX
-	JNZ   child4
+	JNZ   child5
 	MOVQ  BX, ret+24(FP)
 	RET
 
@@ -285,9 +315,9 @@ TEXT ·pushAVX2(SB), NOSPLIT, $0-64
 	MOVQ rules_base+32(FP), DX
 	MOVQ bound+56(FP), BX
 	MOVQ 2064(CX), SI
-	JMP  test5
+	JMP  test6
 
-child5:
+child6:
 	TZCNTQ  SI, DI
 	BLSRQ   SI, SI
 	RORXQ   $0x02, DI, R8
@@ -352,8 +382,8 @@ child5:
 	MOVQ    DI, 64(AX)
 	ADDQ    $0x50, AX
 
-test5:
+test6:
 	TESTQ SI, SI
-	JNZ   child5
+	JNZ   child6
 	VZEROUPPER
 	RET

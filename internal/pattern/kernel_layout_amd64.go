@@ -6,6 +6,8 @@ import "unsafe"
 
 // The kernels were made for these layouts. If a line does not compile, run make generate.
 var (
+	_ = [1]bool{}[unsafe.Sizeof(child{}.entry)-8]
+	_ = [1]bool{}[unsafe.Offsetof(child{}.entry)-8]
 	_ = [1]bool{}[unsafe.Sizeof(*new(viewChildren))-1024]
 	_ = [1]bool{}[unsafe.Sizeof(group{}.children)-2048]
 	_ = [1]bool{}[unsafe.Offsetof(group{}.children)-0]
@@ -55,7 +57,6 @@ var (
 	_ = [1]bool{}[unsafe.Offsetof(database{}.nodes)-32]
 	_ = [1]bool{}[unsafe.Sizeof(nodeTable{}.direct)-8]
 	_ = [1]bool{}[unsafe.Offsetof(nodeTable{}.direct)-0]
-	_ = [1]bool{}[directFirstAt-48]
 	_ = [1]bool{}[halfOrderBits-12]
 	_ = [1]bool{}[unsafe.Sizeof(database{}.slots)-8]
 	_ = [1]bool{}[unsafe.Offsetof(database{}.slots)-24]
@@ -69,8 +70,7 @@ var (
 	_ = [1]bool{}[unsafe.Sizeof(database{}.row)-8]
 	_ = [1]bool{}[unsafe.Offsetof(database{}.row)-48]
 	_ = [1]bool{}[maxParts-4]
-	_ = [1]bool{}[unsafe.Sizeof(child{}.entry)-8]
-	_ = [1]bool{}[unsafe.Offsetof(child{}.entry)-8]
+	_ = [1]bool{}[directFirstAt-48]
 	_ = [1]bool{}[unsafe.Sizeof(database{}.bits)-24]
 	_ = [1]bool{}[unsafe.Offsetof(database{}.bits)-0]
 	_ = [1]bool{}[lowCells-13]

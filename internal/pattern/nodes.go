@@ -138,7 +138,7 @@ func nodesFor(shape puzzle.Shape, tiles int) *nodeTable {
 	if all.byTiles[shape] == nil {
 		all.byTiles[shape] = new([maxTiles + 1]*nodeTable)
 		if shape.Cells() <= directCells {
-			all.direct[shape] = new([1 << directCells]uint64)
+			all.direct[shape] = (*[1 << directCells]uint64)(mem.MakeHuge[uint64](1 << directCells))
 		}
 	}
 	if all.byTiles[shape][tiles] == nil {

@@ -28,7 +28,7 @@ const (
 	patternState   = 50 * time.Nanosecond
 	builtState     = 5 * time.Nanosecond
 	loadedStates   = 50 // in a nanosecond
-	promotedBytes  = 64 // that the time saved on one state pays for
+	promotedBytes  = 6  // that the time saved on one state pays for
 
 	// The first tables, or any that are cached, save so much that they need not be fully repaid.
 	headStart = 16
