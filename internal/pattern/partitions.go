@@ -14,7 +14,8 @@ type partition struct {
 }
 
 // partitions lists each size's tiers. Of the divisions tried on random boards,
-// these expand the fewest states for their size. Stored tables are named after
+// these expand the fewest states for their size. It pays to cut the two views at
+// different places. Stored tables are named after
 // their patterns, so changing one leaves users' files unused.
 var partitions = map[puzzle.Shape][]partition{
 	{Rows: 7, Cols: 2}: {
@@ -43,7 +44,7 @@ var partitions = map[puzzle.Shape][]partition{
 	},
 	{Rows: 10, Cols: 2}: {
 		{[2]string{"aa aa ab bb bb cc cc cd dd d.", "dd dd aa aa ab bb bb cc cc c."}, 10},
-		{[2]string{"aa aa aa ab bb bb bc cc cc c.", "aa aa aa bb bb bb cc cc cc c."}, 10},
+		{[2]string{"aa aa aa ab bb bb bc cc cc c.", "cc cc aa aa aa ab bb bb bc c."}, 10},
 	},
 	{Rows: 5, Cols: 4}: {
 		{[2]string{"aaab aabb ccbb ccdd cdd.", "aaaa abbb ccbb cddd ccd."}, 10},
@@ -51,10 +52,10 @@ var partitions = map[puzzle.Shape][]partition{
 	},
 	{Rows: 7, Cols: 3}: {
 		{[2]string{"aaa aab bbb bcc ccc ddd dd.", "aab aab abb ccb ccd cdd dd."}, 10},
-		{[2]string{"aaa aaa abb bbb bbc ccc cc.", "aaa aaa bbb bbb bcc ccc cc."}, 10},
+		{[2]string{"aaa aaa abb bbb bbc ccc cc.", "ddd aaa aaa abb bbb bbc cc."}, 10},
 	},
 	{Rows: 8, Cols: 3}: {
-		{[2]string{"aaa aaa bbb bbb ccc ccc ddd dd.", "aab aab abb abb ccd ccd cdd cd."}, 10},
+		{[2]string{"aaa aaa bbb bbb ccc ccc ddd dd.", "ddd aaa aaa bbb bbb ccc ccc dd."}, 10},
 	},
 	{Rows: 6, Cols: 4}: {
 		{[2]string{"aabb aabb aabb ccdd ccdd ccd.", "aaaa aabb bbbb cccc ccdd ddd."}, 10},
