@@ -54,12 +54,15 @@ var skeletonCases = []struct {
 	},
 }
 
-// skeletonTable returns valid rows of a case.
-func skeletonTable(c int, seed uint64) []string {
+// skeletonTable returns valid rows of a case, with values of every kind unless some are given.
+func skeletonTable(c int, seed uint64, only ...string) []string {
 	r, own := reference.Random(seed), &skeletonCases[c]
 	values := []string{"0", "17", "12345678901234567890", "-1.5e3", "null", `"a,b"`, `"a text of more than sixteen bytes"`, `""`, "[]"}
 	if own.plan.Format == format.JSONRows {
 		values = append(values, `"\u00e9\""`, `{"grid":[1]}`)
+	}
+	if len(only) > 0 {
+		values = only
 	}
 	rows, layout := make([]string, 100), format.Layout{CellGap: own.gap, RowGap: own.gap, Blank: '0'}
 	for i := range rows {
@@ -70,7 +73,7 @@ func skeletonTable(c int, seed uint64) []string {
 			case 'V':
 				rows[i] += values[r.IntN(len(values))]
 			case 'W':
-				rows[i] += values[r.IntN(5)]
+				rows[i] += values[r.IntN(min(5, len(values)))]
 			default:
 				rows[i] += string(c)
 			}
@@ -104,6 +107,14 @@ func TestSkeletonsEqualThePlainParser(t *testing.T) {
 				rows[k] = rows[k][:at] + slips[r.IntN(len(slips))] + rows[k][at+r.IntN(2):]
 			}
 			checkSkeleton(t, c, strings.Join(rows, ""))
+		}
+		// Every slip at every place of one row, whose values are all 17.
+		rows := skeletonTable(c, 0, "17")
+		before, last := strings.Join(rows[:minRun+2], ""), rows[minRun+2]
+		for at := 0; at < len(last) && !testing.Short(); at++ {
+			for _, slip := range slips {
+				checkSkeleton(t, c, before+last[:at]+slip+last[at+1:]+last)
+			}
 		}
 	}
 }
