@@ -8,6 +8,8 @@ package main
 import (
 	"context"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -28,10 +30,28 @@ func run(args []string) int {
 		if err != nil {
 			return err
 		}
+		keepOnlyWhatIsGiven(app, words)
 		return app.RunContext(context.Background(), append([]string{app.Name}, words...))
 	})
 	out.StopProgress()
 	return int(conclude(out, isTestlib, err))
+}
+
+// keepOnlyWhatIsGiven drops the other commands and flags. urfave/cli runs a regular expression
+// on each flag's name for every look-up, which would be a tenth of a short run.
+func keepOnlyWhatIsGiven(app *cli.App, words []string) {
+	if len(words) == 0 || words[0] == "completion" || slices.Contains(words, "--help") {
+		return
+	}
+	command := app.Command(words[0])
+	if command == nil {
+		return
+	}
+	app.Commands = []*cli.Command{command}
+	command.Flags = slices.DeleteFunc(command.Flags, func(flag cli.Flag) bool {
+		long := "--" + flag.Names()[0]
+		return !slices.ContainsFunc(words, func(word string) bool { return word == long || strings.HasPrefix(word, long+"=") })
+	})
 }
 
 func newApp(out *console.Console) *cli.App {

@@ -1,5 +1,7 @@
 package frontier
 
+import "slices"
+
 // Code says how much of each distance a search records.
 type Code struct {
 	Bits int  // of half the distance
@@ -23,9 +25,9 @@ type Distances struct {
 // Half returns half the distance of a state.
 func (d Distances) Half(state uint32) uint8 {
 	half := uint64(0)
-	slices := d.Words[int(state/64)*d.Bits:][:d.Bits]
-	for k := len(slices) - 1; k >= 0; k-- {
-		half = 2*half + slices[k]>>(state%64)&1
+	planes := d.Words[int(state/64)*d.Bits:][:d.Bits]
+	for k := len(planes) - 1; k >= 0; k-- {
+		half = 2*half + planes[k]>>(state%64)&1
 	}
 	return uint8(half)
 }
@@ -55,20 +57,23 @@ func (d Distances) Below(word, limit int) uint64 {
 // Unpack writes Half of the 64 states of a bitmap word, eight to a word of dst
 // with the first in the low byte.
 func (d Distances) Unpack(dst *[8]uint64, word int) {
-	*dst = [8]uint64{}
-	for k, slice := range d.Words[word*d.Bits:][:d.Bits] {
-		for i := range dst {
-			dst[i] |= bitsToBytes(uint8(slice)) << (k & 7)
-			slice >>= 8
+	planes := d.Words[word*d.Bits:][:d.Bits]
+	var d0, d1, d2, d3, d4, d5, d6, d7 uint64
+	for _, plane := range slices.Backward(planes) {
+		next := func(sum uint64) uint64 {
+			sum = 2*sum + bitsToBytes[uint8(plane)]
+			plane >>= 8
+			return sum
 		}
+		d0, d1, d2, d3, d4, d5, d6, d7 = next(d0), next(d1), next(d2), next(d3), next(d4), next(d5), next(d6), next(d7)
 	}
+	*dst = [8]uint64{d0, d1, d2, d3, d4, d5, d6, d7}
 }
 
-// bitsToBytes moves bit j to the low bit of byte j.
-func bitsToBytes(eight uint8) uint64 {
-	const eachByte, diagonal = 0x0101010101010101, 0x8040201008040201
-	copies := uint64(eight) * eachByte
-	ownBit := copies & diagonal
-	carriedToTop := ownBit + 0x7f*eachByte
-	return carriedToTop >> 7 & eachByte
-}
+// bitsToBytes moves bit j of its index to the low bit of byte j.
+var bitsToBytes = func() (table [256]uint64) {
+	for eight := 1; eight < len(table); eight++ {
+		table[eight] = table[eight/2]<<8 | uint64(eight%2)
+	}
+	return table
+}()
