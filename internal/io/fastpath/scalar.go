@@ -3,6 +3,7 @@ package fastpath
 import (
 	"encoding/binary"
 	"sync"
+	"sync/atomic"
 
 	"batch/internal/puzzle"
 )
@@ -44,10 +45,12 @@ func newScalarGroup(t *digitTemplate) *scalarGroup {
 	return g
 }
 
-func newScalarKernel(t *digitTemplate, _ layout) groupKernel {
+func newScalarKernel(t *digitTemplate, l layout) groupKernel {
 	cells := len(t.cells)
 	pool := sync.Pool{New: func() any { return newScalarGroup(t) }}
-	return func(dst, src []byte, stride, groups int) int {
+	makePairs := sync.OnceValue(func() *twoByteTables { return newTwoByteTables(t, l, newScalarGroup(t)) })
+	var converted atomic.Int64 // groups
+	return func(dst, src []byte, stride, groups int) (done int) {
 		if cells < cellsInPass || stride > maxScalarStride || groups == 0 {
 			return 0
 		}
@@ -56,13 +59,23 @@ func newScalarKernel(t *digitTemplate, _ layout) groupKernel {
 		for lane := range g.starts {
 			g.starts[lane] = uint16(lane * stride)
 		}
-		for done := range groups {
-			window := (*groupWindow)(src[done*stride*puzzle.Lanes:][:len(groupWindow{})])
-			if !window.hasFixedBytes(t.words, uint(stride)) || !g.convert(dst[done*cells*puzzle.Lanes:], window, t.cells) {
-				return done
+		var pairs *twoByteTables
+		if converted.Load() >= pairsRepaid {
+			pairs = makePairs()
+		}
+		for ; done < groups; done++ {
+			window, group := (*groupWindow)(src[done*stride*puzzle.Lanes:][:len(groupWindow{})]), dst[done*cells*puzzle.Lanes:]
+			if pairs != nil && !pairs.convert(group, window, g) {
+				break
+			}
+			if pairs == nil && (!window.hasFixedBytes(t.words, uint(stride)) || !g.convert(group, window, t.cells)) {
+				break
 			}
 		}
-		return groups
+		if pairs == nil {
+			converted.Add(int64(done))
+		}
+		return done
 	}
 }
 

@@ -32,21 +32,32 @@ func fixture(shape puzzle.Shape, layout format.Layout, n int, oneBlank bool, ker
 // take only what the grammar takes for the same board.
 func TestEveryWrongByteIsCaught(t *testing.T) {
 	const boards = 70
+	three := puzzle.Square(3)
 	for _, c := range []struct {
-		shape    puzzle.Shape
-		gap      string
-		oneBlank bool
+		shape          puzzle.Shape
+		gap, end       string
+		oneBlank, warm bool
 	}{
-		{puzzle.Square(3), "", false}, {puzzle.Square(3), " ", true}, {puzzle.Square(3), " ", false}, {puzzle.Square(3), "    ", false},
-		{puzzle.Square(3), "      ", false}, {puzzle.Shape{Rows: 3, Cols: 4}, " ", false}, {puzzle.Square(4), ", ", false},
-		{puzzle.Shape{Rows: 2, Cols: 5}, "", false}, {puzzle.Shape{Rows: 7, Cols: 2}, "-", false},
+		{three, "", "\n", false, false}, {three, " ", "\n", true, false}, {three, " ", "\n", false, false}, {three, "    ", "\n", false, false},
+		{three, "      ", "\n", false, false},
+		{three, "", "\n", false, true}, {three, "", "\n\n", false, true}, {three, " ", "\n", true, true}, {three, " ", "\n\n", false, true},
+		{puzzle.Shape{Rows: 3, Cols: 4}, " ", "\n", false, false}, {puzzle.Square(4), ", ", "\n", false, false},
+		{puzzle.Shape{Rows: 2, Cols: 5}, "", "\n", false, false}, {puzzle.Shape{Rows: 7, Cols: 2}, "-", "\n", false, false},
 	} {
 		for _, kernel := range simd.Available() {
-			template, clean := fixture(c.shape, format.Layout{CellGap: c.gap, RowGap: "\n", Close: "\n", Blank: '#'}, boards, c.oneBlank, kernel)
+			layout := format.Layout{CellGap: c.gap, RowGap: "\n", Close: c.end, Blank: '#'}
+			template, clean := fixture(c.shape, layout, boards, c.oneBlank, kernel)
 			size, field := template.Size(), grammar.Field{Grammar: grammar.Grammar{Shape: c.shape}}
 			got := puzzle.Boards{Cells: c.shape.Cells(), Data: make([]byte, puzzle.GroupBytes(boards, c.shape.Cells()))}
 			lane, b := make([]byte, len(got.Data)), c.shape.Ordered(0)
+			// Some kernels change their way once they have seen enough boards.
+			for i := 0; c.warm && i <= pairsRepaid; i++ {
+				template.Gather(got.Data, clean, size, boards)
+			}
 			for i := range size * 256 {
+				if !c.warm && i%256 == 0 {
+					template, _ = fixture(c.shape, layout, 1, c.oneBlank, kernel)
+				}
 				board := i % 67
 				record := clean[board*size:][:size]
 				original := record[i/256]
