@@ -78,15 +78,15 @@ func newTwoByteTables(t *digitTemplate, l layout, g *scalarGroup) *twoByteTables
 
 // pack is scalarGroup.pack, for records whose fixed bytes have not been checked.
 func (p *twoByteTables) pack(g *scalarGroup, w *groupWindow) {
-	last, long, e := uint(p.last), p.long, &p.entries
+	last, long, e, order := uint(p.last), p.long, &p.entries, binary.LittleEndian
 	_, _ = g.ninth[0], w[0] // checks for nil once
 	for lane := range puzzle.Lanes {
 		start := uint(g.starts[lane]) % groupSpan
 		r := (*[256 + 2]byte)(w[start : start+256+2 : start+256+2])
-		pair := func(at uint) uint16 { return binary.LittleEndian.Uint16(r[at : at+2 : at+2]) }
-		packed := e[0][pair(0)] | e[1][pair(2)] | e[2][pair(4)] | e[3][pair(6)] | e[4][pair(8)] | e[5][pair(10)] | e[longPairs][pair(last)]
+		packed := e[0][order.Uint16(r[0:])] | e[1][order.Uint16(r[2:])] | e[2][order.Uint16(r[4:])] | e[3][order.Uint16(r[6:])]
+		packed |= e[4][order.Uint16(r[8:])] | e[5][order.Uint16(r[10:])] | e[longPairs][order.Uint16(r[last:last+2:last+2])]
 		if long {
-			packed |= e[6][pair(12)] | e[7][pair(14)] | e[8][pair(16)]
+			packed |= e[6][order.Uint16(r[12:])] | e[7][order.Uint16(r[14:])] | e[8][order.Uint16(r[16:])]
 		}
 		g.packed[lane], g.ninth[lane] = packed, uint8(packed>>32)
 	}
