@@ -147,13 +147,13 @@ type upperBound struct {
 // maxBoundEffort keeps such a beam within a few hundred MiB.
 const maxBoundEffort = 7
 
-// improve tries a wider beam, if that costs no more than the search has so far.
+// improve tries a wider beam, if that costs a small part of what the search has so far.
 func (u *upperBound) improve(ctx context.Context, w *watch) int {
 	lower, tried := w.lower.Load(), u.effort
 	if u.moves == int(lower) {
 		return u.moves
 	}
-	isRepaid := func(e beam.Effort) bool { return 2*lower*int64(e.Width(w.problem.Shape)) <= w.states.Load() }
+	isRepaid := func(e beam.Effort) bool { return 8*lower*int64(e.Width(w.problem.Shape)) <= w.states.Load() }
 	for next := max(tried+1, 2); next <= maxBoundEffort && isRepaid(next); next++ {
 		u.effort = next
 	}
