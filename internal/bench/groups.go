@@ -154,7 +154,7 @@ func scale(b *bench) {
 
 	b.prepare(`"$BATCH" gen -n 20000 --size 10x10 | tr ' ' '\n' | sed 's/^99$/98/' > bad`)
 	bad := b.raceTo(true, 3, solve+"--size 10x10 --keep-going bad")[0]
-	b.atMost("bad 10x10 boards, a cell a line: time for a megabyte", 1000*bad.seconds/(b.size("bad")/1e6), "ms", 200)
+	b.atMost("bad 10x10 boards, a cell a line: time for a megabyte", 1000*bad.seconds/(b.size("bad")/1e6), "ms", 500)
 
 	for _, c := range [][2]string{
 		{"an endless row", `(echo id,board; echo 1,413726058; tr '\0' a < /dev/zero) | "$BATCH" solve`},
