@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"batch/internal/format"
@@ -150,7 +151,8 @@ func FuzzRead(f *testing.F) {
 		stopped := readAll(bytes.NewReader(data), o, job{Workers: 1})
 		o.KeepGoing = true
 		for i, board := range readAll(bytes.NewReader(data), o, job{Workers: 1}).boards {
-			if board == "invalid" {
+			// A run that stops knows the layout of only the first boards, so it may blame the board before a bad one.
+			if board == "invalid" || i == len(stopped.boards) && strings.Contains(stopped.err, "likely short") {
 				break
 			} else if i >= len(stopped.boards) || board != stopped.boards[i] {
 				t.Fatalf("board %d is %s only when going on past errors", i+1, board)
