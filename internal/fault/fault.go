@@ -87,3 +87,6 @@ func Unreadable(err error) *File {
 	}
 	return nil
 }
+
+// ErrWrongContent means that a table or a pattern database contradicts itself.
+var ErrWrongContent = errors.New("a stored table has wrong content; batch cache build finds and rebuilds it")

@@ -53,8 +53,7 @@ func (s *wordSet) grow(room int) {
 		size *= 2
 	}
 	old := s.slots
-	s.slots, s.len = make([]uint64, size), 0
-	mem.AdviseHuge(mem.AsBytes(s.slots))
+	s.slots, s.len = mem.MakeHuge[uint64](size), 0
 	for _, stored := range old {
 		if stored != 0 {
 			s.add(stored - 1)

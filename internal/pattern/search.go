@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"batch/internal/fault"
 	"batch/internal/ida"
 	"batch/internal/mem"
 	"batch/internal/puzzle"
@@ -83,7 +84,7 @@ func (s *Searcher) length(root *state, stopIfHard bool) (bound uint8, err error)
 	s.next.overflow = false
 	for bound = root.left; bound > 0; bound += 2 {
 		if bound > maxBound {
-			return 0, ErrWrongContent
+			return 0, fault.ErrWrongContent
 		}
 		if reached, err := s.control.StartRound(int(bound)); reached || err != nil {
 			return bound, err
@@ -165,7 +166,7 @@ func (s *Searcher) firstPath(b puzzle.Board, bound uint8, hard bool) (path []byt
 		case err != nil:
 			return nil, err
 		case !found && (len(path) > 0 || left >= maxBound):
-			return nil, ErrWrongContent
+			return nil, fault.ErrWrongContent
 		case !found:
 			left += 2
 			if _, err := s.control.StartRound(int(left)); err != nil {
@@ -189,7 +190,7 @@ func (s *Searcher) firstPath(b puzzle.Board, bound uint8, hard bool) (path []byt
 func (s *Searcher) orderedRound(b puzzle.Board, bound uint8, hard bool) (start uint64, found bool, err error) {
 	root, err := s.tables.root(b)
 	if err != nil || root.left > bound {
-		return 0, false, ErrWrongContent
+		return 0, false, fault.ErrWrongContent
 	}
 	root.allow(bound - root.left)
 	s.next.overflow = true

@@ -1,16 +1,13 @@
 package pattern
 
 import (
-	"errors"
 	"sync"
 
+	"batch/internal/fault"
 	"batch/internal/ida"
 	"batch/internal/puzzle"
 	"batch/internal/simd"
 )
-
-// ErrWrongContent means that a database contradicts itself.
-var ErrWrongContent = errors.New("a stored table has wrong content; batch cache build finds and rebuilds it")
 
 // Tables is a tier's databases for one goal. It is safe for concurrent use.
 type Tables struct {
@@ -110,7 +107,7 @@ func (t *Tables) root(b puzzle.Board) (s state, err error) {
 		for p := range v.used {
 			var ok bool
 			if s.parts[side][p], ok = v.parts[p].partOf(turned[:len(b)]); !ok {
-				return s, ErrWrongContent
+				return s, fault.ErrWrongContent
 			}
 			estimates[side] += s.parts[side][p].distance()
 		}

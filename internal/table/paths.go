@@ -2,10 +2,10 @@ package table
 
 import (
 	"encoding/binary"
-	"errors"
 	"slices"
 	"sync/atomic"
 
+	"batch/internal/fault"
 	"batch/internal/mem"
 	"batch/internal/puzzle"
 	"batch/internal/rank"
@@ -15,9 +15,6 @@ import (
 // the first shortest path of the board that this gives. So a walk can stop at any
 // board whose path is remembered, and each board is walked from at most once: a
 // large file soon has a table of all paths, and a small one pays only for its own.
-
-// ErrWrongContent means that a table contradicts itself.
-var ErrWrongContent = errors.New("a stored table has wrong content; batch cache build finds and rebuilds it")
 
 // packedPath holds two bits a move, the first lowest, under a closing 1. Zero is no path.
 type packedPath uint64
@@ -125,7 +122,7 @@ func (v *View) walk(dst []byte, b puzzle.Board) ([]byte, error) {
 		indexes[steps] = index
 		moves[steps], blank, index = v.stepCloser(b, blank, back, distance)
 		if moves[steps] == puzzle.Moves {
-			return dst, ErrWrongContent
+			return dst, fault.ErrWrongContent
 		}
 		dst = append(dst, moves[steps].Letter())
 		back = moves[steps].Reverse()

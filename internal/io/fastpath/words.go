@@ -8,8 +8,8 @@ const (
 	topBits  = 0x80 * eachByte
 )
 
-// notDigits has the top bit of each byte that is no decimal digit.
-func notDigits(word uint64) uint64 {
+// NotDigits has the top bit of each byte that is no decimal digit.
+func NotDigits(word uint64) uint64 {
 	values := word ^ '0'*eachByte
 	tenOrMore := values&^topBits + (0x80-10)*eachByte
 	return (tenOrMore | values) & topBits
@@ -19,7 +19,7 @@ func notDigits(word uint64) uint64 {
 func allDigits(text []byte, n int) bool {
 	for at := 0; at < n; at += 8 {
 		beyond := uint(8 * max(0, at+8-n))
-		if notDigits(binary.LittleEndian.Uint64(text[at:at+8]))<<beyond != 0 {
+		if NotDigits(binary.LittleEndian.Uint64(text[at:at+8]))<<beyond != 0 {
 			return false
 		}
 	}

@@ -221,14 +221,10 @@ func (s *stage) passToLineEnds(n int) int {
 
 // passIntegers stops at a JSON value that is more than some digits.
 func (s *stage) passIntegers(row, n int) int {
-	notDigits := func(word uint64) uint64 {
-		values := word ^ '0'*eachByte
-		return (values + (0x80-10)*eachByte | values) & topBits
-	}
 	for ; row < n; row++ {
 		at := s.at[row%stageRows]
 		first, second := s.sixteen(at)
-		size := firstOfSixteen(notDigits(first), notDigits(second))
+		size := firstOfSixteen(fastpath.NotDigits(first), fastpath.NotDigits(second))
 		hasLeadingZero := byte(first) == '0' && size > 1
 		if after := s.text[at+size]; size == 0 || hasLeadingZero || after != ',' && after != '}' {
 			break
