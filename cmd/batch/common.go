@@ -13,8 +13,8 @@ import (
 
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/io/layout"
-	"batch/internal/io/token"
+	"batch/internal/io/sniff"
+	"batch/internal/io/syntax"
 	"batch/internal/mem"
 	"batch/internal/outfile"
 	"batch/internal/puzzle"
@@ -96,7 +96,7 @@ func resourceFlags() []cli.Flag {
 
 // common is what the flags that commands share say.
 type common struct {
-	reading   layout.Options
+	reading   sniff.Options
 	goal      puzzle.Goal
 	goalGiven bool // and not as paired
 	print     format.Print
@@ -129,9 +129,9 @@ func readCommon(f *flagReader) common {
 	r.Shape = parsed(f, "size", r.Format.Shape, puzzle.ParseShape)
 	r.Blank, r.Column, r.GoalColumn = parsed(f, "blank", "", parseBlank), f.text("column"), f.text("goal-column")
 	if f.IsSet("header") {
-		r.Header = map[bool]layout.Switch{true: layout.On, false: layout.Off}[f.Bool("header")]
+		r.Header = map[bool]sniff.Switch{true: sniff.On, false: sniff.Off}[f.Bool("header")]
 	}
-	if namesColumns := r.Column != "" || r.GoalColumn != "" || r.Header != layout.Unset; namesColumns && r.Format.Rows == format.LineRows {
+	if namesColumns := r.Column != "" || r.GoalColumn != "" || r.Header != sniff.Unset; namesColumns && r.Format.Rows == format.LineRows {
 		f.failf("--format lines has no columns and no header")
 	}
 	c.goal = parsed(f, "goal", r.Format.Goal, c.parseGoal)
@@ -190,7 +190,7 @@ func (c *common) parseGoal(text string) (puzzle.Goal, error) {
 	}
 	board, shape, problem := io.ParseBoard(text, r.Shape, r.Blank)
 	if names := append(words(puzzle.GoalNames()), pairedGoal); board == nil {
-		if hint := didYouMean(text, names); hint != "" || token.IsWordy([]byte(text)) {
+		if hint := didYouMean(text, names); hint != "" || syntax.IsWordy([]byte(text)) {
 			return puzzle.Goal{}, errors.New("want " + strings.Join(names, ", ") + " or a board" + hint)
 		}
 		return puzzle.Goal{}, errors.New("want " + strings.Join(names, ", ") + " or a board: " + problem)
@@ -200,8 +200,8 @@ func (c *common) parseGoal(text string) (puzzle.Goal, error) {
 }
 
 func parseBlank(text string) (string, error) {
-	isSeparator := func(r rune) bool { return token.ClassOfRune(r) == token.Separator }
-	if text == "" || len(text) > token.KeptBytes || strings.ContainsFunc(text, isSeparator) || strings.ContainsAny(text, ":=") {
+	isSeparator := func(r rune) bool { return syntax.ClassOfRune(r) == syntax.Separator }
+	if text == "" || len(text) > syntax.KeptBytes || strings.ContainsFunc(text, isSeparator) || strings.ContainsAny(text, ":=") {
 		return "", errors.New("want one short token, without spaces or other separators")
 	}
 	return text, nil

@@ -14,7 +14,7 @@ import (
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/partial"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
@@ -151,7 +151,7 @@ func (c *converting) convert(source *io.Source) error {
 		return io.Run(c.ctx, source, io.Job[converted]{
 			Workers: c.workers,
 			NewStep: func() io.Step[converted] {
-				return func(_ context.Context, b *batch.Batch, out *converted) (bool, error) {
+				return func(_ context.Context, b *cases.Batch, out *converted) (bool, error) {
 					return false, c.respell(source, b, out)
 				}
 			},
@@ -179,8 +179,8 @@ func (c *converting) wrongSize(found, want puzzle.Shape) string {
 	return fmt.Sprintf("it is %v, but this %s file holds %v boards; --size gives the size of all, and --to lines takes any", found, c.to.Name, want)
 }
 
-func (c *converting) respell(source *io.Source, b *batch.Batch, out *converted) error {
-	var board, ownGoal batch.Cells
+func (c *converting) respell(source *io.Source, b *cases.Batch, out *converted) error {
+	var board, ownGoal cases.Cells
 	for i := range b.Len {
 		shape := b.ShapeOf(i)
 		if out.cases == 0 || c.to.Rows == "" && shape != out.shape {

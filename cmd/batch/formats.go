@@ -12,7 +12,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/gen"
 	"batch/internal/io"
-	"batch/internal/io/layout"
+	"batch/internal/io/sniff"
 	"batch/internal/puzzle"
 	"batch/internal/solve"
 	"batch/internal/tables"
@@ -63,7 +63,7 @@ func describeFormat(ctx context.Context, f *format.Format) (string, error) {
 	if _, err := g.Write(ctx, &input, 1, func(int64) {}); err != nil {
 		return "", err
 	}
-	source, err := io.Open(bytes.NewReader(input.Bytes()), io.Options{Options: layout.Options{Name: f.Name, Format: *f, Shape: shape}})
+	source, err := io.Open(bytes.NewReader(input.Bytes()), io.Options{Options: sniff.Options{Name: f.Name, Format: *f, Shape: shape}})
 	if err != nil {
 		return "", err
 	}

@@ -11,7 +11,7 @@ import (
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/quote"
 )
 
@@ -72,7 +72,7 @@ func validate(s *session, o *validateOptions) (err error) {
 }
 
 func (s *session) validateSource(source *io.Source, minBoards int64) error {
-	var countBoards io.Step[int64] = func(_ context.Context, b *batch.Batch, boards *int64) (full bool, err error) {
+	var countBoards io.Step[int64] = func(_ context.Context, b *cases.Batch, boards *int64) (full bool, err error) {
 		*boards += int64(b.Len)
 		return false, nil
 	}

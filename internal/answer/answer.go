@@ -11,7 +11,7 @@ import (
 	"fmt"
 
 	"batch/internal/io"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 	"batch/internal/solve"
@@ -47,7 +47,7 @@ type Journal interface {
 
 // Part is a batch and its answers.
 type Part struct {
-	batch.Batch
+	cases.Batch
 	// Distances, if it is not empty, has the moves of each board or solve.Unreachable.
 	// Otherwise there is one board, and its result.
 	Distances []uint8
@@ -81,7 +81,7 @@ func (p *Part) Result(i int) solve.Result {
 	return r
 }
 
-func (p *Part) reset(b *batch.Batch) {
+func (p *Part) reset(b *cases.Batch) {
 	p.Paths.Reset()
 	*p = Part{Batch: *b, Distances: p.Distances[:0], Paths: p.Paths, firsts: p.firsts[:0]}
 }
@@ -95,7 +95,7 @@ type Chunk struct {
 	// Worded counts the boards whose answers are known well enough to be in Text.
 	Worded int64
 
-	deferred []batch.Batch // follow the rest, and include some to be searched
+	deferred []cases.Batch // follow the rest, and include some to be searched
 }
 
 // Totals counts boards.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"batch/internal/format"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/solve"
 )
 
@@ -55,7 +55,7 @@ func (l *Labels) Writers() func() Writer {
 type labelWriter struct {
 	*Labels
 	byDistance *suffixTable // or nil
-	board      batch.Cells
+	board      cases.Cells
 	spelled    []byte
 }
 
@@ -85,7 +85,7 @@ func (w *labelWriter) appendRow(text []byte, p *Part, i int) []byte {
 	return w.Close(text, &p.Batch, i)
 }
 
-func (w *labelWriter) appendValues(text []byte, r *solve.Result, b *batch.Batch, i int) []byte {
+func (w *labelWriter) appendValues(text []byte, r *solve.Result, b *cases.Batch, i int) []byte {
 	for n, field := range w.Fields {
 		if n > 0 {
 			text = w.Key(text, n)
@@ -118,7 +118,7 @@ func (w *labelWriter) appendValues(text []byte, r *solve.Result, b *batch.Batch,
 	return text
 }
 
-func (w *labelWriter) appendMoves(text []byte, field Field, r *solve.Result, b *batch.Batch, i int) []byte {
+func (w *labelWriter) appendMoves(text []byte, field Field, r *solve.Result, b *cases.Batch, i int) []byte {
 	switch {
 	case field == FirstField:
 		w.spelled = w.Notation.AppendEach(w.spelled[:0], b.ShapeOf(i), b.Board(&w.board, i), r.First)
@@ -175,7 +175,7 @@ type rowWindow [256 + maxSuffix]byte
 
 // copyRows writes rows with their suffixes, up to the first that needs more care.
 // It copies pieces of a fixed size, and then steps on by their true length.
-func (t *suffixTable) copyRows(dst, text []byte, rows []batch.Row, distances []uint8) (done, size int) {
+func (t *suffixTable) copyRows(dst, text []byte, rows []cases.Row, distances []uint8) (done, size int) {
 	const piece, shortRow = 16, 3 * 16
 	move := func(to, from []byte) { *(*[piece]byte)(to) = [piece]byte(from) }
 	for i, distance := range distances[:len(rows)] {

@@ -9,7 +9,7 @@ import (
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/io/rows"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
@@ -88,16 +88,16 @@ func (r *Rows) IsJSON() bool { return r.isJSON }
 var boardField = format.Layout{CellGap: " ", RowGap: " ", OblongRowGap: "/", Blank: '0'}
 
 // Open writes row i of a batch as far as its new fields, and the key of the first of those.
-func (r *Rows) Open(dst []byte, b *batch.Batch, i int) []byte {
+func (r *Rows) Open(dst []byte, b *cases.Batch, i int) []byte {
 	if r.plan == nil {
 		return append(r.appendBoards(dst, b, i), r.keys[0]...)
 	}
 	row := &b.Rows[i]
 	text := b.Text[row.Start:row.End]
 	switch {
-	case r.isJSON && row.Form == batch.Malformed:
+	case r.isJSON && row.Form == cases.Malformed:
 		return append(format.AppendJSONString(append(dst, `{"text":`...), string(text)), r.keys[0]...)
-	case r.isJSON && row.Form == batch.NoFields:
+	case r.isJSON && row.Form == cases.NoFields:
 		return append(append(dst, text...), r.keys[0][1:]...)
 	}
 	dst = append(dst, text...)
@@ -107,7 +107,7 @@ func (r *Rows) Open(dst []byte, b *batch.Batch, i int) []byte {
 	return append(dst, r.keys[0]...)
 }
 
-func (r *Rows) appendBoards(dst []byte, b *batch.Batch, i int) []byte {
+func (r *Rows) appendBoards(dst []byte, b *cases.Batch, i int) []byte {
 	if b.Len > 0 {
 		dst = appendLane(dst, b.ShapeOf(i), b.Lane(i))
 	}
@@ -136,19 +136,19 @@ func appendLane(dst []byte, shape puzzle.Shape, lane []uint8) []byte {
 func (r *Rows) Key(dst []byte, field int) []byte { return append(dst, r.keys[field]...) }
 
 // Close writes the rest of row i.
-func (r *Rows) Close(dst []byte, b *batch.Batch, i int) []byte {
+func (r *Rows) Close(dst []byte, b *cases.Batch, i int) []byte {
 	if r.plan == nil {
 		return append(dst, '\n')
 	}
 	row := &b.Rows[i]
-	if r.isJSON && row.Form == batch.Malformed {
+	if r.isJSON && row.Form == cases.Malformed {
 		dst = append(dst, '}')
 	}
 	return append(dst, b.Text[row.End:row.Next]...)
 }
 
 // AppendEmptyRow writes back a batch that is an empty row.
-func (r *Rows) AppendEmptyRow(dst []byte, b *batch.Batch) []byte {
+func (r *Rows) AppendEmptyRow(dst []byte, b *cases.Batch) []byte {
 	if r.plan == nil {
 		return dst
 	}

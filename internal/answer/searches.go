@@ -5,7 +5,7 @@ import (
 	"context"
 	"sync"
 
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/ordered"
 )
 
@@ -29,7 +29,7 @@ type searchStage struct {
 
 // job is one of three things: a batch to answer, a chunk that is answered already, or the end.
 type job struct {
-	batch     *batch.Batch
+	batch     *cases.Batch
 	answered  *Chunk
 	delivered chan struct{} // closed once that chunk is
 }

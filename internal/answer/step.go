@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/puzzle"
 	"batch/internal/solve"
 )
@@ -23,7 +23,7 @@ type step struct {
 
 	used    []*solver // by the mixed batch in hand
 	members []member
-	cells   batch.Cells
+	cells   cases.Cells
 }
 
 // solvers holds a size's solver for the given goal, and one for each cell of a
@@ -80,10 +80,10 @@ func (s *step) newSolver(shape puzzle.Shape, goalBlank int) *solver {
 	return &solver{Worker: worker, bulk: bulk, shape: shape, boards: puzzle.Boards{Cells: shape.Cells()}}
 }
 
-func (s *step) hasOwnGoals(b *batch.Batch) bool { return s.OwnGoals && b.HasGoals() }
+func (s *step) hasOwnGoals(b *cases.Batch) bool { return s.OwnGoals && b.HasGoals() }
 
 // problem returns board i as its solver must see it.
-func (s *step) problem(b *batch.Batch, i int) (*solver, puzzle.Board) {
+func (s *step) problem(b *cases.Batch, i int) (*solver, puzzle.Board) {
 	shape := b.ShapeOf(i)
 	board := puzzle.Board(s.cells[:shape.Cells()])
 	if !s.hasOwnGoals(b) {
@@ -94,7 +94,7 @@ func (s *step) problem(b *batch.Batch, i int) (*solver, puzzle.Board) {
 }
 
 // answerOrDefer answers a batch, unless it or one before it in the chunk must be searched.
-func (s *step) answerOrDefer(ctx context.Context, b *batch.Batch, c *Chunk) (full bool, err error) {
+func (s *step) answerOrDefer(ctx context.Context, b *cases.Batch, c *Chunk) (full bool, err error) {
 	if len(c.deferred) > 0 || !s.prepare(b) {
 		c.deferred = append(c.deferred, *b)
 		return false, nil
@@ -104,7 +104,7 @@ func (s *step) answerOrDefer(ctx context.Context, b *batch.Batch, c *Chunk) (ful
 }
 
 // prepare finds the solvers of a batch, and reports whether all of them are quick.
-func (s *step) prepare(b *batch.Batch) bool {
+func (s *step) prepare(b *cases.Batch) bool {
 	for _, used := range s.used {
 		used.boards.Len = 0
 	}
@@ -130,7 +130,7 @@ func (s *step) prepare(b *batch.Batch) bool {
 }
 
 // preparePairs is the fast path of prepare for small boards of one size with their own goals.
-func (s *step) preparePairs(b *batch.Batch) bool {
+func (s *step) preparePairs(b *cases.Batch) bool {
 	var byBlank [puzzle.MaxPackedCells]*solver
 	for i := range b.Len {
 		names, blank := puzzle.NamesFor(b.Goals.Lane(i), b.Cells)
@@ -156,7 +156,7 @@ func (s *step) enlist(own *solver) {
 }
 
 // answer adds a batch to a chunk, with the results that fill gives its boards.
-func (s *step) answer(ctx context.Context, b *batch.Batch, c *Chunk, fill func(context.Context, *Part) error) error {
+func (s *step) answer(ctx context.Context, b *cases.Batch, c *Chunk, fill func(context.Context, *Part) error) error {
 	p := &s.spare
 	if s.KeepParts {
 		// The part past the last still has the buffers of an earlier chunk.
@@ -273,7 +273,7 @@ func (s *step) search(ctx context.Context, p *Part) (err error) {
 	return p.Err
 }
 
-func (s *step) solveSingle(ctx context.Context, b *batch.Batch) (solve.Result, error) {
+func (s *step) solveSingle(ctx context.Context, b *cases.Batch) (solve.Result, error) {
 	own, board := s.problem(b, 0)
 	want := solve.Want{Path: s.Need.Path, Number: b.First, Expected: s.expected}
 	r, err := own.Solve(ctx, board, want)

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"batch/internal/format"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/puzzle"
 	"batch/internal/simd"
 	"batch/internal/solve"
@@ -35,8 +35,8 @@ type wordingWriter struct {
 	*Wording
 	speller    *format.Speller // or nil
 	plainPaths bool            // an answer is nothing but its path
-	board      batch.Cells
-	goal       batch.Cells
+	board      cases.Cells
+	goal       cases.Cells
 }
 
 // MaxBatch keeps the text of one batch small.

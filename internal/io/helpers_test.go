@@ -13,16 +13,16 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"batch/internal/format"
-	"batch/internal/io/batch"
-	"batch/internal/io/layout"
-	"batch/internal/io/token"
+	"batch/internal/io/cases"
+	"batch/internal/io/sniff"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 )
 
 func options(name string) Options {
 	f, _ := format.Named(name)
-	return Options{Options: layout.Options{Name: "f", Format: f, Shape: f.Shape}}
+	return Options{Options: sniff.Options{Name: "f", Format: f, Shape: f.Shape}}
 }
 
 var threeByThree = puzzle.Square(3)
@@ -64,12 +64,12 @@ func listing(j job, deliver func(*outcome) error) Job[outcome] {
 	}}
 }
 
-func listBoards(_ context.Context, b *batch.Batch, out *outcome) (full bool, err error) {
+func listBoards(_ context.Context, b *cases.Batch, out *outcome) (full bool, err error) {
 	if b.Fault != nil {
 		out.boards, out.shapes = append(out.boards, "invalid"), append(out.shapes, puzzle.Shape{})
 		out.detail = append(out.detail, b.Fault.Error())
 	}
-	var room batch.Cells
+	var room cases.Cells
 	for i := range b.Len {
 		text := b.Board(&room, i).String()
 		if b.HasGoals() {
@@ -115,7 +115,7 @@ func randomLayout(r *rand.Rand, shape puzzle.Shape) format.Layout {
 		RowGap:  pick(r, end, end, " ", "/", "],[", "', '"),
 		Open:    pick(r, "", "", end, "[[", "(", " "),
 		Close:   pick(r, end, end, "]]"+end, end+end, " "),
-		Blank:   pick(r, []byte(token.Blanks)...),
+		Blank:   pick(r, []byte(syntax.Blanks)...),
 	}
 	if l.CellGap == "" && r.IntN(2) == 0 {
 		l.RowGap = ""
@@ -131,7 +131,7 @@ func spell(r *rand.Rand, shape puzzle.Shape, boards []puzzle.Board) (text []byte
 			layout = randomLayout(r, shape)
 		}
 		for _, c := range layout.Append(nil, shape, b) {
-			if text = append(text, c); token.ClassOf[c] == token.Separator && r.IntN(int(strayEvery)) == 0 {
+			if text = append(text, c); syntax.ClassOf[c] == syntax.Separator && r.IntN(int(strayEvery)) == 0 {
 				text = append(text, pick(r, " ", "\n", "\r", "\t", ",")...)
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"runtime"
 
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/io/decode"
 	"batch/internal/io/fastpath"
 	"batch/internal/mem"
@@ -14,7 +14,7 @@ import (
 // Step adds to a result what is to be said about a batch, and reports whether the
 // result is now so large that it should be delivered. Each worker has its own.
 // The batch stays valid until then.
-type Step[Result any] func(ctx context.Context, b *batch.Batch, result *Result) (full bool, err error)
+type Step[Result any] func(ctx context.Context, b *cases.Batch, result *Result) (full bool, err error)
 
 // Job is what Run does with the boards.
 type Job[Result any] struct {
@@ -37,7 +37,7 @@ const headroom = 32 << 10
 type block struct {
 	decode.Block
 	buffer []byte
-	found  batch.Collector
+	found  cases.Collector
 }
 
 // room returns a buffer with headroom before it and slack after it.

@@ -14,7 +14,7 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/format"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/reference"
 	"batch/internal/simd"
 )
@@ -153,7 +153,7 @@ func TestMemoryStaysFlat(t *testing.T) {
 		var before runtime.MemStats
 		runtime.ReadMemStats(&before)
 		source := reference.Must(Open(watched, o))
-		nothing := func(context.Context, *batch.Batch, *struct{}) (bool, error) { return false, nil }
+		nothing := func(context.Context, *cases.Batch, *struct{}) (bool, error) { return false, nil }
 		err := Run(t.Context(), source, Job[struct{}]{Workers: 2, NewStep: func() Step[struct{}] { return nothing }, Deliver: func(*struct{}) error { return nil }})
 		if err != nil || source.Boards() < c.repeats*c.boards || source.Bytes() < c.repeats*int64(len(c.pattern)) || peak > 2*before.HeapAlloc+16<<20 {
 			t.Errorf("%.40q: %d boards in %d MiB, %v", c.pattern, source.Boards(), peak>>20, err)

@@ -12,7 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"batch/internal/format"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 	"batch/internal/simd"
@@ -27,7 +27,7 @@ func TestAnySpellingGivesTheCleanBoards(t *testing.T) {
 		spelled := string(spell(r, o.Shape, boards))
 		// A number alone above a longer line is a count, so such a text needs a true one.
 		firstLine := strings.FieldsFunc(spelled, func(c rune) bool { return c == '\r' || c == '\n' })[0]
-		alone := len(strings.FieldsFunc(firstLine, func(c rune) bool { return token.ClassOfRune(c) == token.Separator })) <= 1
+		alone := len(strings.FieldsFunc(firstLine, func(c rune) bool { return syntax.ClassOfRune(c) == syntax.Separator })) <= 1
 		if r.IntN(2) == 0 || alone {
 			text += fmt.Sprintln(len(boards))
 		}

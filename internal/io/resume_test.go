@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"batch/internal/format"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/reference"
 	"batch/internal/simd"
 )
@@ -24,14 +24,14 @@ var lineLayouts = []format.Layout{
 // spoil makes one board's text bad. The first kinds keep its lines, and so a safe place to resume.
 func spoil(r *rand.Rand, text string, kind int) string {
 	at := r.IntN(len(text))
-	for !token.IsCell(text[at]) {
+	for !syntax.IsCell(text[at]) {
 		at = r.IntN(len(text))
 	}
 	lines := strings.SplitAfter(text, "\n")
 	row := strings.Count(text[:at], "\n")
 	switch kind {
 	case 0:
-		return text[:at] + string('1'+token.TileOf[text[at]]%8) + text[at+1:]
+		return text[:at] + string('1'+syntax.TileOf[text[at]]%8) + text[at+1:]
 	case 1:
 		return text[:at] + pick(r, "9", "O", "?") + text[at+1:]
 	case 2:

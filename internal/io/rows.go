@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"batch/internal/fault"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/io/decode"
 	"batch/internal/io/rows"
 	"batch/internal/ordered"
@@ -28,7 +28,7 @@ type rowReader struct {
 	*rowTurns
 	source   *Source
 	parser   *rows.Parser
-	unpaired batch.Collector
+	unpaired cases.Collector
 }
 
 func (s *Source) newRowReaders(newTurn func() *ordered.Turn) func() reader {

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"batch/internal/format"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/io/rows"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
@@ -68,7 +68,7 @@ func rowsBack(text string, o Options, r *rand.Rand) string {
 	o.KeepRows = true
 	source := reference.Must(Open(dribble([]byte(text), r, 700), o))
 	back := bytes.NewBuffer(source.Rows.Head)
-	step := func(_ context.Context, b *batch.Batch, out *[]byte) (bool, error) {
+	step := func(_ context.Context, b *cases.Batch, out *[]byte) (bool, error) {
 		for _, row := range b.Rows {
 			*out = slices.Concat(*out, b.Text[row.Start:row.End], []byte("\x01"), b.Text[row.End:row.Next])
 		}

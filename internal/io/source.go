@@ -1,7 +1,7 @@
 // Package io reads boards from a stream of any size, and takes them through a job
 // in parallel, in order and in flat memory.
 //
-// Open has package decode undo compression and encoding, and package layout plan
+// Open has package decode undo compression and encoding, and package sniff plan
 // how the text is to be read. Run then cuts it into blocks. Each worker takes one
 // block through a reader, which turns it into batches of boards; calls the job's
 // step on each batch; and delivers the result in its turn.
@@ -19,11 +19,11 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/format"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/io/decode"
-	"batch/internal/io/grammar"
-	"batch/internal/io/layout"
 	"batch/internal/io/scan"
+	"batch/internal/io/sniff"
+	"batch/internal/io/syntax"
 	"batch/internal/ordered"
 	"batch/internal/puzzle"
 	"batch/internal/simd"
@@ -34,7 +34,7 @@ const defaultBlockSize = 256 << 10
 
 // Options says how to read an input.
 type Options struct {
-	layout.Options
+	sniff.Options
 	Kernel    simd.Kernel
 	Verbatim  bool  // do not decompress
 	KeepRows  bool  // let batches refer to their rows
@@ -49,7 +49,7 @@ type Options struct {
 // Source is an input whose plan has been made.
 type Source struct {
 	Name string
-	*layout.Plan
+	*sniff.Plan
 	// Workers counts those that took part in Run.
 	Workers int
 
@@ -80,7 +80,7 @@ func Open(r io.Reader, o Options) (*Source, error) {
 		s.in.DecodeUTF16()
 	}
 	if err == nil {
-		s.Plan, err = layout.Guess(s.in, o.Options)
+		s.Plan, err = sniff.Guess(s.in, o.Options)
 	}
 	if err != nil {
 		s.in.Close()
@@ -103,8 +103,8 @@ func newSource(r io.Reader, o Options) *Source {
 }
 
 // number numbers some more batches. It needs the turn in which the reader does so.
-func (s *Source) number(batches []batch.Batch) {
-	s.numbered.Store(batch.Number(batches, s.numbered.Load()))
+func (s *Source) number(batches []cases.Batch) {
+	s.numbered.Store(cases.Number(batches, s.numbered.Load()))
 }
 
 // Bytes returns how much has been read, before any decoding.
@@ -129,9 +129,9 @@ func (s *Source) Expected() (boards int64, whole bool) {
 // OpenArgument opens text from the command line that holds exactly one case.
 func OpenArgument(text string, o Options) *Source {
 	s := newSource(strings.NewReader(""), o)
-	field := grammar.Field{Grammar: grammar.Grammar{Shape: o.Shape, Blank: o.Blank, Paired: o.Paired || o.Format.Paired, Serial: o.Format.Serial}}
+	field := syntax.Field{Grammar: syntax.Grammar{Shape: o.Shape, Blank: o.Blank, Paired: o.Paired || o.Format.Paired, Serial: o.Format.Serial}}
 	parsed := field.Parse([]byte(text), fault.Position{Line: 1, Column: 1})
-	s.Plan = &layout.Plan{Stream: &scan.Plan{Grammar: field.Grammar}, Shape: parsed.Shape, HashBlank: strings.Contains(text, "#")}
+	s.Plan = &sniff.Plan{Stream: &scan.Plan{Grammar: field.Grammar}, Shape: parsed.Shape, HashBlank: strings.Contains(text, "#")}
 	s.newReaders = func(func() *ordered.Turn) func() reader {
 		return func() reader { return argumentReader{s, parsed} }
 	}
@@ -140,7 +140,7 @@ func OpenArgument(text string, o Options) *Source {
 
 type argumentReader struct {
 	*Source
-	parsed grammar.Parsed
+	parsed syntax.Parsed
 }
 
 func (a argumentReader) read(_ context.Context, b *block, _ func() error) error {
@@ -160,7 +160,7 @@ func (a argumentReader) read(_ context.Context, b *block, _ func() error) error 
 
 // ParseBoard reads one board, of the given size if that is known, or says why it is none.
 func ParseBoard(text string, shape puzzle.Shape, blank string) (board puzzle.Board, _ puzzle.Shape, problem string) {
-	field := grammar.Field{Grammar: grammar.Grammar{Shape: shape, Blank: blank}}
+	field := syntax.Field{Grammar: syntax.Grammar{Shape: shape, Blank: blank}}
 	parsed := field.Parse([]byte(text), fault.Position{Line: 1, Column: 1})
 	return parsed.Board, parsed.Shape, parsed.Problem
 }

@@ -6,10 +6,10 @@ import (
 	"math"
 	"sync/atomic"
 
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/io/fastpath"
 	"batch/internal/io/scan"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/ordered"
 )
 
@@ -100,7 +100,7 @@ func (r *streamReader) speculate(b *block) (found run) {
 		skipped = min(toNextMultiple(b.Offset-f.anchor, f.record.Stride), len(b.Data))
 		found = run{f.record.Run(b.Data[skipped:], math.MaxInt, &b.found), f.record}
 	default:
-		for skipped < len(b.Data) && token.ClassOf[b.Data[skipped]] != token.Separator {
+		for skipped < len(b.Data) && syntax.ClassOf[b.Data[skipped]] != syntax.Separator {
 			skipped++
 		}
 		found.Run = f.lexer.Speculate(b.Data[skipped:], &b.found)
@@ -153,7 +153,7 @@ func (r *streamReader) scan(b *block, speculated run, flush func() error) error 
 
 func (r *streamReader) splice(b *block, found *run, text []byte) {
 	lines := found.NewLocator(text, r.scanner.Line())
-	b.found.AddRun(batch.Batch{Boards: found.Boards, Goals: found.Goals, Shape: r.source.Shape, Lines: lines}, found.Size())
+	b.found.AddRun(cases.Batch{Boards: found.Boards, Goals: found.Goals, Shape: r.source.Shape, Lines: lines}, found.Size())
 	jump := scan.Jump{Cases: found.Boards.Len, LineEnds: found.LineEnds}
 	if found.layout != nil {
 		jump.Form, jump.Breaks = found.layout.form, uint8(min(found.layout.TailLineEnds, 2))
@@ -221,7 +221,7 @@ func (r *streamReader) tryFast(b *block, i int) (found run) {
 // learn makes a record of the case that the scanner has just read, given its text up to the next one.
 func (r *streamReader) learn(text []byte, last *scan.Spelling) *fixedLayout {
 	plan := r.source.Stream
-	sample := fastpath.Sample{Text: text, Cells: make([]token.Cell, len(last.Cells)), OneBlank: plan.Strict}
+	sample := fastpath.Sample{Text: text, Cells: make([]syntax.Cell, len(last.Cells)), OneBlank: plan.Strict}
 	for i, cell := range last.Cells {
 		cell.Offset -= last.Start
 		sample.Cells[i] = cell

@@ -15,7 +15,7 @@ import (
 
 	"batch/internal/answer"
 	"batch/internal/format"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 	"batch/internal/solve"
@@ -108,8 +108,8 @@ type scorer struct {
 	score   Score
 	missing int64    // boards after the output's end
 	atEnd   Mismatch // the first of those
-	board   batch.Cells
-	goal    batch.Cells
+	board   cases.Cells
+	goal    cases.Cells
 	goals   map[puzzle.Shape]puzzle.Board
 }
 

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"sync"
 
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 )
 
 // The portable loops first mark the bytes of tokens in a word, and then visit its
@@ -14,7 +14,7 @@ import (
 // inToken is 1 for each byte that is no separator.
 var inToken = func() (table [256]uint8) {
 	for c := range table {
-		if token.ClassOf[c] != token.Separator {
+		if syntax.ClassOf[c] != syntax.Separator {
 			table[c] = 1
 		}
 	}
@@ -40,7 +40,7 @@ func tokenBits(text []byte) (mask uint64) {
 func withoutLowest(mask uint64) uint64 { return mask & (mask - 1) }
 
 func compactPortably(dst, text []byte) (cells int, lineEnds int64) {
-	return compactDigits(dst, text, 0), token.LineEnds(text)
+	return compactDigits(dst, text, 0), syntax.LineEnds(text)
 }
 
 // compactDigits keeps each byte that is no separator, and marks those that follow
@@ -66,10 +66,10 @@ var numberTiles = sync.OnceValue(func() *[1 << 16]uint8 {
 	for pair := range table {
 		first, last := uint8(pair), uint8(pair>>8)
 		switch {
-		case token.ClassOf[first] == token.Separator:
-			table[pair] = min(token.TileOf[last], noTile)
-		case token.ClassOf[first] == token.Digit && token.ClassOf[last] == token.Digit:
-			table[pair] = min(10*token.TileOf[first]+token.TileOf[last], noTile)
+		case syntax.ClassOf[first] == syntax.Separator:
+			table[pair] = min(syntax.TileOf[last], noTile)
+		case syntax.ClassOf[first] == syntax.Digit && syntax.ClassOf[last] == syntax.Digit:
+			table[pair] = min(10*syntax.TileOf[first]+syntax.TileOf[last], noTile)
 		default:
 			table[pair] = noTile
 		}
@@ -86,7 +86,7 @@ func compactNumbers(dst, text []byte) (n int, lineEnds int64) {
 		afterOne, afterTwo := kept<<1|before>>63, kept<<2|before>>62
 		ends, tooLong := kept&^followed, afterOne&afterTwo
 		if at == 0 && ends&1 != 0 { // no byte comes before it
-			dst[0] = min(token.TileOf[text[0]], noTile)
+			dst[0] = min(syntax.TileOf[text[0]], noTile)
 			n, ends = 1, withoutLowest(ends)
 		}
 		for ; ends != 0; ends = withoutLowest(ends) {
@@ -97,5 +97,5 @@ func compactNumbers(dst, text []byte) (n int, lineEnds int64) {
 		}
 		before, kept = kept, next
 	}
-	return n, token.LineEnds(text)
+	return n, syntax.LineEnds(text)
 }

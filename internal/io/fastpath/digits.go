@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/simd"
 )
@@ -53,7 +53,7 @@ type kernelSet struct {
 var kernels = simd.Table[kernelSet]{simd.Portable: {newScalarKernel, compactPortably, nil}}
 
 func learnDigits(sample Sample, kernel simd.Kernel) *digitTemplate {
-	isWide := func(cell token.Cell) bool { return cell.Size > 1 }
+	isWide := func(cell syntax.Cell) bool { return cell.Size > 1 }
 	if len(sample.Text) > maxDigitRecord || len(sample.Cells) > 10 || slices.ContainsFunc(sample.Cells, isWide) {
 		return nil
 	}
@@ -63,9 +63,9 @@ func learnDigits(sample Sample, kernel simd.Kernel) *digitTemplate {
 	}
 	// Beside anything but a separator, as in 0.0, one blank cannot stand for another.
 	blanks := sample.blank()
-	isUsual := strings.IndexByte(token.Blanks, blanks[0]) >= 0
+	isUsual := strings.IndexByte(syntax.Blanks, blanks[0]) >= 0
 	if !sample.OneBlank && isUsual && sample.onlyParts(func(c byte) bool { return c >= 0x80 }) {
-		blanks = token.Blanks
+		blanks = syntax.Blanks
 	}
 	if blanks[0] >= joinedMark || blanks == "-" {
 		return nil

@@ -1,7 +1,7 @@
 package fastpath
 
 import (
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/simd"
 )
 
@@ -35,7 +35,7 @@ func init() { kernels[simd.AVX2] = kernelSet{newVectorKernel, compactByVectors, 
 const (
 	pieceSize = 16
 	maxPieces = 4
-	maxBlanks = len(token.Blanks)
+	maxBlanks = len(syntax.Blanks)
 )
 
 // vector holds the same piece twice, since a register works on two records at once.
@@ -79,7 +79,7 @@ func newVectorKernel(t *digitTemplate, l layout) groupKernel {
 }
 
 var separatorBits = func() (set [16]uint8) {
-	for _, c := range []byte(token.Separators) {
+	for _, c := range []byte(syntax.Separators) {
 		set[c%16] |= 1 << (c / 16)
 	}
 	return set
@@ -94,5 +94,5 @@ func compactByVectors(dst, text []byte) (cells int, lineEnds int64) {
 	cells, ends := compactAVX2(dst[:len(text)+step], text, steps, &separatorBits)
 	rest := text[steps*step:]
 	cells += compactDigits(dst[cells:], rest, uint64(inToken[text[steps*step-1]]))
-	return cells, int64(ends) + token.LineEnds(rest)
+	return cells, int64(ends) + syntax.LineEnds(rest)
 }

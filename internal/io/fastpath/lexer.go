@@ -3,8 +3,8 @@ package fastpath
 import (
 	"bytes"
 
-	"batch/internal/io/batch"
-	"batch/internal/io/token"
+	"batch/internal/io/cases"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/simd"
 )
@@ -22,7 +22,7 @@ type Lexer struct {
 }
 
 // JoinedCells returns Lexer.Joined for a board that is written as the given one.
-func JoinedCells(cells []token.Cell) (joined uint16) {
+func JoinedCells(cells []syntax.Cell) (joined uint16) {
 	for c := 1; c < min(len(cells), 16); c++ {
 		if cells[c].Offset == cells[c-1].Offset+1 {
 			joined |= 1 << c
@@ -37,7 +37,7 @@ func NewLexer(shape puzzle.Shape, joined uint16, kernel simd.Kernel) *Lexer {
 	for c := range cells {
 		cells[c], record[c] = uint8(c), uint8(joined>>c&1)*joinedMark
 	}
-	l := &Lexer{joined, shape.OneDigit(), kernels[kernel].compactDigits, newDigitTemplate(record, cells, token.Blanks, kernel)}
+	l := &Lexer{joined, shape.OneDigit(), kernels[kernel].compactDigits, newDigitTemplate(record, cells, syntax.Blanks, kernel)}
 	if !l.oneDigit {
 		l.compact = compactNumbers
 		for tile := range l.records.tileOf { // it yields tiles, not characters
@@ -48,10 +48,10 @@ func NewLexer(shape puzzle.Shape, joined uint16, kernel simd.Kernel) *Lexer {
 }
 
 // Run converts up to most boards that start at the first cell of text.
-func (l *Lexer) Run(text []byte, most int, c *batch.Collector) Run { return l.run(text, most, 1, c) }
+func (l *Lexer) Run(text []byte, most int, c *cases.Collector) Run { return l.run(text, most, 1, c) }
 
 // Speculate converts boards from the first cell of text from which they are valid.
-func (l *Lexer) Speculate(text []byte, c *batch.Collector) Run {
+func (l *Lexer) Speculate(text []byte, c *cases.Collector) Run {
 	return l.run(text, len(text), l.records.size, c)
 }
 
@@ -59,7 +59,7 @@ func (l *Lexer) Speculate(text []byte, c *batch.Collector) Run {
 const phaseBoards = 8
 
 // run tries so many of the first cells as the start.
-func (l *Lexer) run(text []byte, most, starts int, c *batch.Collector) Run {
+func (l *Lexer) run(text []byte, most, starts int, c *cases.Collector) Run {
 	if comment := bytes.Index(text, []byte("//")); comment >= 0 {
 		text = text[:comment]
 	}
@@ -81,7 +81,7 @@ func (l *Lexer) run(text []byte, most, starts int, c *batch.Collector) Run {
 		return Run{}
 	}
 
-	marker := cellMarker{l.oneDigit, token.Junk}
+	marker := cellMarker{l.oneDigit, syntax.Junk}
 	r := Run{Start: marker.offset(text, first), End: len(text), NewLocator: l.newLocator}
 	for after := cells - first - n*size; after > 0; {
 		r.End--
@@ -89,10 +89,10 @@ func (l *Lexer) run(text []byte, most, starts int, c *batch.Collector) Run {
 			after--
 		}
 	}
-	for token.ClassOf[text[r.End-1]] == token.Separator {
+	for syntax.ClassOf[text[r.End-1]] == syntax.Separator {
 		r.End--
 	}
-	r.LineEnds = lineEnds - token.LineEnds(text[:r.Start]) - token.LineEnds(text[r.End:])
+	r.LineEnds = lineEnds - syntax.LineEnds(text[:r.Start]) - syntax.LineEnds(text[r.End:])
 	used := puzzle.GroupBytes(n, size)
 	r.Boards = puzzle.Boards{Cells: size, Len: n, Data: dst[:used:used]}
 	return r
@@ -101,11 +101,11 @@ func (l *Lexer) run(text []byte, most, starts int, c *batch.Collector) Run {
 // cellMarker says which bytes of a text begin a cell.
 type cellMarker struct {
 	oneDigit bool
-	upTo     token.Class
+	upTo     syntax.Class
 }
 
 func (m cellMarker) startsAt(text []byte, i int) bool {
-	return token.ClassOf[text[i]] <= m.upTo && (m.oneDigit || i == 0 || token.ClassOf[text[i-1]] > m.upTo)
+	return syntax.ClassOf[text[i]] <= m.upTo && (m.oneDigit || i == 0 || syntax.ClassOf[text[i-1]] > m.upTo)
 }
 
 // offset returns where the nth cell of text begins.
@@ -130,14 +130,14 @@ type lexedLines struct {
 	lines  []int64
 }
 
-func (l *Lexer) newLocator(text []byte, line int64) batch.Locator {
-	return &lexedLines{cellMarker{l.oneDigit, token.BlankSign}, l.records.size, text, []int64{line}}
+func (l *Lexer) newLocator(text []byte, line int64) cases.Locator {
+	return &lexedLines{cellMarker{l.oneDigit, syntax.BlankSign}, l.records.size, text, []int64{line}}
 }
 
 func (l *lexedLines) Line(board int) int64 {
 	for len(l.lines) <= board {
 		next := l.marker.offset(l.rest, l.cells)
-		l.lines = append(l.lines, l.lines[len(l.lines)-1]+token.LineEnds(l.rest[:next]))
+		l.lines = append(l.lines, l.lines[len(l.lines)-1]+syntax.LineEnds(l.rest[:next]))
 		l.rest = l.rest[next:]
 	}
 	return l.lines[board]

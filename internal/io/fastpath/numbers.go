@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
@@ -68,19 +68,19 @@ func pairTableFor(blank string) *pairTable {
 	table := new(pairTable)
 	for pair := range table {
 		text := string([]byte{byte(pair), byte(pair >> 8)})
-		first, second := token.TileOf[text[0]], token.TileOf[text[1]]
+		first, second := syntax.TileOf[text[0]], syntax.TileOf[text[1]]
 		startsNumber := '1' <= text[0] && text[0] <= '9'
 		switch {
 		case text == blank:
 			table[pair] = twoBytes
-		case startsNumber && token.ClassOf[text[1]] == token.Digit:
+		case startsNumber && syntax.ClassOf[text[1]] == syntax.Digit:
 			table[pair] = 10*first + second | twoBytes
 		case text[:1] == blank:
 			table[pair] = 0
 		case startsNumber:
 			table[pair] = first
 		default:
-			table[pair] = token.NotATile
+			table[pair] = syntax.NotATile
 		}
 	}
 	pairTables.Store(blank, table)
@@ -105,7 +105,7 @@ func learnNumbers(sample Sample) *numberTemplate {
 		return nil
 	}
 	// A dash parts only cells that are digits or signs of the blank.
-	if !token.IsCell(sample.blank()[0]) && !sample.onlyParts(func(c byte) bool { return c >= 0x80 }) {
+	if !syntax.IsCell(sample.blank()[0]) && !sample.onlyParts(func(c byte) bool { return c >= 0x80 }) {
 		return nil
 	}
 	t.tiles = pairTableFor(sample.blank())

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"batch/internal/io/batch"
-	"batch/internal/io/token"
+	"batch/internal/io/cases"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/simd"
 )
@@ -17,7 +17,7 @@ type Run struct {
 	LineEnds      int64
 	Boards, Goals puzzle.Boards
 	// NewLocator finds the cases' lines, given the run's text and its first line.
-	NewLocator func(text []byte, line int64) batch.Locator
+	NewLocator func(text []byte, line int64) cases.Locator
 }
 
 // Size returns the bytes of the collector's room that the run takes.
@@ -46,7 +46,7 @@ func LearnRecord(sample Sample, shape puzzle.Shape, serial int, kernel simd.Kern
 	cells, tail := shape.Cells(), sample.gap(len(sample.Cells))
 	r := &Record{
 		Stride: len(sample.Text), serial: serial, cells: cells,
-		lineEnds: token.LineEnds(sample.Text), tail: len(tail), TailLineEnds: token.LineEnds(tail),
+		lineEnds: syntax.LineEnds(sample.Text), tail: len(tail), TailLineEnds: syntax.LineEnds(tail),
 	}
 	// A run ends at a cell, so a float's point must not lie in the tail.
 	afterSerial := sample.part(serial, len(sample.Text), sample.Cells)
@@ -68,7 +68,7 @@ func LearnRecord(sample Sample, shape puzzle.Shape, serial int, kernel simd.Kern
 	return r
 }
 
-func (s *Sample) part(start, end int, cells []token.Cell) Sample {
+func (s *Sample) part(start, end int, cells []syntax.Cell) Sample {
 	part := Sample{Text: s.Text[start:end], Cells: slices.Clone(cells), OneBlank: s.OneBlank}
 	for i := range part.Cells {
 		part.Cells[i].Offset -= int64(start)
@@ -77,7 +77,7 @@ func (s *Sample) part(start, end int, cells []token.Cell) Sample {
 }
 
 // Run converts up to most cases from the start of text.
-func (r *Record) Run(text []byte, most int, c *batch.Collector) Run {
+func (r *Record) Run(text []byte, most int, c *cases.Collector) Run {
 	n := r.withSerials(text, min(most, len(text)/r.Stride))
 	if n == 0 {
 		return Run{}
@@ -124,6 +124,6 @@ func (r *Record) withSerials(text []byte, n int) int {
 	return n
 }
 
-func (r *Record) newLocator(_ []byte, line int64) batch.Locator {
-	return batch.EvenLines{First: line, Step: r.lineEnds}
+func (r *Record) newLocator(_ []byte, line int64) cases.Locator {
+	return cases.EvenLines{First: line, Step: r.lineEnds}
 }

@@ -9,7 +9,7 @@
 package fastpath
 
 import (
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/simd"
 )
@@ -35,7 +35,7 @@ type Template interface {
 // Sample is the text of a valid board, and where its cells are in it.
 type Sample struct {
 	Text  []byte
-	Cells []token.Cell
+	Cells []syntax.Cell
 	// OneBlank allows only the spelling of the blank that the sample has.
 	OneBlank bool
 }
@@ -89,7 +89,7 @@ func (s *Sample) gap(cell int) []byte {
 func (s *Sample) onlyParts(allowed func(c byte) bool) bool {
 	for cell := range len(s.Cells) + 1 {
 		for _, c := range s.gap(cell) {
-			if token.ClassOf[c] != token.Separator && !allowed(c) {
+			if syntax.ClassOf[c] != syntax.Separator && !allowed(c) {
 				return false
 			}
 		}

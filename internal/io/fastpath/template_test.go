@@ -6,7 +6,7 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/format"
-	"batch/internal/io/grammar"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 	"batch/internal/simd"
@@ -20,7 +20,7 @@ func fixture(shape puzzle.Shape, layout format.Layout, n int, oneBlank bool, ker
 		text = layout.Append(text, shape, reference.Shuffled(r, shape))
 	}
 	text = slices.Grow(text, Slack)
-	sample, field := Sample{Text: text[:len(text)/n], OneBlank: oneBlank}, grammar.Field{Grammar: grammar.Grammar{Shape: shape}}
+	sample, field := Sample{Text: text[:len(text)/n], OneBlank: oneBlank}, syntax.Field{Grammar: syntax.Grammar{Shape: shape}}
 	field.Parse(sample.Text, fault.Position{Line: 1, Column: 1})
 	for i := range field.Tokens.Len() - 1 {
 		sample.Cells = field.AppendCells(sample.Cells, field.Tokens.Peek(i))
@@ -47,7 +47,7 @@ func TestEveryWrongByteIsCaught(t *testing.T) {
 		for _, kernel := range simd.Available() {
 			layout := format.Layout{CellGap: c.gap, RowGap: "\n", Close: c.end, Blank: '#'}
 			template, clean := fixture(c.shape, layout, boards, c.oneBlank, kernel)
-			size, field := template.Size(), grammar.Field{Grammar: grammar.Grammar{Shape: c.shape}}
+			size, field := template.Size(), syntax.Field{Grammar: syntax.Grammar{Shape: c.shape}}
 			got := puzzle.Boards{Cells: c.shape.Cells(), Data: make([]byte, puzzle.GroupBytes(boards, c.shape.Cells()))}
 			lane, b := make([]byte, len(got.Data)), c.shape.Ordered(0)
 			// Some kernels change their way once they have seen enough boards.

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 )
 
 // CSV is RFC 4180, with two leniencies. A quote within an unquoted field is text.
@@ -47,7 +47,7 @@ func (c *csvSplitter) skipQuoted(row *split, text []byte, open int, atEnd bool) 
 		row.incomplete = true
 		return len(text)
 	case quoteBroken:
-		row.problem, row.Form = "a quoted field is not closed", batch.Malformed
+		row.problem, row.Form = "a quoted field is not closed", cases.Malformed
 	case quoteClosed:
 		row.lineEnds += int64(bytes.Count(text[open:next], []byte{c.LineEnd}))
 	}

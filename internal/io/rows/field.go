@@ -5,8 +5,7 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/io/fastpath"
-	"batch/internal/io/grammar"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/simd"
 )
@@ -14,13 +13,13 @@ import (
 // fieldReader converts the boards of one column, and learns their templates.
 type fieldReader struct {
 	Column
-	plain  grammar.Field
+	plain  syntax.Field
 	kernel simd.Kernel
 	// known holds the latest templates, by the length of their text.
 	known  [64][]learned
 	credit int // for learning
 	joined []byte
-	cells  []token.Cell
+	cells  []syntax.Cell
 }
 
 type learned struct {
@@ -73,7 +72,7 @@ func withSlack(text []byte) []byte {
 func (f *fieldReader) templates(text []byte) []learned { return f.known[len(text)%len(f.known)] }
 
 // parse reads a field the plain way, as a board of the given size if that is known.
-func (f *fieldReader) parse(text []byte, at fault.Position, shape puzzle.Shape, d *Dialect) grammar.Parsed {
+func (f *fieldReader) parse(text []byte, at fault.Position, shape puzzle.Shape, d *Dialect) syntax.Parsed {
 	f.plain.Shape = shape
 	hasEscapes := bytes.IndexByte(text, '\\') >= 0
 	if hasEscapes || string(text) == "null" {
@@ -100,7 +99,7 @@ func (f *fieldReader) templateOf(text []byte, shape puzzle.Shape) (fastpath.Temp
 }
 
 // lastCells returns the cells of the text that was parsed last.
-func (f *fieldReader) lastCells(shape puzzle.Shape) []token.Cell {
+func (f *fieldReader) lastCells(shape puzzle.Shape) []syntax.Cell {
 	g, tokens := f.plain.Grammar, &f.plain.Tokens
 	g.Shape, f.cells = shape, f.cells[:0]
 	for i := range tokens.Len() - 1 {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"batch/internal/io/batch"
-	"batch/internal/io/token"
+	"batch/internal/io/cases"
+	"batch/internal/io/syntax"
 )
 
 // jsonSplitter checks that a line is one JSON object, and finds the values at some
@@ -55,16 +55,16 @@ func newJSONSplitter(d Dialect, paths [][]string) *jsonSplitter {
 func (j *jsonSplitter) split(row *split, text []byte, start int, atEnd bool) {
 	j.splitLine(row, text, start, atEnd)
 	for range j.paths {
-		row.fields = append(row.fields, batch.Span{})
+		row.fields = append(row.fields, cases.Span{})
 	}
 	j.text, j.row = text[:row.End], row
 	at := j.space(start)
 	if j.at(at) != '{' {
-		const byteOrderMark = string(token.ByteOrderMark) // of one of several joined files
+		const byteOrderMark = string(syntax.ByteOrderMark) // of one of several joined files
 		at = len(j.text) - len(bytes.TrimPrefix(j.text[at:], []byte(byteOrderMark)))
 	}
 	if j.at(at) != '{' && isBlank(j.text[at:]) {
-		row.Form = batch.NoFields
+		row.Form = cases.NoFields
 		return
 	}
 	end := malformed
@@ -72,7 +72,7 @@ func (j *jsonSplitter) split(row *split, text []byte, start int, atEnd bool) {
 		end = j.object(at, 1, j.wanted)
 	}
 	if end == malformed || j.space(end) < len(j.text) && !isBlank(j.text[end:]) {
-		row.Form, row.problem = batch.Malformed, "its line is not one JSON object"
+		row.Form, row.problem = cases.Malformed, "its line is not one JSON object"
 		if row.pastLimit {
 			row.problem = fmt.Sprintf("its JSON is nested deeper than %d", MaxDepth)
 		}
@@ -80,7 +80,7 @@ func (j *jsonSplitter) split(row *split, text []byte, start int, atEnd bool) {
 	}
 	row.End = int32(end - 1)
 	if j.space(at+1) == end-1 {
-		row.Form = batch.NoFields
+		row.Form = cases.NoFields
 	}
 }
 
@@ -175,7 +175,7 @@ func (j *jsonSplitter) member(key *wantedKey, i, depth int) int {
 func (j *jsonSplitter) forget(keys []wantedKey) {
 	for _, key := range keys {
 		if key.field >= 0 {
-			j.row.fields[key.field] = batch.Span{}
+			j.row.fields[key.field] = cases.Span{}
 		}
 		j.forget(key.within)
 	}

@@ -6,14 +6,14 @@ import (
 	"slices"
 
 	"batch/internal/format"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 )
 
 // learnSkeleton takes the row in hand, which is valid, for the sample.
 func (p *Parser) learnSkeleton() {
 	p.wantsSample = false
 	row, plan := &p.row, p.plan
-	isRegular := row.lineEnds == 1 && row.Form == batch.HasFields && len(row.fields) >= plan.Width && p.text[row.Next-1] == plan.LineEnd
+	isRegular := row.lineEnds == 1 && row.Form == cases.HasFields && len(row.fields) >= plan.Width && p.text[row.Next-1] == plan.LineEnd
 	isReordered := plan.Board.Order != nil || plan.Goal.Order != nil
 	// In JSON, keys stand between the fields of a run.
 	isKeyed := plan.Format == format.JSONRows && max(plan.Board.Count, plan.Goal.Count) > 1
@@ -39,16 +39,16 @@ func (p *Parser) learnSkeleton() {
 	}
 }
 
-func (p *Parser) spanOf(c Column) batch.Span {
+func (p *Parser) spanOf(c Column) cases.Span {
 	if c.Count == 0 || c.First+c.Count > len(p.row.fields) {
-		return batch.Span{}
+		return cases.Span{}
 	}
-	return batch.Span{Start: p.row.fields[c.First].Start, End: p.row.fields[c.First+c.Count-1].End}
+	return cases.Span{Start: p.row.fields[c.First].Start, End: p.row.fields[c.First+c.Count-1].End}
 }
 
 // value is a part of the sample that other rows may differ in.
 type value struct {
-	batch.Span
+	cases.Span
 	kind  valueKind
 	depth int
 }
@@ -74,7 +74,7 @@ func (p *Parser) withOtherValues(boards []value) []value {
 }
 
 // leaves lists the values of a valid object, but for some boards. It enters the objects within, unless one is the answer.
-func (j *jsonSplitter) leaves(text []byte, at int, answer batch.Span, boards []value) (values []value) {
+func (j *jsonSplitter) leaves(text []byte, at int, answer cases.Span, boards []value) (values []value) {
 	j.text = text
 	for depth := 0; at < len(text); {
 		switch text[at] {
@@ -110,7 +110,7 @@ func startsAt(values []value, at int) bool {
 // bonesAround returns nil if the values overlap, or if the answer is not one of them.
 func (p *Parser) bonesAround(values []value) (bones []bone) {
 	at, answer, hasAnswer := p.row.Start, p.spanOf(p.plan.Answer), p.plan.Answer.Count == 0
-	for _, v := range append(values, value{Span: batch.Span{Start: p.row.Next, End: p.row.Next}}) {
+	for _, v := range append(values, value{Span: cases.Span{Start: p.row.Next, End: p.row.Next}}) {
 		if v.Start < at {
 			return nil
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"batch/internal/fault"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/puzzle"
 )
 
@@ -21,8 +21,8 @@ type Pairer struct {
 }
 
 // Pair adds to out the pairs that some more batches complete.
-func (p *Pairer) Pair(out *batch.Collector, batches []batch.Batch) {
-	var room batch.Cells
+func (p *Pairer) Pair(out *cases.Collector, batches []cases.Batch) {
+	var room cases.Cells
 	for b := range batches {
 		in := &batches[b]
 		if in.Fault != nil {
@@ -34,7 +34,7 @@ func (p *Pairer) Pair(out *batch.Collector, batches []batch.Batch) {
 	}
 }
 
-func (p *Pairer) takeFault(out *batch.Collector, bad *fault.Input) {
+func (p *Pairer) takeFault(out *cases.Collector, bad *fault.Input) {
 	if p.waiting && p.bad != nil && !bad.LostSync {
 		p.waiting = false
 		return // the pair is reported already
@@ -46,7 +46,7 @@ func (p *Pairer) takeFault(out *batch.Collector, bad *fault.Input) {
 	p.waiting, p.bad = !p.waiting, bad
 }
 
-func (p *Pairer) take(out *batch.Collector, b puzzle.Board, shape puzzle.Shape, line int64) {
+func (p *Pairer) take(out *cases.Collector, b puzzle.Board, shape puzzle.Shape, line int64) {
 	switch {
 	case !p.waiting:
 		p.board, p.shape, p.line, p.bad = slices.Clone(b), shape, line, nil
@@ -61,7 +61,7 @@ func (p *Pairer) take(out *batch.Collector, b puzzle.Board, shape puzzle.Shape, 
 }
 
 // Finish adds the fault of a last board that has no goal.
-func (p *Pairer) Finish(out *batch.Collector) {
+func (p *Pairer) Finish(out *cases.Collector) {
 	if p.waiting && p.bad == nil {
 		out.AddWithoutBoard(&fault.Input{Name: p.Name, Position: fault.Position{Line: p.line, Column: 1}, Message: "the input ends before its goal"}, nil)
 	}

@@ -8,10 +8,9 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/format"
-	"batch/internal/io/batch"
-	"batch/internal/io/grammar"
+	"batch/internal/io/cases"
 	"batch/internal/io/scan"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 	"batch/internal/simd"
@@ -39,14 +38,14 @@ type Parser struct {
 	text  []byte
 	row   split
 	line  int64 // of the row
-	out   *batch.Collector
+	out   *cases.Collector
 	exact []byte
 }
 
 // NewParser returns a parser that follows a plan.
 func NewParser(plan *Plan, o Options) *Parser {
 	p := &Parser{plan: plan, options: o, splitter: plan.newSplitter()}
-	reader := fieldReader{plain: grammar.Field{Grammar: grammar.Grammar{Blank: plan.Blank}}, kernel: o.Kernel, credit: firstCredit}
+	reader := fieldReader{plain: syntax.Field{Grammar: syntax.Grammar{Blank: plan.Blank}}, kernel: o.Kernel, credit: firstCredit}
 	if o.NoFastPaths {
 		reader.credit = math.MinInt
 	}
@@ -65,7 +64,7 @@ func (p *Parser) Start(text []byte, line int64) {
 
 // Parse reads rows until out is full, and reports whether any are left. It stops
 // for good after a bad board that the run cannot go past. Boards are not numbered.
-func (p *Parser) Parse(out *batch.Collector) (more bool) {
+func (p *Parser) Parse(out *cases.Collector) (more bool) {
 	p.out, out.Text = out, p.text
 	for int(p.row.Next) < len(p.text) {
 		if out.Full() {
@@ -95,7 +94,7 @@ func (p *Parser) TakeFastCount() int64 {
 	return n
 }
 
-func (p *Parser) keptRow() *batch.Row {
+func (p *Parser) keptRow() *cases.Row {
 	if !p.options.KeepRows {
 		return nil
 	}
@@ -164,7 +163,7 @@ func (p *Parser) readPlainly() *fault.Input {
 	if board.Board == nil {
 		return p.fault(board.At, board.Problem)
 	}
-	var goal grammar.Parsed
+	var goal syntax.Parsed
 	if p.goal.Count > 0 {
 		if goal = p.parse(&p.goal, board.Shape); goal.Board == nil {
 			return p.fault(goal.At, "in its goal, "+goal.Problem)
@@ -180,10 +179,10 @@ func (p *Parser) readPlainly() *fault.Input {
 	return nil
 }
 
-func (p *Parser) parse(f *fieldReader, shape puzzle.Shape) grammar.Parsed {
+func (p *Parser) parse(f *fieldReader, shape puzzle.Shape) syntax.Parsed {
 	text, present := f.text(&p.row, p.text, &p.plan.Dialect)
 	if !present || p.plan.Format == format.JSONRows && len(text) == 0 {
-		return grammar.Parsed{At: p.positionOf(p.row.Start), Problem: "its row has no field " + f.Name}
+		return syntax.Parsed{At: p.positionOf(p.row.Start), Problem: "its row has no field " + f.Name}
 	}
 	at := p.positionOf(max(p.row.Start, p.row.fields[f.First].Start))
 	parsed := f.parse(text, at, shape, &p.plan.Dialect)
@@ -200,10 +199,10 @@ func (p *Parser) parse(f *fieldReader, shape puzzle.Shape) grammar.Parsed {
 }
 
 // isEmpty reports whether a row without a board has nothing else either.
-func (p *Parser) isEmpty(board *grammar.Parsed) bool {
+func (p *Parser) isEmpty(board *syntax.Parsed) bool {
 	if p.plan.Format == format.LineRows {
 		line := p.text[p.row.Start:p.row.End]
-		isComment := board.Empty && p.board.plain.Tokens.ProseEnd > 0 && token.LabelSize(line) == 0
+		isComment := board.Empty && p.board.plain.Tokens.ProseEnd > 0 && syntax.LabelSize(line) == 0
 		return isComment || isBlank(line)
 	}
 	sample, _ := p.plan.Sample(p.text, int(p.row.Start), true)
@@ -216,7 +215,7 @@ func (p *Parser) positionOf(index int32) fault.Position {
 	lineStart := bytes.LastIndexByte(before, p.plan.LineEnd) + 1
 	return fault.Position{
 		Line:   p.line + int64(bytes.Count(before[:lineStart], []byte{p.plan.LineEnd})),
-		Column: 1 + token.Columns(before[lineStart:]),
+		Column: 1 + syntax.Columns(before[lineStart:]),
 	}
 }
 

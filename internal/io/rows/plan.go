@@ -13,8 +13,8 @@ import (
 	"encoding/json"
 
 	"batch/internal/format"
-	"batch/internal/io/batch"
-	"batch/internal/io/grammar"
+	"batch/internal/io/cases"
+	"batch/internal/io/syntax"
 )
 
 const (
@@ -41,7 +41,7 @@ type Column struct {
 // Plan says where the boards of some rows are.
 type Plan struct {
 	Dialect
-	grammar.Grammar // its Shape is unknown if each row shows its own
+	syntax.Grammar // its Shape is unknown if each row shows its own
 
 	Board, Goal, Answer Column
 	Paths               [][]string // the JSON fields that the columns need
@@ -58,8 +58,8 @@ type Plan struct {
 
 // split is one row.
 type split struct {
-	batch.Row
-	fields     []batch.Span
+	cases.Row
+	fields     []cases.Span
 	lineEnds   int64 // within it and at its end
 	problem    string
 	pastLimit  bool // the problem is one
@@ -81,7 +81,7 @@ func (p *Plan) newSplitter() splitter {
 	return &lineSplitter{p.Dialect}
 }
 
-func span(start, end int) batch.Span { return batch.Span{Start: int32(start), End: int32(end)} }
+func span(start, end int) cases.Span { return cases.Span{Start: int32(start), End: int32(end)} }
 
 // splitLine starts a row that takes one line, without its line end.
 func (d *Dialect) splitLine(row *split, text []byte, start int, atEnd bool) {

@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"batch/internal/format"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/io/fastpath"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
@@ -97,11 +97,11 @@ func BenchmarkParse(b *testing.B) {
 			text = slices.Grow(text, fastpath.Slack)
 			plan := &Plan{Dialect: Dialect{kind, ',', '\n'}, Board: Column{First: 1, Count: 1}, Paths: [][]string{{"none"}, {"board"}}, Width: 3}
 			parser := NewParser(plan, Options{Kernel: simd.Best(), KeepRows: true})
-			var found batch.Collector
+			var found cases.Collector
 			for b.Loop() {
 				found.Reset()
 				parser.Start(text, 1)
-				if parser.Parse(&found); batch.Number(found.Batches(), 0) != boards {
+				if parser.Parse(&found); cases.Number(found.Batches(), 0) != boards {
 					b.Fatal("boards were lost")
 				}
 			}

@@ -1,7 +1,7 @@
 package rows
 
 import (
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/puzzle"
 )
 
@@ -17,7 +17,7 @@ const (
 type runs struct {
 	skeleton     *skeleton // or nil
 	stage        stage
-	runRows      []batch.Row
+	runRows      []cases.Row
 	pause, until int
 	wantsSample  bool
 }
@@ -68,7 +68,7 @@ func (p *Parser) takeRun(k *skeleton) bool {
 	}
 
 	size := puzzle.GroupBytes(n, cells)
-	run := batch.Batch{Boards: puzzle.Boards{Cells: cells, Len: n, Data: boards[:size]}, Shape: k.shape, Lines: batch.EvenLines{First: p.line, Step: 1}}
+	run := cases.Batch{Boards: puzzle.Boards{Cells: cells, Len: n, Data: boards[:size]}, Shape: k.shape, Lines: cases.EvenLines{First: p.line, Step: 1}}
 	if k.goal != nil {
 		copy(space[size:], goals[:size])
 		run.Goals = puzzle.Boards{Cells: cells, Len: n, Data: space[size : 2*size]}

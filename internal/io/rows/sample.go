@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"batch/internal/format"
-	"batch/internal/io/batch"
-	"batch/internal/io/token"
+	"batch/internal/io/cases"
+	"batch/internal/io/syntax"
 )
 
 // Sample is one row with all its fields, for making a Plan.
 type Sample struct {
-	End, Next int      // as in batch.Row
+	End, Next int      // as in cases.Row
 	LineEnds  int64    // within it and at its end
 	Fields    [][]byte // unquoted
 	Paths     [][]string
@@ -25,7 +25,7 @@ func (s *Sample) IsEmpty() bool {
 
 // isBlank reports whether a text is nothing but white space and the marks of a file's start and end.
 func isBlank(text []byte) bool {
-	return len(bytes.TrimFunc(text, func(r rune) bool { return r <= ' ' || r > '~' && token.ClassOfRune(r) == token.Separator })) == 0
+	return len(bytes.TrimFunc(text, func(r rune) bool { return r <= ' ' || r > '~' && syntax.ClassOfRune(r) == syntax.Separator })) == 0
 }
 
 // Sample splits the row that starts at some index, or returns false if its end has not arrived.
@@ -36,7 +36,7 @@ func (d Dialect) Sample(text []byte, start int, atEnd bool) (Sample, bool) {
 	for _, field := range row.fields {
 		s.Fields = append(s.Fields, d.Unquote(text[field.Start:field.End]))
 	}
-	if d.Format == format.JSONRows && row.Form == batch.HasFields && !row.incomplete {
+	if d.Format == format.JSONRows && row.Form == cases.HasFields && !row.incomplete {
 		s.addObject(d, text[start:row.End+1], nil)
 	}
 	return s, !row.incomplete

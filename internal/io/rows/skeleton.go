@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/io/fastpath"
 	"batch/internal/puzzle"
 )
@@ -60,7 +60,7 @@ const (
 // stage is the rows that are being matched, and the texts of their boards.
 type stage struct {
 	text          []byte // with its slack
-	rows          [stageRows]batch.Row
+	rows          [stageRows]cases.Row
 	at            [stageRows]int32 // how far each has matched
 	boards, goals []byte
 }
@@ -113,7 +113,7 @@ func (s *stage) findRows(k *skeleton, text []byte, start, n int, lineEnd byte) i
 		}
 		next := int32(start + length + 1)
 		s.at[row] = int32(start)
-		s.rows[row].Span, s.rows[row].Next = batch.Span{Start: int32(start), End: next - k.tail}, next
+		s.rows[row].Span, s.rows[row].Next = cases.Span{Start: int32(start), End: next - k.tail}, next
 		start = int(next)
 	}
 	return n

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"batch/internal/format"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/io/fastpath"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
@@ -20,17 +20,17 @@ func describe(plan *Plan, text string, o Options) (rows []string, inRuns int) {
 	parser := NewParser(plan, o)
 	parser.Start(slices.Grow([]byte(text), fastpath.Slack), 1)
 	for more := true; more; {
-		var found batch.Collector
+		var found cases.Collector
 		more = parser.Parse(&found)
 		for _, b := range found.Batches() {
 			if b.Len == 0 {
 				rows = append(rows, fmt.Sprint(b.Fault, b.Rows))
 			}
-			if _, isRun := b.Lines.(batch.EvenLines); isRun {
+			if _, isRun := b.Lines.(cases.EvenLines); isRun {
 				inRuns += b.Len
 			}
 			for i := range b.Len {
-				rows = append(rows, fmt.Sprint(b.Line(i), b.ShapeOf(i), b.Board(new(batch.Cells), i), b.Goal(new(batch.Cells), i), b.Rows[i]))
+				rows = append(rows, fmt.Sprint(b.Line(i), b.ShapeOf(i), b.Board(new(cases.Cells), i), b.Goal(new(cases.Cells), i), b.Rows[i]))
 			}
 		}
 	}

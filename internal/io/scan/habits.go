@@ -1,6 +1,6 @@
 package scan
 
-import "batch/internal/io/token"
+import "batch/internal/io/syntax"
 
 // Form is how one case lies on its lines.
 type Form struct {
@@ -45,7 +45,7 @@ func (s *Scanner) formOf(tokens int) Form {
 	for i := 1; i < tokens; i++ {
 		t := s.peek(i)
 		form.Lines += min(int(t.Breaks), 1)
-		form.Gapped = form.Gapped || t.Breaks > 1 || t.Label != token.NoLabel && !s.plan.Paired
+		form.Gapped = form.Gapped || t.Breaks > 1 || t.Label != syntax.NoLabel && !s.plan.Paired
 	}
 	return form
 }

@@ -2,7 +2,7 @@ package scan
 
 import (
 	"batch/internal/format"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 )
 
 // This file is what the scanner shows to a fast path, and how it moves past one's work.
@@ -10,9 +10,9 @@ import (
 // Spelling is how the case that was read last is written.
 type Spelling struct {
 	Known  bool
-	Start  int64        // the offset of its first token
-	Serial int          // the digits of that token, if it is a serial number
-	Cells  []token.Cell // of the board, and then of any goal
+	Start  int64         // the offset of its first token
+	Serial int           // the digits of that token, if it is a serial number
+	Cells  []syntax.Cell // of the board, and then of any goal
 	Form   Form
 }
 

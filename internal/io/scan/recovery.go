@@ -3,20 +3,20 @@ package scan
 import (
 	"slices"
 
-	"batch/internal/io/grammar"
+	"batch/internal/io/syntax"
 )
 
 // recovery finds where the board after a bad one starts. A wrong guess would pair
 // answers with the wrong boards, so wherever the layout leaves doubt it gives up.
 type recovery struct {
-	grammar.Rules
+	syntax.Parser
 	habits *habits
 	lines  []line // that are not blank, from the first queued token on
 }
 
 // line is a line's summary, and a running sum of those before it.
 type line struct {
-	grammar.Line
+	syntax.Line
 	before content
 }
 

@@ -12,22 +12,21 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/format"
-	"batch/internal/io/batch"
+	"batch/internal/io/cases"
 	"batch/internal/io/decode"
-	"batch/internal/io/grammar"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
 
 // Plan says how a stream is laid out.
 type Plan struct {
-	grammar.Grammar
-	Syntax token.Syntax
+	syntax.Grammar
+	Syntax syntax.Options
 	Header format.Header // what its first number is
 	// IsCount tells whether the first queued token, which follows the counted
 	// boards, is another count.
-	IsCount func(grammar.Rules) bool
+	IsCount func(syntax.Parser) bool
 	Exact   format.Layout // that a strict reading demands
 
 	SizeHint      string // for the flaws of the first board
@@ -56,9 +55,9 @@ const (
 type Scanner struct {
 	plan    Plan
 	options Options
-	tokens  token.Tokenizer
-	rules   grammar.Rules
-	out     *batch.Collector
+	tokens  syntax.Tokenizer
+	rules   syntax.Parser
+	out     *cases.Collector
 
 	stage    stage
 	cases    int64 // so far, bad ones too
@@ -66,7 +65,7 @@ type Scanner struct {
 	habits   habits
 	recovery recovery
 	last     Spelling
-	cells    grammar.Case
+	cells    syntax.Case
 
 	broken error // what cut the input short
 	done   bool
@@ -80,8 +79,8 @@ func New(plan Plan, o Options) *Scanner {
 	}
 	s := &Scanner{plan: plan, options: o, section: section{left: math.MaxInt64}}
 	s.tokens.Reset(plan.Syntax, o.Start, o.Offset)
-	s.rules = grammar.Rules{Grammar: plan.Grammar, Queue: &s.tokens.Queue}
-	s.recovery = recovery{Rules: s.rules, habits: &s.habits}
+	s.rules = syntax.Parser{Grammar: plan.Grammar, Queue: &s.tokens.Queue}
+	s.recovery = recovery{Parser: s.rules, habits: &s.habits}
 	return s
 }
 
@@ -91,11 +90,11 @@ func (s *Scanner) Done() (bool, error) { return s.done, s.err }
 // Feed scans data from index i on, and returns where it stopped. It stops early
 // when it is done, when out is full, or at the first board from pauseAt on that a
 // fast path may take.
-func (s *Scanner) Feed(out *batch.Collector, data []byte, i, pauseAt int) int {
+func (s *Scanner) Feed(out *cases.Collector, data []byte, i, pauseAt int) int {
 	s.out = out
 	for i < len(data) && !s.done {
 		queued, line := s.tokens.Len(), s.tokens.Position.Line
-		if queued == 0 && i >= pauseAt && token.IsCell(data[i]) && s.idle() {
+		if queued == 0 && i >= pauseAt && syntax.IsCell(data[i]) && s.idle() {
 			return i
 		}
 		i += s.tokens.Take(data[i:])
@@ -133,7 +132,7 @@ func (s *Scanner) worthParsing(newToken, newLine bool) bool {
 }
 
 // Finish ends the input. A cause is reported once the boards before it are out.
-func (s *Scanner) Finish(out *batch.Collector, cause error) {
+func (s *Scanner) Finish(out *cases.Collector, cause error) {
 	if s.tokens.Closed() {
 		return
 	}
@@ -141,12 +140,12 @@ func (s *Scanner) Finish(out *batch.Collector, cause error) {
 	s.tokens.Close(cause == nil)
 	s.broken = decode.Locate(cause, s.options.Name, s.tokens.Position)
 	if long := s.tokens.TooLong; long != nil {
-		s.broken = &fault.Input{Name: s.options.Name, Position: long.Position, Message: grammar.TooLong(long), LostSync: true}
+		s.broken = &fault.Input{Name: s.options.Name, Position: long.Position, Message: syntax.TooLong(long), LostSync: true}
 	}
 	s.parse()
 }
 
-func (s *Scanner) peek(i int) *token.Token { return s.tokens.Peek(i) }
+func (s *Scanner) peek(i int) *syntax.Token { return s.tokens.Peek(i) }
 
 func (s *Scanner) starved() bool { return s.tokens.Starved }
 
@@ -157,7 +156,7 @@ func (s *Scanner) parse() {
 		switch {
 		case s.stage == pastBadBoard:
 			s.resume()
-		case s.peek(0).Class == token.End:
+		case s.peek(0).Class == syntax.End:
 			s.readEnd()
 		case s.stage == atHead:
 			s.readHead()
@@ -203,11 +202,11 @@ func (s *Scanner) readCase() {
 	}
 	switch {
 	case s.starved() || s.done:
-	case read.Flaw == grammar.Sound:
+	case read.Flaw == syntax.NoFlaw:
 		s.acceptUnlessMisshapen(read.Next)
-	case read.Flaw == grammar.CutShort && s.broken != nil:
+	case read.Flaw == syntax.CutShort && s.broken != nil:
 		s.stop(s.broken)
-	case read.Flaw == grammar.MisplacedGoal:
+	case read.Flaw == syntax.MisplacedGoal:
 		at, message := s.rules.Describe(&read)
 		s.loseSync(at, s.cases+1, message)
 	case s.sectionComesEarly():
@@ -219,7 +218,7 @@ func (s *Scanner) readCase() {
 	}
 }
 
-func (s *Scanner) describe(read *grammar.Reading) (fault.Position, string) {
+func (s *Scanner) describe(read *syntax.Reading) (fault.Position, string) {
 	isGoal := s.plan.Paired && read.First > s.rules.BoardStart(0)
 	if s.plan.SizeLinesEnd > 0 && !isGoal {
 		if stated := s.rules.SizeLine(0); stated.Known() && stated != s.plan.Shape && s.plan.Shape.Cols > 2 {
@@ -228,7 +227,7 @@ func (s *Scanner) describe(read *grammar.Reading) (fault.Position, string) {
 	}
 	at, message := s.rules.Describe(read)
 	switch {
-	case isGoal && read.Flaw == grammar.CutShort && read.Cells == 0:
+	case isGoal && read.Flaw == syntax.CutShort && read.Cells == 0:
 		return at, "the input ends before its goal"
 	case isGoal:
 		message = "in its goal, " + message
@@ -260,14 +259,14 @@ func (s *Scanner) acceptUnlessMisshapen(tokens int) {
 
 // nextIsInvalid reports whether the case at token i is invalid in a way that a slip before it would explain.
 func (s *Scanner) nextIsInvalid(i int) bool {
-	if s.section.left == 1 || s.peek(i).Class == token.End {
+	if s.section.left == 1 || s.peek(i).Class == syntax.End {
 		return false
 	}
-	var cells grammar.Case
+	var cells syntax.Case
 	switch next := s.rules.ReadCase(i, &cells); next.Flaw {
-	case grammar.CutShort:
+	case syntax.CutShort:
 		return s.broken == nil
-	case grammar.Twice, grammar.BadLength:
+	case syntax.Twice, syntax.BadLength:
 		return true
 	}
 	return false

@@ -5,14 +5,14 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/format"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
 
 // section is the boards under one count, or the one board under a side.
 type section struct {
-	header token.Token
+	header syntax.Token
 	left   int64
 }
 
@@ -24,7 +24,7 @@ func (s *Scanner) readHead() {
 		s.stage = atBoard
 	case s.plan.Header == format.Side:
 		s.readSide()
-	case t.Class != token.Digit:
+	case t.Class != syntax.Digit:
 		s.fail(t.Position, 0, "want the number of boards, found "+t.Quoted())
 	default:
 		s.openSection(int64(t.Value))
@@ -34,7 +34,7 @@ func (s *Scanner) readHead() {
 // readSide reads the first token as the side of a square board.
 func (s *Scanner) readSide() {
 	switch t := s.peek(0); {
-	case t.Class != token.Digit:
+	case t.Class != syntax.Digit:
 		s.fail(t.Position, 0, "want the side of the board, found "+t.Quoted())
 	case t.Value < puzzle.MinSide || t.Value > puzzle.MaxSide:
 		s.fail(t.Position, 0, fmt.Sprintf("the side is %s, but must be from %d to %d", t.Quoted(), puzzle.MinSide, puzzle.MaxSide))
@@ -59,7 +59,7 @@ func (s *Scanner) openSection(boards int64) {
 // readSection reads what follows the counted boards: only another header may.
 func (s *Scanner) readSection() {
 	t := s.peek(0)
-	isNumberAlone := !s.plan.Strict && t.Class == token.Digit && t.Breaks > 0 && s.tokens.EndsLine(0)
+	isNumberAlone := !s.plan.Strict && t.Class == syntax.Digit && t.Breaks > 0 && s.tokens.EndsLine(0)
 	hasSides := s.plan.Header == format.Side
 	isCount := isNumberAlone && !hasSides && s.plan.IsCount(s.rules)
 	switch {
@@ -78,11 +78,11 @@ func (s *Scanner) readSection() {
 // sectionComesEarly reports whether what failed as a board is plainly the next count.
 func (s *Scanner) sectionComesEarly() bool {
 	t, shape := s.peek(0), s.plan.Shape
-	if !s.counted() || s.plan.Strict || t.Class != token.Digit || t.Breaks == 0 {
+	if !s.counted() || s.plan.Strict || t.Class != syntax.Digit || t.Breaks == 0 {
 		return false
 	}
 	tooShortForBoard := 2*s.rules.Width(t) < shape.Cells() && int(t.Size) != shape.Cols
-	return tooShortForBoard && s.peek(1).Breaks > 1 && s.rules.IsSound(1)
+	return tooShortForBoard && s.peek(1).Breaks > 1 && s.rules.IsValid(1)
 }
 
 func (s *Scanner) readEnd() {

@@ -3,7 +3,7 @@ package scan
 import (
 	"math/bits"
 
-	"batch/internal/io/grammar"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
@@ -33,7 +33,7 @@ func tileHash(tile int) uint64 {
 	return hash ^ hash>>31
 }
 
-func contentOf(l *grammar.Line) content {
+func contentOf(l *syntax.Line) content {
 	c := content{cells: l.Cells}
 	for half, tiles := range l.Tiles {
 		for ; tiles != 0; tiles &= tiles - 1 {

@@ -6,8 +6,7 @@ import (
 	"unicode/utf8"
 
 	"batch/internal/fault"
-	"batch/internal/io/grammar"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/quote"
 )
 
@@ -38,23 +37,23 @@ func (s *Scanner) gapBefore(cell int) string {
 	return exact.Before(shape, cell%shape.Cells())
 }
 
-func (s *Scanner) checkHeader(t *token.Token) {
+func (s *Scanner) checkHeader(t *syntax.Token) {
 	s.checkGap(t, "", 0)
 	if hasLeadingZero(t) {
 		s.fail(t.Position, 0, t.Quoted()+" has a leading zero")
 	}
 }
 
-func hasLeadingZero(t *token.Token) bool { return t.Size > 1 && t.Bytes()[0] == '0' }
+func hasLeadingZero(t *syntax.Token) bool { return t.Size > 1 && t.Bytes()[0] == '0' }
 
 // checkCase checks the tokens of a reading, as far as its first flaw.
-func (s *Scanner) checkCase(read *grammar.Reading) {
+func (s *Scanner) checkCase(read *syntax.Reading) {
 	for i, cell := 0, 0; !s.done && cell < s.plan.CaseCells(); i++ {
 		t := s.peek(i)
-		if t.Class != token.End {
+		if t.Class != syntax.End {
 			s.checkGap(t, s.gapBefore(cell), s.cases+1)
 		}
-		if read.Flaw != grammar.Sound && i == read.Token {
+		if read.Flaw != syntax.NoFlaw && i == read.Token {
 			return
 		}
 		for char := range s.rules.Width(t) {
@@ -64,19 +63,19 @@ func (s *Scanner) checkCase(read *grammar.Reading) {
 	}
 }
 
-func (s *Scanner) checkCell(t *token.Token, char, cell int) {
+func (s *Scanner) checkCell(t *syntax.Token, char, cell int) {
 	found, blank, board := t.Bytes()[char], s.plan.Exact.Blank, s.cases+1
 	switch {
 	case char > 0 && s.gapBefore(cell) != "":
 		s.fail(t.At(char), board, fmt.Sprintf("want %s, found %s", NameOf(s.gapBefore(cell)), quote.Text(string(found))))
 	case !s.plan.Shape.OneDigit() && hasLeadingZero(t):
 		s.fail(t.Position, board, t.Quoted()+" has a leading zero")
-	case token.TileOf[found] == 0 && found != blank:
+	case syntax.TileOf[found] == 0 && found != blank:
 		s.fail(t.At(char), board, fmt.Sprintf("want %q for the blank, found %q", string(blank), string(found)))
 	}
 }
 
-func (s *Scanner) checkGap(t *token.Token, want string, board int64) {
+func (s *Scanner) checkGap(t *syntax.Token, want string, board int64) {
 	found := t.Gap.String()
 	if found == want {
 		return
@@ -93,7 +92,7 @@ func (s *Scanner) checkGap(t *token.Token, want string, board int64) {
 		want, found = want[1:], found[1:]
 	}
 	next, nextWanted := t.Quoted(), "a cell"
-	if t.Class == token.End {
+	if t.Class == syntax.End {
 		next, nextWanted = NameOf(""), NameOf("")
 	} else if board == 0 {
 		nextWanted = "a number"
@@ -115,7 +114,7 @@ func NameOf(text string) string {
 		return "the end of the input"
 	case i >= 0:
 		return [...]string{"a line feed", "a carriage return", "a space", "a tab"}[i]
-	case r == token.ByteOrderMark:
+	case r == syntax.ByteOrderMark:
 		return "a byte order mark"
 	}
 	return quote.Text(text[:size])

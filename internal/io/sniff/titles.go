@@ -1,11 +1,11 @@
-package layout
+package sniff
 
 import (
 	"bytes"
 	"unicode/utf8"
 
 	"batch/internal/fault"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
@@ -69,7 +69,7 @@ func (f *file) startsColumn(l line, end int) bool {
 	further, _ := f.nextLine(line{start: end, at: below.at})
 	isCell := func(l line) bool {
 		text := bytes.TrimSpace(l.text)
-		return 0 < len(text) && len(text) <= 2 && token.ClassOf[text[0]] == token.Digit
+		return 0 < len(text) && len(text) <= 2 && syntax.ClassOf[text[0]] == syntax.Digit
 	}
 	return len(bytes.TrimSpace(l.text)) == 1 && isCell(below) && isCell(further)
 }
@@ -78,13 +78,13 @@ func (f *file) startsColumn(l line, end int) bool {
 func (f *file) nextLine(from line) (l line, end int) {
 	l = line{start: from.start, at: from.at}
 	first, tokenSize := -1, 0
-	for end = from.start; first < 0 || end-first <= maxTitles && tokenSize <= token.MaxSize; {
+	for end = from.start; first < 0 || end-first <= maxTitles && tokenSize <= syntax.MaxSize; {
 		r, size := f.runeAt(end)
 		isLineEnd := r == '\n' || r == '\r'
 		if size == 0 || first >= 0 && isLineEnd {
 			break
 		}
-		isSeparator := token.ClassOfRune(r) == token.Separator
+		isSeparator := syntax.ClassOfRune(r) == syntax.Separator
 		opensComment := r == '/' && f.hasAt(end, []byte("//"))
 		switch {
 		case first < 0 && isLineEnd:
@@ -99,8 +99,8 @@ func (f *file) nextLine(from line) (l line, end int) {
 		end += size
 	}
 	text := f.peek(end)
-	l.at.Line += token.LineEnds(text[from.start:l.start])
-	if first >= 0 && tokenSize <= token.MaxSize { // the scanner has the error for a longer one
+	l.at.Line += syntax.LineEnds(text[from.start:l.start])
+	if first >= 0 && tokenSize <= syntax.MaxSize { // the scanner has the error for a longer one
 		l.text = text[first:end]
 	}
 	return l, end
@@ -116,7 +116,7 @@ func (f *file) runeAt(i int) (r rune, size int) {
 }
 
 func (f *file) isComment(text []byte) bool {
-	return bytes.HasPrefix(text, []byte("//")) || token.OpensComment(text) || f.Format.Comments && bytes.HasPrefix(text, []byte("#"))
+	return bytes.HasPrefix(text, []byte("//")) || syntax.OpensComment(text) || f.Format.Comments && bytes.HasPrefix(text, []byte("#"))
 }
 
 func (f *file) isTitle(text []byte) bool {
@@ -131,18 +131,18 @@ func (f *file) isTitle(text []byte) bool {
 	if f.Shape.Known() {
 		fewest = min(fewest, f.Shape.Cells())
 	}
-	return token.IsWordy(text) && !token.HoldsBoard(text, fewest, puzzle.MaxCells)
+	return syntax.IsWordy(text) && !syntax.HoldsBoard(text, fewest, puzzle.MaxCells)
 }
 
 // hidesCells reports whether a title has cells once its label, its comment and
 // what may be a blank are passed over.
 func (l *line) hidesCells() bool {
-	text := token.WithoutComment(l.text)
-	text = text[token.LabelSize(text):]
+	text := syntax.WithoutComment(l.text)
+	text = text[syntax.LabelSize(text):]
 	for _, blank := range blankSigns {
 		text = bytes.Replace(text, []byte(blank), nil, 1)
 	}
-	return !l.isComment && len(text) < len(l.text) && !token.IsWordy(text) && bytes.ContainsAny(text, "0123456789")
+	return !l.isComment && len(text) < len(l.text) && !syntax.IsWordy(text) && bytes.ContainsAny(text, "0123456789")
 }
 
 func (h *head) titles() (titles []line) {

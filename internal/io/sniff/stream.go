@@ -1,4 +1,4 @@
-package layout
+package sniff
 
 import (
 	"cmp"
@@ -7,18 +7,17 @@ import (
 	"slices"
 
 	"batch/internal/format"
-	"batch/internal/io/grammar"
 	"batch/internal/io/scan"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
 // attempt is one way to read a stream of cells, from one line on.
 type attempt struct {
-	grammar.Rules
-	file   *file
-	from   line
-	syntax token.Syntax
+	syntax.Parser
+	file     *file
+	from     line
+	spelling syntax.Options
 
 	counted bool
 	size    sizing // with no evidence if no rule gave a valid first board
@@ -34,9 +33,9 @@ type stream struct {
 }
 
 // newAttempt queues tokens as its rules ask for them, from the text that more returns.
-func (f *file) newAttempt(from line, syntax token.Syntax, more func(n int) []byte) *attempt {
-	tokens := new(token.Tokenizer)
-	tokens.Reset(syntax, from.at, int64(from.start))
+func (f *file) newAttempt(from line, spelling syntax.Options, more func(n int) []byte) *attempt {
+	tokens := new(syntax.Tokenizer)
+	tokens.Reset(spelling, from.at, int64(from.start))
 	next := from.start
 	tokens.More = func() {
 		if text := more(next + 1); next < len(text) && tokens.TooLong == nil {
@@ -45,8 +44,8 @@ func (f *file) newAttempt(from line, syntax token.Syntax, more func(n int) []byt
 			tokens.Close(true)
 		}
 	}
-	g := grammar.Grammar{Shape: f.Shape, Blank: f.Blank, Paired: f.Paired || f.Format.Paired, Serial: f.Format.Serial && !f.Strict, Strict: f.Strict}
-	return &attempt{Rules: grammar.Rules{Grammar: g, Queue: &tokens.Queue}, file: f, from: from, syntax: syntax}
+	g := syntax.Grammar{Shape: f.Shape, Blank: f.Blank, Paired: f.Paired || f.Format.Paired, Serial: f.Format.Serial && !f.Strict, Strict: f.Strict}
+	return &attempt{Parser: syntax.Parser{Grammar: g, Queue: &tokens.Queue}, file: f, from: from, spelling: spelling}
 }
 
 func (f *file) planStream() *stream {
@@ -54,13 +53,13 @@ func (f *file) planStream() *stream {
 	if err != nil {
 		return &stream{err: err, titles: h.titles()}
 	}
-	syntax := token.Syntax{Strict: f.Strict, HashComments: f.Format.Comments, Titles: f.Paired}
-	best := f.reclaimTitles(&h, f.read(h.data, syntax))
+	spelling := syntax.Options{Strict: f.Strict, HashComments: f.Format.Comments, Titles: f.Paired}
+	best := f.reclaimTitles(&h, f.read(h.data, spelling))
 	s := &stream{best: best, titles: h.titles(), err: best.err}
 	if best.labelsGoal(s.titles) {
 		paired := *f
-		paired.Paired, syntax.Titles = true, true
-		best = paired.read(best.from, syntax)
+		paired.Paired, spelling.Titles = true, true
+		best = paired.read(best.from, spelling)
 		s.best, s.err = best, best.err
 	}
 	s.err = cmp.Or(s.err, best.checkTitles(s.titles))
@@ -71,12 +70,12 @@ func (f *file) planStream() *stream {
 }
 
 // read settles the count, the size and the blank.
-func (f *file) read(from line, syntax token.Syntax) *attempt {
-	a := f.newAttempt(from, syntax, f.peek)
-	if a.findHead() || a.Peek(0).Class == token.End {
+func (f *file) read(from line, spelling syntax.Options) *attempt {
+	a := f.newAttempt(from, spelling, f.peek)
+	if a.findHead() || a.Peek(0).Class == syntax.End {
 		return a.settled()
 	}
-	usualRead := readAs(a.Rules, usualShape(a.Rules, a.first()), a.first())
+	usualRead := readAs(a.Parser, usualShape(a.Parser, a.first()), a.first())
 	if f.mayGuess() && f.Blank == "" && !a.streamsOn(usualRead) {
 		for _, blank := range allBlankGuesses() {
 			if guess := *a; guess.findHeadWith(blank) {
@@ -89,8 +88,8 @@ func (f *file) read(from line, syntax token.Syntax) *attempt {
 }
 
 // streamsOn reports whether a first board that stops in mid-line is valid, and the next one too.
-func (a *attempt) streamsOn(first grammar.Reading) bool {
-	return first.Flaw == grammar.Sound && isSound(a.Rules, usualShape(a.Rules, a.first()), first.Next)
+func (a *attempt) streamsOn(first syntax.Reading) bool {
+	return first.Flaw == syntax.NoFlaw && isSound(a.Parser, usualShape(a.Parser, a.first()), first.Next)
 }
 
 // first returns the token after any count.
@@ -112,18 +111,18 @@ func (a *attempt) findHead() bool {
 		return true
 	case f.Strict:
 		a.counted = f.Format.Header == format.Count
-	case !a.Shape.Known() && isSound(a.Rules, a.Groups(0), 0):
+	case !a.Shape.Known() && isSound(a.Parser, a.Groups(0), 0):
 		a.counted = false // the first number is within the board's own brackets or rows
 	default:
-		a.counted = counter{a.Rules, &f.Format, f.KeepGoing}.isCount() || a.countsExactLayout()
+		a.counted = counter{a.Parser, &f.Format, f.KeepGoing}.isCount() || a.countsExactLayout()
 	}
 	if a.counted && a.Peek(0).Value == 0 && a.EndsLine(0) {
-		a.size = sizing{shape: usualShape(a.Rules, 1), by: usual}
-		if !a.Shape.Known() || a.Peek(1).Class == token.End {
+		a.size = sizing{shape: usualShape(a.Parser, 1), by: usual}
+		if !a.Shape.Known() || a.Peek(1).Class == syntax.End {
 			return true
 		}
 	}
-	a.size = findSize(a.Rules, a.first())
+	a.size = findSize(a.Parser, a.first())
 	countSharesLine := a.counted && !a.EndsLine(0)
 	if a.size.by != noEvidence && a.size.by != grid && !countSharesLine || f.Strict || a.Shape.Known() {
 		return a.size.by != noEvidence
@@ -132,8 +131,8 @@ func (a *attempt) findHead() bool {
 	// The count was judged by the usual sizes, which this file may not have.
 	other := *a
 	other.counted = !a.counted
-	other.size = findSize(a.Rules, other.first())
-	isNumberAlone := a.Peek(0).Class == token.Digit && a.EndsLine(0)
+	other.size = findSize(a.Parser, other.first())
+	isNumberAlone := a.Peek(0).Class == syntax.Digit && a.EndsLine(0)
 	showsSize := other.size.by == stated || other.size.by == grid
 	if showsSize && (a.counted || a.size.by == noEvidence && isNumberAlone) {
 		*a = other
@@ -147,8 +146,8 @@ func (a *attempt) findHeadWith(blank string) bool {
 	if !a.findHead() || !suits(blank, a.size.shape.Cells()) {
 		return false
 	}
-	read := readAs(a.Rules, a.size.shape, a.boardStart())
-	return read.Flaw == grammar.Sound && a.EndsLine(read.Next-1)
+	read := readAs(a.Parser, a.size.shape, a.boardStart())
+	return read.Flaw == syntax.NoFlaw && a.EndsLine(read.Next-1)
 }
 
 func (a *attempt) boardStart() int {
@@ -159,21 +158,21 @@ func (a *attempt) boardStart() int {
 }
 
 // fallBack chooses a size although no rule gave a valid board that ends its line.
-func (a *attempt) fallBack(usualRead grammar.Reading) {
+func (a *attempt) fallBack(usualRead syntax.Reading) {
 	i := a.first()
-	a.size = sizing{shape: usualShape(a.Rules, i)}
+	a.size = sizing{shape: usualShape(a.Parser, i)}
 	if a.Shape.Known() {
 		return
 	}
 	refuse := func(cells int, lies puzzle.Shape) {
-		a.err = a.file.fault(a.Peek(i).Position, 1, grammar.NoSize(cells, lies))
+		a.err = a.file.fault(a.Peek(i).Position, 1, syntax.NoSize(cells, lies))
 	}
 	stated := a.SizeLine(i)
-	if stated.Cols > 2 && !stated.Valid() && lineTokens(a.Rules, i+2, stated.Cols+1) == stated.Cols {
+	if stated.Cols > 2 && !stated.Valid() && lineTokens(a.Parser, i+2, stated.Cols+1) == stated.Cols {
 		refuse(stated.Cells(), stated)
 		return
 	}
-	p, usualFails := findPermutation(a.Rules, i), usualRead.Flaw != grammar.Sound
+	p, usualFails := findPermutation(a.Parser, i), usualRead.Flaw != syntax.NoFlaw
 	isBoard := p.cells > a.size.shape.Cells() || usualFails && p.oneLine && p.cells > 5 && len(puzzle.ShapesOf(p.cells)) > 0
 	switch square := puzzle.SquareOf(p.cells); {
 	case isBoard && p.lies.Valid():
@@ -183,13 +182,13 @@ func (a *attempt) fallBack(usualRead grammar.Reading) {
 	case isBoard && (p.lies.Known() || p.cells > 11 || len(puzzle.ShapesOf(p.cells)) > 0):
 		refuse(p.cells, p.lies)
 	case !usualFails:
-	case packedLine(a.Rules, 0) > 4 && packedLine(a.Rules, 0) != 9 && packedLine(a.Rules, 1) == packedLine(a.Rules, 0), packedLine(a.Rules, 0) > 4 && a.Peek(1).Class == token.End:
+	case packedLine(a.Parser, 0) > 4 && packedLine(a.Parser, 0) != 9 && packedLine(a.Parser, 1) == packedLine(a.Parser, 0), packedLine(a.Parser, 0) > 4 && a.Peek(1).Class == syntax.End:
 		i = 0
-		refuse(packedLine(a.Rules, 0), puzzle.Shape{})
-	case stated.Valid() && stated.Cols > 2 && mayBeSizeLine(a.Rules, stated, i):
+		refuse(packedLine(a.Parser, 0), puzzle.Shape{})
+	case stated.Valid() && stated.Cols > 2 && mayBeSizeLine(a.Parser, stated, i):
 		a.size = sizing{shape: stated, sizeLine: true}
 	default:
-		a.size.shape = cmp.Or(nearShape(a.Rules, i), a.size.shape)
+		a.size.shape = cmp.Or(nearShape(a.Parser, i), a.size.shape)
 	}
 }
 
@@ -198,22 +197,22 @@ func (a *attempt) settled() *attempt {
 	a.Shape = cmp.Or(a.size.shape, a.Shape, threeByThree)
 	hasOtherShapes := len(puzzle.ShapesOf(a.Shape.Cells())) > 1
 	a.KeepsRows = hasOtherShapes && (a.size.by == stated || a.size.by == grid)
-	read := readAs(a.Rules, a.Shape, a.boardStart())
+	read := readAs(a.Parser, a.Shape, a.boardStart())
 	if a.size.sizeLine {
 		a.SizeLinesEnd = math.MaxInt64
 		// With two columns a size line looks like a row, so it stands above every board or only the first.
-		if a.Shape.Cols == 2 && (a.SizeLine(read.Next) != a.Shape || !isSound(a.Rules, a.Shape, read.Next+2)) {
+		if a.Shape.Cols == 2 && (a.SizeLine(read.Next) != a.Shape || !isSound(a.Parser, a.Shape, read.Next+2)) {
 			a.SizeLinesEnd = a.Peek(a.first()).Offset + 1
 		}
 	}
-	if a.size.by == given && read.Flaw == grammar.Sound && a.IsTransposed(read) {
-		a.err = a.file.fault(a.Peek(read.First).Position, 1, grammar.WrongShape(a.Lies(read), a.Shape))
+	if a.size.by == given && read.Flaw == syntax.NoFlaw && a.IsTransposed(read) {
+		a.err = a.file.fault(a.Peek(read.First).Position, 1, syntax.WrongShape(a.Written(read), a.Shape))
 	}
 	return a
 }
 
 func (a *attempt) trial() trial {
-	t := trial{Rules: a.Rules, next: a.first(), left: -1}
+	t := trial{Parser: a.Parser, next: a.first(), left: -1}
 	if a.counted && a.file.Format.Header != format.Side {
 		t.left = int64(a.Peek(0).Value)
 	}
@@ -225,7 +224,7 @@ func (a *attempt) reach() int64 {
 	t := a.trial()
 	for range trialBoards {
 		if !t.advance() {
-			if next := a.Peek(t.next); next.Class != token.End || t.left > 0 || t.next == 0 {
+			if next := a.Peek(t.next); next.Class != syntax.End || t.left > 0 || t.next == 0 {
 				return next.Offset
 			}
 			break
@@ -237,16 +236,16 @@ func (a *attempt) reach() int64 {
 func (a *attempt) plan(titles []line) *Plan {
 	f := a.file
 	stream := &scan.Plan{
-		Grammar: a.Grammar, Syntax: a.syntax, Exact: f.Format.Layout.For(a.Shape), EmptyHint: emptyHint(titles),
-		IsCount: func(r grammar.Rules) bool { return counter{r, &f.Format, f.KeepGoing}.isCount() },
+		Grammar: a.Grammar, Syntax: a.spelling, Exact: f.Format.Layout.For(a.Shape), EmptyHint: emptyHint(titles),
+		IsCount: func(r syntax.Parser) bool { return counter{r, &f.Format, f.KeepGoing}.isCount() },
 	}
 	if a.counted {
 		stream.Header = max(format.Count, f.Format.Header)
 	}
 	stream.SizeHint, stream.LaterSizeHint = a.sizeHints()
 	plan := &Plan{Start: a.from.start, At: a.from.at, Stream: stream, Shape: a.Shape, HashBlank: a.hasHashBlank()}
-	plan.Bare = !a.counted && len(titles) == 0 && a.Peek(0).Label == token.NoLabel
-	onlyLabelsTheStart := a.syntax.Titles && len(titles) == 1 && isLabel(titles[0].text)
+	plan.Bare = !a.counted && len(titles) == 0 && a.Peek(0).Label == syntax.NoLabel
+	onlyLabelsTheStart := a.spelling.Titles && len(titles) == 1 && isLabel(titles[0].text)
 	if len(titles) > 0 && !onlyLabelsTheStart {
 		plan.Notes = append(plan.Notes, f.titleNote(titles))
 	}
@@ -263,7 +262,7 @@ func (a *attempt) hasHashBlank() bool {
 	if a.counted && a.Peek(0).Value == 0 {
 		return false
 	}
-	for i, cells := a.boardStart(), 0; cells < a.Shape.Cells() && a.Peek(i).Class != token.End; i++ {
+	for i, cells := a.boardStart(), 0; cells < a.Shape.Cells() && a.Peek(i).Class != syntax.End; i++ {
 		if slices.Contains(a.Peek(i).Bytes(), '#') {
 			return true
 		}
@@ -277,7 +276,7 @@ func (a *attempt) sizeHints() (first, later string) {
 	if a.file.Shape.Known() || a.size.by != usual && a.size.by != noEvidence || a.counted && a.Peek(0).Value == 0 {
 		return "", ""
 	}
-	tokens := lineTokens(a.Rules, a.first(), pastSixteen)
+	tokens := lineTokens(a.Parser, a.first(), pastSixteen)
 	first = fmt.Sprintf(" (read as %v; any other size or layout needs --size)", a.Shape)
 	if a.counted && tokens > 1 && a.Peek(0).Value == uint64(tokens) {
 		first = fmt.Sprintf(" (read as %v; give --size, or --format princeton if the %d above is the side)", a.Shape, tokens)

@@ -1,9 +1,4 @@
-// Package token cuts text into tokens: runs of characters between separators.
-//
-// It passes over comments and labels, and knows the spellings that do not depend
-// on the size of a board: a dash between cells, and a whole number written as a
-// float. What it makes of a text never depends on the pieces in which that arrives.
-package token
+package syntax
 
 import (
 	"bytes"

@@ -1,10 +1,9 @@
-package layout
+package sniff
 
 import (
 	"bytes"
 
-	"batch/internal/io/grammar"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
@@ -21,7 +20,7 @@ func (f *file) reclaimTitles(h *head, below *attempt) *attempt {
 		if !h.lines[i].hidesCells() {
 			continue
 		}
-		a := f.read(h.lines[i], below.syntax)
+		a := f.read(h.lines[i], below.spelling)
 		isLoneNumber := a.EndsLine(0)
 		if a.size.by == noEvidence || isLoneNumber && a.Width(a.Peek(0)) < a.Shape.Cols && below.size.by != noEvidence || isLoneNumber && a.counted && below.size.by != noEvidence {
 			continue
@@ -36,7 +35,7 @@ func (f *file) reclaimTitles(h *head, below *attempt) *attempt {
 	return below
 }
 
-func isLabel(text []byte) bool { return token.LabelSize(text) == len(bytes.TrimSpace(text)) }
+func isLabel(text []byte) bool { return syntax.LabelSize(text) == len(bytes.TrimSpace(text)) }
 
 // labelsGoal reports whether the second board is labelled or titled as a goal. It
 // waits for that board only if the first is called a start.
@@ -45,7 +44,7 @@ func (a *attempt) labelsGoal(titles []line) bool {
 	if a.Paired || f.Strict || a.size.by == noEvidence {
 		return false
 	}
-	above := a.from.text[:token.LabelSize(a.from.text)]
+	above := a.from.text[:syntax.LabelSize(a.from.text)]
 	if len(above) == 0 && len(titles) > 0 {
 		above = titles[len(titles)-1].text
 	}
@@ -55,23 +54,23 @@ func (a *attempt) labelsGoal(titles []line) bool {
 		arrived := f.prefix.Arrived()
 		more = func(int) []byte { return arrived }
 	}
-	syntax := a.syntax
-	syntax.Titles = true
-	again := f.newAttempt(a.from, syntax, more)
-	read := readAs(grammar.Rules{Grammar: a.Grammar, Queue: again.Queue}, a.Shape, a.boardStart())
-	if read.Flaw != grammar.Sound {
+	spelling := a.spelling
+	spelling.Titles = true
+	again := f.newAttempt(a.from, spelling, more)
+	read := readAs(syntax.Parser{Grammar: a.Grammar, Queue: again.Queue}, a.Shape, a.boardStart())
+	if read.Flaw != syntax.NoFlaw {
 		return false
 	}
 	second := again.Peek(read.Next)
-	goalComesFirst := token.LabelOf(above) == token.GoalLabel && !bytes.Contains(above, []byte("start"))
-	if goalComesFirst && second.Label == token.OtherLabel && f.startIsLabelled(again, read) {
+	goalComesFirst := syntax.LabelOf(above) == syntax.GoalLabel && !bytes.Contains(above, []byte("start"))
+	if goalComesFirst && second.Label == syntax.OtherLabel && f.startIsLabelled(again, read) {
 		a.err = f.fault(a.Peek(0).Position, 1, "the goal comes before its start; put it after, or give it with --goal")
 	}
-	return second.Label == token.GoalLabel && second.Class != token.End
+	return second.Label == syntax.GoalLabel && second.Class != syntax.End
 }
 
 // startIsLabelled reports whether the text between a board and the next calls that a start.
-func (f *file) startIsLabelled(a *attempt, read grammar.Reading) bool {
+func (f *file) startIsLabelled(a *attempt, read syntax.Reading) bool {
 	between := bytes.ToLower(f.peek(0)[a.Peek(read.Next-1).Offset:a.Peek(read.Next).Offset])
 	return bytes.Contains(between, []byte("start")) || bytes.Contains(between, []byte("initial"))
 }
@@ -82,7 +81,7 @@ func (a *attempt) checkTitles(titles []line) error {
 		return a.err
 	}
 	for _, title := range titles {
-		if cells := a.Shape.Cells(); cells < 9 && a.size.by != noEvidence && token.HoldsBoard(title.text, cells, cells) {
+		if cells := a.Shape.Cells(); cells < 9 && a.size.by != noEvidence && syntax.HoldsBoard(title.text, cells, cells) {
 			return a.file.fault(title.at, 0, "this line holds a board among other text; put the board on a line of its own, or start the line with //")
 		}
 	}

@@ -1,4 +1,4 @@
-package layout
+package sniff
 
 import (
 	"bytes"
@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"batch/internal/format"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 )
 
 // afterGivenHeader returns the first row that may hold data, if a flag says that there is a header.
@@ -40,7 +40,7 @@ func (t *table) isTitleAbove(r, below *row) bool {
 		}
 	}
 	text := bytes.Join(r.Fields, []byte(" "))
-	isProse := token.IsWordy(text) || t.file.isComment(bytes.TrimSpace(text)) || len(bytes.Trim(text, "# ")) == 0
+	isProse := syntax.IsWordy(text) || t.file.isComment(bytes.TrimSpace(text)) || len(bytes.Trim(text, "# ")) == 0
 	if below == nil || !isProse || len(t.boards(r)) > 0 || r.near && t.Delimiter != ' ' && len(r.Fields) > 1 {
 		return false
 	}
@@ -65,7 +65,7 @@ func (t *table) findHeader() {
 		t.header = t.first - 1
 		return
 	case t.data < 0:
-		if r := t.row(0); r != nil && token.IsWordy(bytes.Join(r.Fields, nil)) {
+		if r := t.row(0); r != nil && syntax.IsWordy(bytes.Join(r.Fields, nil)) {
 			t.header, t.first = 0, 1
 		}
 		return
@@ -91,7 +91,7 @@ func (t *table) findHeader() {
 func (t *table) isCaption(n int, data *row) bool {
 	r, below := t.row(n), t.nonEmptyAfter(n)
 	filled := slices.DeleteFunc(slices.Clone(r.Fields), isEmpty)
-	return len(filled) == 1 && token.IsWordy(filled[0]) && !r.near && below != data && len(below.Fields) > 1 &&
+	return len(filled) == 1 && syntax.IsWordy(filled[0]) && !r.near && below != data && len(below.Fields) > 1 &&
 		!slices.ContainsFunc(below.Fields[1:], isEmpty) && t.isHeader(below, data)
 }
 
@@ -144,7 +144,7 @@ func (t *table) isHeader(r, data *row) bool {
 func isName(field []byte) bool {
 	missing := []string{"", "nan", "na", "n/a", "null", "none", "#n/a", "-", "?"}
 	text := strings.ToLower(strings.TrimSpace(string(field)))
-	return !slices.Contains(missing, text) && token.IsWordy(field)
+	return !slices.Contains(missing, text) && syntax.IsWordy(field)
 }
 
 func isNumber(field []byte) bool {

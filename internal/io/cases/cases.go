@@ -1,6 +1,6 @@
-// Package batch is what every reader makes of its input: runs of boards, held
+// Package cases is what every reader makes of its input: runs of boards, held
 // cell-major for the kernels, with their numbers and their places in the file.
-package batch
+package cases
 
 import (
 	"slices"

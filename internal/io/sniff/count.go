@@ -1,9 +1,8 @@
-package layout
+package sniff
 
 import (
 	"batch/internal/format"
-	"batch/internal/io/grammar"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
@@ -12,7 +11,7 @@ const trialBoards = 8
 
 // counter decides whether the first queued token counts boards or starts one.
 type counter struct {
-	grammar.Rules
+	syntax.Parser
 	format    *format.Format
 	keepGoing bool
 }
@@ -20,21 +19,21 @@ type counter struct {
 // isCount applies the first rule that fits.
 func (c counter) isCount() bool {
 	first := *c.Peek(0)
-	if first.Class != token.Digit {
+	if first.Class != syntax.Digit {
 		return false
 	}
 	alone := c.EndsLine(0)
 	if !alone && (c.Serial || !c.boardFollows()) {
 		return false
 	}
-	asBoard := c.WithShape(usualShape(c.Rules, 0))
+	asBoard := c.WithShape(usualShape(c.Parser, 0))
 	own := asBoard.Width(&first)
 	cellsBelow := func() int {
-		below := c.WithShape(shapeOfLine(c.Rules, 1))
+		below := c.WithShape(shapeOfLine(c.Parser, 1))
 		return below.LineFrom(1, own+1).Cells
 	}
-	var cells grammar.Case
-	if own == asBoard.Shape.Cells() && asBoard.ReadBoard(0, cells[:]).Flaw == grammar.Sound {
+	var cells syntax.Case
+	if own == asBoard.Shape.Cells() && asBoard.ReadBoard(0, cells[:]).Flaw == syntax.NoFlaw {
 		if below := cellsBelow(); below == 0 || below >= own {
 			return false
 		}
@@ -43,12 +42,12 @@ func (c counter) isCount() bool {
 	if c.keepGoing && c.format.Header != format.Count && asBoard.NearlyBoard(&first) && cellsBelow() >= own {
 		return false
 	}
-	if alone && (c.Peek(1).Class == token.End && first.Value == 0 || cellsBelow() > own) {
+	if alone && (c.Peek(1).Class == syntax.End && first.Value == 0 || cellsBelow() > own) {
 		return true
 	}
 
-	uncounted := trial{Rules: asBoard, left: -1}
-	counted := trial{Rules: c.WithShape(usualShape(c.Rules, 1)), next: 1, left: int64(first.Value)}
+	uncounted := trial{Parser: asBoard, left: -1}
+	counted := trial{Parser: c.WithShape(usualShape(c.Parser, 1)), next: 1, left: int64(first.Value)}
 	for range trialBoards {
 		validUncounted, validCounted := uncounted.advance(), counted.advance()
 		if validUncounted != validCounted {
@@ -63,7 +62,7 @@ func (c counter) isCount() bool {
 		return c.format.Header == format.Count
 	}
 	start := asBoard.ReadBoard(0, cells[:])
-	cannotStartBoard := start.Flaw != grammar.Sound && start.Token == 0
+	cannotStartBoard := start.Flaw != syntax.NoFlaw && start.Token == 0
 	return c.Peek(1).Breaks > 1 || cannotStartBoard
 }
 
@@ -73,12 +72,12 @@ func (c counter) boardFollows() bool {
 		r := c.WithShape(shape)
 		return r.LineFrom(1, shape.Cells()).Cells >= shape.Cells()
 	}
-	return holds(shapeOfLine(c.Rules, 1)) || !c.Shape.Known() && holds(threeByThree)
+	return holds(shapeOfLine(c.Parser, 1)) || !c.Shape.Known() && holds(threeByThree)
 }
 
 // trial is one way of reading the first cases.
 type trial struct {
-	grammar.Rules
+	syntax.Parser
 	next int
 	left int64 // of the count; negative without one
 }
@@ -87,14 +86,14 @@ type trial struct {
 func (t *trial) advance() bool {
 	for sections := 0; t.left == 0; sections++ {
 		count := *t.Peek(t.next)
-		if sections == trialBoards || count.Class != token.Digit || count.Breaks == 0 || !t.EndsLine(t.next) {
+		if sections == trialBoards || count.Class != syntax.Digit || count.Breaks == 0 || !t.EndsLine(t.next) {
 			return false
 		}
 		t.next, t.left = t.next+1, int64(count.Value)
 	}
-	var cells grammar.Case
+	var cells syntax.Case
 	read := t.ReadCase(t.next, &cells)
-	if read.Flaw != grammar.Sound {
+	if read.Flaw != syntax.NoFlaw {
 		return false
 	}
 	t.next, t.left = read.Next, t.left-1
@@ -107,12 +106,12 @@ func (t *trial) advance() bool {
 func (a *attempt) countsExactLayout() bool {
 	const enough = 64 // boards; the smallest such count is 1023
 	first := *a.Peek(0)
-	r := a.WithShape(usualShape(a.Rules, 0))
-	if first.Class != token.Digit || r.Width(&first) != r.Shape.Cells() || first.Bytes()[0] == '0' || !a.EndsLine(0) {
+	r := a.WithShape(usualShape(a.Parser, 0))
+	if first.Class != syntax.Digit || r.Width(&first) != r.Shape.Cells() || first.Bytes()[0] == '0' || !a.EndsLine(0) {
 		return false
 	}
 	afterCount := int(first.Offset) + int(first.Size)
-	var cells grammar.Case
+	var cells syntax.Case
 	for _, f := range format.All() {
 		if f.Header != format.Count {
 			continue
@@ -121,7 +120,7 @@ func (a *attempt) countsExactLayout() bool {
 		for next, boards := 1, 0; matches && boards < enough; boards++ {
 			read := r.ReadBoard(next, cells[:r.Shape.Cells()])
 			exact = layout.Append(exact, r.Shape, cells[:r.Shape.Cells()])
-			matches = read.Flaw == grammar.Sound && a.file.hasAt(afterCount, exact)
+			matches = read.Flaw == syntax.NoFlaw && a.file.hasAt(afterCount, exact)
 			next = read.Next
 		}
 		if matches {

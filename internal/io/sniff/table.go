@@ -1,4 +1,4 @@
-package layout
+package sniff
 
 import (
 	"bytes"
@@ -6,7 +6,7 @@ import (
 
 	"batch/internal/format"
 	"batch/internal/io/rows"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
@@ -69,7 +69,7 @@ func (f *file) lineEnd() byte {
 }
 
 func (f *file) afterByteOrderMark() int {
-	if mark := []byte(string(token.ByteOrderMark)); !f.Strict && f.hasAt(0, mark) {
+	if mark := []byte(string(syntax.ByteOrderMark)); !f.Strict && f.hasAt(0, mark) {
 		return len(mark)
 	}
 	return 0

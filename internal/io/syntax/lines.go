@@ -1,7 +1,6 @@
-package grammar
+package syntax
 
 import (
-	"batch/internal/io/token"
 	"batch/internal/puzzle"
 )
 
@@ -17,9 +16,9 @@ type Line struct {
 func (l Line) Tokens() int { return l.Next - l.First }
 
 // LineFrom reads from token i to the end of its line, or until it has most tokens.
-func (r *Rules) LineFrom(i, most int) Line {
+func (r *Parser) LineFrom(i, most int) Line {
 	l := Line{First: i, Next: i}
-	for !l.Whole && l.Tokens() < most && r.Peek(l.Next).Class != token.End {
+	for !l.Whole && l.Tokens() < most && r.Peek(l.Next).Class != End {
 		t := r.Peek(l.Next)
 		l.Cells += r.Width(t)
 		l.Tiles.AddAll(r.Tiles(t))
@@ -31,10 +30,10 @@ func (r *Rules) LineFrom(i, most int) Line {
 
 // SizeLine returns the size that token i and the next state, if they are two numbers
 // alone on a line, and otherwise the zero Shape. It may be past the limits.
-func (r *Rules) SizeLine(i int) puzzle.Shape {
+func (r *Parser) SizeLine(i int) puzzle.Shape {
 	const largest = 1000
-	isSide := func(t *token.Token) bool {
-		return t.Class == token.Digit && puzzle.MinSide <= t.Value && t.Value <= largest
+	isSide := func(t *Token) bool {
+		return t.Class == Digit && puzzle.MinSide <= t.Value && t.Value <= largest
 	}
 	if !isSide(r.Peek(i)) || r.Peek(i).Breaks == 0 || r.EndsLine(i) || !isSide(r.Peek(i+1)) || !r.EndsLine(i+1) {
 		return puzzle.Shape{}
@@ -42,16 +41,16 @@ func (r *Rules) SizeLine(i int) puzzle.Shape {
 	return puzzle.Shape{Rows: int(r.Peek(i).Value), Cols: int(r.Peek(i + 1).Value)}
 }
 
-// Lies returns the size that a sound board's brackets and slashes, or else its
+// Written returns the size that a sound board's brackets and slashes, or else its
 // lines, give it. That is the zero Shape unless they cut it into equal rows.
-func (r *Rules) Lies(read Reading) puzzle.Shape {
-	if shape := r.cutBy(read, func(t *token.Token) bool { return t.StartsGroup() }); shape.Known() {
+func (r *Parser) Written(read Reading) puzzle.Shape {
+	if shape := r.cutBy(read, func(t *Token) bool { return t.StartsGroup() }); shape.Known() {
 		return shape
 	}
-	return r.cutBy(read, func(t *token.Token) bool { return t.Breaks > 0 })
+	return r.cutBy(read, func(t *Token) bool { return t.Breaks > 0 })
 }
 
-func (r *Rules) cutBy(read Reading, startsRow func(*token.Token) bool) puzzle.Shape {
+func (r *Parser) cutBy(read Reading, startsRow func(*Token) bool) puzzle.Shape {
 	var rows evenRows
 	for i := read.First; i < read.Next; i++ {
 		if i > read.First && startsRow(r.Peek(i)) {
@@ -88,13 +87,13 @@ const maxMeasured = 1 << 12
 // Groups returns the size that brackets or slashes give the cells from token i on,
 // as in [[4,1,2],[5,0,3]] and 412/503, or the zero Shape. It may be past the limits.
 // The groups end with their line, unless they are within an outer pair of brackets.
-func (r *Rules) Groups(i int) puzzle.Shape {
+func (r *Parser) Groups(i int) puzzle.Shape {
 	nested := r.Peek(i).Openers >= 2
 	var tokens, chars evenRows
-	for last := i; last < i+maxMeasured && r.Peek(last).Class != token.End && !tokens.uneven; last++ {
+	for last := i; last < i+maxMeasured && r.Peek(last).Class != End && !tokens.uneven; last++ {
 		tokens.cells++
 		chars.cells += int(r.Peek(last).Chars)
-		boardEnds := r.ClosersAfter(last) >= 2 || !nested && r.EndsLine(last) || r.Peek(last+1).Class == token.End
+		boardEnds := r.ClosersAfter(last) >= 2 || !nested && r.EndsLine(last) || r.Peek(last+1).Class == End
 		if boardEnds || r.Peek(last+1).StartsGroup() {
 			tokens.end()
 			chars.end()

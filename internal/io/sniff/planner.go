@@ -1,4 +1,4 @@
-package layout
+package sniff
 
 import (
 	"fmt"
@@ -8,8 +8,8 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/format"
-	"batch/internal/io/grammar"
 	"batch/internal/io/rows"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
@@ -65,7 +65,7 @@ func (p *planner) column(at place) rows.Column {
 	if at.count > 1 {
 		p.plan.Shape = at.shape
 		if !at.shape.Known() {
-			p.fail("in the fields " + column.Name + ", " + strings.TrimSuffix(grammar.NoSize(at.count, puzzle.Shape{}), ", or part its rows with /"))
+			p.fail("in the fields " + column.Name + ", " + strings.TrimSuffix(syntax.NoSize(at.count, puzzle.Shape{}), ", or part its rows with /"))
 		}
 	}
 	if names := p.names(); at.first+at.count <= len(names) {
@@ -186,7 +186,7 @@ func (p *planner) only(found []candidate, what, flag string) rows.Column {
 
 func (t *table) plan() (*Plan, error) {
 	f := t.file
-	p := &planner{table: t, found: t.candidates(), plan: &rows.Plan{Dialect: t.Dialect, Grammar: grammar.Grammar{Shape: f.Shape, Blank: t.blank}}}
+	p := &planner{table: t, found: t.candidates(), plan: &rows.Plan{Dialect: t.Dialect, Grammar: syntax.Grammar{Shape: f.Shape, Blank: t.blank}}}
 	plan := &Plan{Start: f.afterByteOrderMark(), At: startOfText, Rows: p.plan, Shape: f.Shape}
 	if t.first > 0 {
 		above := t.row(t.first - 1)
@@ -249,7 +249,7 @@ func (t *table) titles() (titles []line) {
 func (f *file) planLines() *Plan {
 	plan := &rows.Plan{
 		Dialect: rows.Dialect{Format: format.LineRows, LineEnd: f.lineEnd()},
-		Grammar: grammar.Grammar{Shape: f.Shape, Blank: f.Blank}, Board: rows.Column{Count: 1}, GoalRows: f.Paired, Width: 1,
+		Grammar: syntax.Grammar{Shape: f.Shape, Blank: f.Blank}, Board: rows.Column{Count: 1}, GoalRows: f.Paired, Width: 1,
 	}
 	return &Plan{At: startOfText, Rows: plan, Shape: f.Shape}
 }

@@ -1,10 +1,10 @@
-package layout
+package sniff
 
 import (
 	"bytes"
 	"slices"
 
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
@@ -106,7 +106,7 @@ func (s *stream) readsWell() bool {
 	}
 	for range trialBoards {
 		if !t.advance() {
-			return a.Peek(t.next).Class == token.End && t.left <= 0 && t.next > 0
+			return a.Peek(t.next).Class == syntax.End && t.left <= 0 && t.next > 0
 		}
 		if a.EndsLine(t.next - 1) {
 			linesToEnd--
@@ -131,7 +131,7 @@ func (s *stream) mayBeRows() bool {
 		return onOneLine && (len(s.titles) > 0 || startsWithDelimiter || a.file.PreferRows && a.counted)
 	}
 	// One line of no more cells than a board has is no board beside other fields.
-	onlyCells := !bytes.ContainsFunc(a.from.text, func(r rune) bool { return token.ClassOfRune(r) == token.Junk })
+	onlyCells := !bytes.ContainsFunc(a.from.text, func(r rune) bool { return syntax.ClassOfRune(r) == syntax.Junk })
 	hasEmptyField := bytes.Contains(a.from.text, []byte(",,")) || bytes.HasSuffix(a.from.text, []byte(","))
 	return len(s.titles) > 0 || !onlyCells || first.Cells > a.Shape.Cells() || startsWithDelimiter || hasEmptyField || s.err != nil
 }

@@ -1,4 +1,4 @@
-package token
+package syntax
 
 import (
 	"bytes"
@@ -8,8 +8,8 @@ import (
 	"batch/internal/puzzle"
 )
 
-// Syntax says what a text may hold beside cells and separators.
-type Syntax struct {
+// Options says what a text may hold beside cells and separators.
+type Options struct {
 	Strict       bool // nothing: no comments, labels, dashes or floats; gaps are kept
 	HashComments bool // every # starts a comment
 	Titles       bool // a wordy line is passed over like a label
@@ -18,7 +18,7 @@ type Syntax struct {
 // Tokenizer is pushed text, and queues its tokens.
 type Tokenizer struct {
 	Queue
-	Syntax
+	Options
 	Position fault.Position // of the next character
 	Offset   int64          // of the next byte
 	// ProseEnd is the offset after the last comment or label.
@@ -37,8 +37,8 @@ type Tokenizer struct {
 }
 
 // Reset starts on a text at a position.
-func (t *Tokenizer) Reset(syntax Syntax, at fault.Position, offset int64) {
-	*t = Tokenizer{Syntax: syntax, Position: at, Offset: offset, Queue: Queue{tokens: t.tokens[:0]}, held: t.held[:0]}
+func (t *Tokenizer) Reset(o Options, at fault.Position, offset int64) {
+	*t = Tokenizer{Options: o, Position: at, Offset: offset, Queue: Queue{tokens: t.tokens[:0]}, held: t.held[:0]}
 }
 
 // Take reads a little from the start of data, and returns how many bytes it used.

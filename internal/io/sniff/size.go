@@ -1,8 +1,7 @@
-package layout
+package sniff
 
 import (
-	"batch/internal/io/grammar"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
@@ -32,7 +31,7 @@ type sizing struct {
 
 // shapeOfLine returns the size that the length of a line suggests: 4 or 16 tokens
 // mean 4x4, 2 mean 2x2, and anything else 3x3.
-func shapeOfLine(r grammar.Rules, i int) puzzle.Shape {
+func shapeOfLine(r syntax.Parser, i int) puzzle.Shape {
 	if r.Shape.Known() {
 		return r.Shape
 	}
@@ -46,27 +45,27 @@ func shapeOfLine(r grammar.Rules, i int) puzzle.Shape {
 }
 
 // usualShape is shapeOfLine, unless only 3x3 gives a valid board.
-func usualShape(r grammar.Rules, i int) puzzle.Shape {
+func usualShape(r syntax.Parser, i int) puzzle.Shape {
 	shape := shapeOfLine(r, i)
-	if !r.Shape.Known() && shape != threeByThree && readAs(r, shape, i).Flaw != grammar.Sound && readAs(r, threeByThree, i).Flaw == grammar.Sound {
+	if !r.Shape.Known() && shape != threeByThree && readAs(r, shape, i).Flaw != syntax.NoFlaw && readAs(r, threeByThree, i).Flaw == syntax.NoFlaw {
 		return threeByThree
 	}
 	return shape
 }
 
 // readAs reads one board of a size, past any serial number.
-func readAs(r grammar.Rules, shape puzzle.Shape, i int) grammar.Reading {
-	var cells grammar.Case
+func readAs(r syntax.Parser, shape puzzle.Shape, i int) syntax.Reading {
+	var cells syntax.Case
 	r.Shape = shape
 	return r.ReadBoard(r.BoardStart(i), cells[:shape.Cells()])
 }
 
-func isSound(r grammar.Rules, shape puzzle.Shape, i int) bool {
-	return shape.Valid() && readAs(r, shape, i).Flaw == grammar.Sound
+func isSound(r syntax.Parser, shape puzzle.Shape, i int) bool {
+	return shape.Valid() && readAs(r, shape, i).Flaw == syntax.NoFlaw
 }
 
 // findSize applies the first rule that gives a valid board.
-func findSize(r grammar.Rules, i int) sizing {
+func findSize(r syntax.Parser, i int) sizing {
 	if r.Shape.Known() {
 		if isSound(r, r.Shape, i) {
 			return sizing{shape: r.Shape, by: given}
@@ -83,7 +82,7 @@ func findSize(r grammar.Rules, i int) sizing {
 		return sizing{shape: shape, by: stated}
 	}
 	shape := usualShape(r, i)
-	if read := readAs(r, shape, i); read.Flaw == grammar.Sound && r.EndsLine(read.Next-1) {
+	if read := readAs(r, shape, i); read.Flaw == syntax.NoFlaw && r.EndsLine(read.Next-1) {
 		return sizing{shape: shape, by: usual}
 	}
 	if shape := gridShape(r, i); shape.Known() {
@@ -96,7 +95,7 @@ func findSize(r grammar.Rules, i int) sizing {
 }
 
 // mayBeSizeLine rules out the first row of a 2x2 board without waiting for more than that board.
-func mayBeSizeLine(r grammar.Rules, shape puzzle.Shape, i int) bool {
+func mayBeSizeLine(r syntax.Parser, shape puzzle.Shape, i int) bool {
 	if !shape.Valid() {
 		return false
 	}
@@ -106,22 +105,22 @@ func mayBeSizeLine(r grammar.Rules, shape puzzle.Shape, i int) bool {
 }
 
 // liesAs reports whether a valid board of a size lies as its rows, or on one line.
-func liesAs(r grammar.Rules, shape puzzle.Shape, i int) bool {
+func liesAs(r syntax.Parser, shape puzzle.Shape, i int) bool {
 	r.Shape = shape
 	read := readAs(r, shape, i)
-	if read.Flaw != grammar.Sound || !r.EndsLine(read.Next-1) {
+	if read.Flaw != syntax.NoFlaw || !r.EndsLine(read.Next-1) {
 		return false
 	}
-	return r.Lies(read) == shape || r.Peek(read.Next-1).Line == r.Peek(i).Line
+	return r.Written(read) == shape || r.Peek(read.Next-1).Line == r.Peek(i).Line
 }
 
-func lineTokens(r grammar.Rules, i, most int) int {
+func lineTokens(r syntax.Parser, i, most int) int {
 	r.Shape = threeByThree
 	return r.LineFrom(i, most).Tokens()
 }
 
 // lineWidth counts the cells of a line that is one row of a board, or returns 0.
-func lineWidth(r grammar.Rules, i int) int {
+func lineWidth(r syntax.Parser, i int) int {
 	r.Shape = threeByThree
 	switch l := r.LineFrom(i, puzzle.MaxSide+1); {
 	case !l.Whole:
@@ -135,17 +134,17 @@ func lineWidth(r grammar.Rules, i int) int {
 
 // gridShape returns the most lines of equal length that make a board, if a blank
 // line, the end or another such board follows.
-func gridShape(r grammar.Rules, i int) puzzle.Shape {
+func gridShape(r syntax.Parser, i int) puzzle.Shape {
 	for shape := (puzzle.Shape{Rows: puzzle.MinSide, Cols: lineWidth(r, i)}); shape.Valid(); shape.Rows++ {
 		switch read := readAs(r, shape, i); read.Flaw {
-		case grammar.Sound:
+		case syntax.NoFlaw:
 			r.Shape = shape
-			if r.Lies(read) == shape && r.EndsLine(read.Next-1) && endsBoard(r, shape, read.Next) {
+			if r.Written(read) == shape && r.EndsLine(read.Next-1) && endsBoard(r, shape, read.Next) {
 				return shape
 			}
-		case grammar.NotCells, grammar.CutShort:
+		case syntax.NotCells, syntax.CutShort:
 			return puzzle.Shape{}
-		case grammar.Twice:
+		case syntax.Twice:
 			// A smaller size would take a tile of two digits for two cells.
 			if !shape.OneDigit() || read.Next-read.First == shape.Cells() || r.EndsLine(i) {
 				return puzzle.Shape{}
@@ -155,16 +154,16 @@ func gridShape(r grammar.Rules, i int) puzzle.Shape {
 	return puzzle.Shape{}
 }
 
-func endsBoard(r grammar.Rules, shape puzzle.Shape, next int) bool {
+func endsBoard(r syntax.Parser, shape puzzle.Shape, next int) bool {
 	t := r.Peek(next)
-	return t.Class == token.End || t.Breaks > 1 || t.Label != token.NoLabel || isSound(r, shape, next)
+	return t.Class == syntax.End || t.Breaks > 1 || t.Label != syntax.NoLabel || isSound(r, shape, next)
 }
 
 // squareLine returns the size of one line that is a square board, or two if boards come in pairs.
-func squareLine(r grammar.Rules, i int) puzzle.Shape {
+func squareLine(r syntax.Parser, i int) puzzle.Shape {
 	r.Shape = threeByThree
 	l := r.LineFrom(i, 2*puzzle.MaxCells+1)
-	_, isHex := token.HexBoard(r.Peek(i).Bytes())
+	_, isHex := syntax.HexBoard(r.Peek(i).Bytes())
 	shapes := []puzzle.Shape{puzzle.SquareOf(l.Tokens()), puzzle.SquareOf(l.Cells)}
 	if r.Paired {
 		shapes = append(shapes, puzzle.SquareOf(l.Tokens()/2), puzzle.SquareOf(l.Cells/2))
@@ -178,7 +177,7 @@ func squareLine(r grammar.Rules, i int) puzzle.Shape {
 		}
 		next := readAs(r, shape, i).Next
 		// Four cells may as well be a count, or the first row of a larger board.
-		if shape.Rows > 2 || r.Peek(next).Class == token.End || isSound(r, shape, next) {
+		if shape.Rows > 2 || r.Peek(next).Class == syntax.End || isSound(r, shape, next) {
 			return shape
 		}
 	}
@@ -193,29 +192,29 @@ type permutation struct {
 }
 
 // findPermutation looks for one that ends at a line end.
-func findPermutation(r grammar.Rules, i int) (found permutation) {
+func findPermutation(r syntax.Parser, i int) (found permutation) {
 	const most = 1 << 12
 	seen, largest := map[uint64]bool{}, uint64(0)
 	r.Shape = puzzle.Square(puzzle.MaxSide)
 	for n := 1; n <= most; n++ {
 		t := r.Peek(i + n - 1)
 		value := t.Value
-		if t.Class != token.Digit || r.Tile(t, 0) == 0 {
+		if t.Class != syntax.Digit || r.Tile(t, 0) == 0 {
 			value = uint64(r.Tile(t, 0))
 		}
-		if !r.IsCells(t) || t.Class == token.End || seen[value] || value >= most {
+		if !r.IsCells(t) || t.Class == syntax.End || seen[value] || value >= most {
 			break
 		}
 		seen[value], largest = true, max(largest, value)
 		if largest == uint64(n-1) && r.EndsLine(i+n-1) {
-			found = permutation{n, r.Lies(grammar.Reading{First: i, Next: i + n}), r.Peek(i+n-1).Line == r.Peek(i).Line}
+			found = permutation{n, r.Written(syntax.Reading{First: i, Next: i + n}), r.Peek(i+n-1).Line == r.Peek(i).Line}
 		}
 	}
 	return found
 }
 
 // packedLine counts the cells of a first token that is a whole board of any size, alone on its line.
-func packedLine(r grammar.Rules, i int) int {
+func packedLine(r syntax.Parser, i int) int {
 	shapes := puzzle.ShapesOf(int(r.Peek(i).Size))
 	if len(shapes) > 0 && shapes[0].OneDigit() && isSound(r, shapes[0], i) && r.EndsLine(i) {
 		return shapes[0].Cells()
@@ -225,7 +224,7 @@ func packedLine(r grammar.Rules, i int) int {
 
 // nearShape returns the size of a first board that is valid but for a cell or two,
 // so that its error names the true cause, or else the zero Shape.
-func nearShape(r grammar.Rules, i int) puzzle.Shape {
+func nearShape(r syntax.Parser, i int) puzzle.Shape {
 	isNear := func(shape puzzle.Shape) bool {
 		if !shape.Valid() {
 			return false
@@ -233,14 +232,14 @@ func nearShape(r grammar.Rules, i int) puzzle.Shape {
 		r.Shape = shape
 		var tiles puzzle.TileSet
 		cells, next := 0, i
-		for ; cells < shape.Cells() && r.Peek(next).Class != token.End; next++ {
+		for ; cells < shape.Cells() && r.Peek(next).Class != syntax.End; next++ {
 			tiles.AddAll(r.Tiles(r.Peek(next)))
 			cells += r.Width(r.Peek(next))
 		}
 		return cells == shape.Cells() && tiles.Len() >= cells-1-cells/16 && r.EndsLine(next-1)
 	}
 	tokens := lineTokens(r, i, puzzle.MaxCells+1)
-	if isHex, _ := token.HexBoard(r.Peek(i).Bytes()); isHex {
+	if isHex, _ := syntax.HexBoard(r.Peek(i).Bytes()); isHex {
 		return puzzle.Square(4)
 	}
 	if shape := r.Groups(i); isNear(shape) {
@@ -260,17 +259,17 @@ func nearShape(r grammar.Rules, i int) puzzle.Shape {
 
 // paragraphShape returns the size of the equal lines up to a blank line or the end.
 // It looks only where a tile is too large for the usual size.
-func paragraphShape(r grammar.Rules, i int) puzzle.Shape {
+func paragraphShape(r syntax.Parser, i int) puzzle.Shape {
 	r.Shape = puzzle.Shape{}
 	flaw := readAs(r, usualShape(r, i), i).Flaw
 	shape := puzzle.Shape{Cols: lineWidth(r, i)}
-	if flaw == grammar.NotCells || flaw == grammar.Twice && shape.Cols != 4 || shape.Cols == 9 {
+	if flaw == syntax.NotCells || flaw == syntax.Twice && shape.Cols != 4 || shape.Cols == 9 {
 		return puzzle.Shape{}
 	}
 	for r.Shape = threeByThree; shape.Rows <= puzzle.MaxSide && lineWidth(r, i) == shape.Cols && shape.Cols > 1; {
 		shape.Rows++
 		i = r.LineFrom(i, shape.Cols).Next
-		if t := r.Peek(i); t.Class == token.End || t.Breaks > 1 {
+		if t := r.Peek(i); t.Class == syntax.End || t.Breaks > 1 {
 			return shape
 		}
 	}

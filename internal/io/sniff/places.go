@@ -1,10 +1,9 @@
-package layout
+package sniff
 
 import (
 	"slices"
 
-	"batch/internal/io/grammar"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
@@ -23,11 +22,11 @@ func (t *table) boards(r *row) []place {
 	}
 	r.boards, r.near, r.searched = nil, false, t.blank+" "
 	fields := r.Fields[:min(len(r.Fields), maxFields)]
-	reader := grammar.Field{Grammar: grammar.Grammar{Blank: t.blank}}
+	reader := syntax.Field{Grammar: syntax.Grammar{Blank: t.blank}}
 	tiles := make([]uint8, len(fields))
 	for i, field := range fields {
-		tiles[i] = token.NotATile
-		if len(field) <= token.MaxSize {
+		tiles[i] = syntax.NotATile
+		if len(field) <= syntax.MaxSize {
 			t.searchField(r, i, &reader)
 			tiles[i] = tileOfField(&reader)
 		}
@@ -38,11 +37,11 @@ func (t *table) boards(r *row) []place {
 	return r.boards
 }
 
-func (t *table) searchField(r *row, i int, reader *grammar.Field) {
+func (t *table) searchField(r *row, i int, reader *syntax.Field) {
 	reader.Shape = t.file.Shape
 	parsed := reader.Parse(r.Fields[i], startOfText)
 	found := place{first: i, count: 1, cells: parsed.Cells, shape: parsed.Shape, hash: slices.Contains(r.Fields[i], '#')}
-	r.near = r.near || parsed.Board == nil && parsed.Cells >= nearCells && !token.IsWordy(r.Fields[i])
+	r.near = r.near || parsed.Board == nil && parsed.Cells >= nearCells && !syntax.IsWordy(r.Fields[i])
 	if shapes := puzzle.ShapesOf(parsed.Cells); parsed.Board == nil {
 		// It may be valid but for its size, which the reader of rows will then say.
 		for _, shape := range shapes {
@@ -60,7 +59,7 @@ func (t *table) searchField(r *row, i int, reader *grammar.Field) {
 func (t *table) suits(cells int) bool { return t.blank == t.file.Blank || suits(t.blank, cells) }
 
 // tileOfField returns the tile of the field that was parsed last, if it is one cell or empty.
-func tileOfField(reader *grammar.Field) uint8 {
+func tileOfField(reader *syntax.Field) uint8 {
 	g, tokens := reader.Grammar, &reader.Tokens
 	g.Shape = puzzle.Square(puzzle.MaxSide)
 	switch {
@@ -69,7 +68,7 @@ func tileOfField(reader *grammar.Field) uint8 {
 	case tokens.Len() == 2 && tokens.ProseEnd == 0:
 		return g.Tile(tokens.Peek(0), 0)
 	}
-	return token.NotATile
+	return syntax.NotATile
 }
 
 // searchRun looks for the longest run of fields, from a first one, that make a board.

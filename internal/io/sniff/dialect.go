@@ -1,4 +1,4 @@
-package layout
+package sniff
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package grammar
+package syntax
 
 import (
 	"fmt"
@@ -6,13 +6,12 @@ import (
 	"strings"
 
 	"batch/internal/fault"
-	"batch/internal/io/token"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
 
 // Describe places and words a reading's flaw.
-func (r *Rules) Describe(read *Reading) (fault.Position, string) {
+func (r *Parser) Describe(read *Reading) (fault.Position, string) {
 	t := r.Peek(read.Token)
 	at := t.At(read.Char)
 	switch read.Flaw {
@@ -27,7 +26,7 @@ func (r *Rules) Describe(read *Reading) (fault.Position, string) {
 	case WordAfterBlank:
 		return at, "a word follows the #, which stands where the blank belongs; start a comment with //"
 	case OtherShape:
-		return at, fmt.Sprintf("it is written as %v, but the boards before it are %v; --format lines reads boards of several sizes, one on each line", read.Lies, r.Shape)
+		return at, fmt.Sprintf("it is written as %v, but the boards before it are %v; --format lines reads boards of several sizes, one on each line", read.Written, r.Shape)
 	case MisplacedGoal:
 		return at, "it is labelled as a goal, but follows no start; a goal must come right after each of its boards, or be given with --goal"
 	}
@@ -38,9 +37,9 @@ func (r *Rules) Describe(read *Reading) (fault.Position, string) {
 	return at, name + " appears twice" + r.missingHint(read) + r.shortLineHint(read)
 }
 
-func firstJunk(t *token.Token) int {
+func firstJunk(t *Token) int {
 	for i, c := range t.Bytes() {
-		if token.ClassOf[c] == token.Junk {
+		if ClassOf[c] == Junk {
 			return i
 		}
 	}
@@ -62,7 +61,7 @@ func spellingHint(text string) string {
 	return "; a cell is a tile's number, or 0, #, x, X or _ for the blank"
 }
 
-func (r *Rules) lengthFault(read *Reading, t *token.Token) string {
+func (r *Parser) lengthFault(read *Reading, t *Token) string {
 	shape, size := r.Shape, int(t.Size)
 	switch size {
 	case shape.Cols:
@@ -79,7 +78,7 @@ func (r *Rules) lengthFault(read *Reading, t *token.Token) string {
 	return message
 }
 
-func (r *Rules) rangeFault(read *Reading, t *token.Token) string {
+func (r *Parser) rangeFault(read *Reading, t *Token) string {
 	cell, cells := t.Quoted(), r.Shape.Cells()
 	if r.Width(t) > 1 {
 		cell = quote.Text(string(t.Bytes()[read.Char]))
@@ -95,7 +94,7 @@ func (r *Rules) rangeFault(read *Reading, t *token.Token) string {
 	return message
 }
 
-func (r *Rules) missingHint(read *Reading) string {
+func (r *Parser) missingHint(read *Reading) string {
 	if read.Cells < r.Shape.Cells() {
 		return ""
 	}
@@ -118,7 +117,7 @@ func (r *Rules) missingHint(read *Reading) string {
 }
 
 // shortLineHint names a line before the flaw that holds no whole number of rows.
-func (r *Rules) shortLineHint(read *Reading) string {
+func (r *Parser) shortLineHint(read *Reading) string {
 	cells, whole := 0, r.Peek(read.First).Breaks > 0
 	for i := read.First; i < read.Token; i++ {
 		cells += r.Width(r.Peek(i))

@@ -1,10 +1,9 @@
-package grammar
+package syntax
 
 import (
 	"fmt"
 
 	"batch/internal/fault"
-	"batch/internal/io/token"
 	"batch/internal/puzzle"
 )
 
@@ -12,7 +11,7 @@ import (
 // row, or an argument. Unless Shape is known, each has the size that it shows.
 type Field struct {
 	Grammar
-	Tokens token.Tokenizer
+	Tokens Tokenizer
 	cells  Case
 }
 
@@ -30,17 +29,17 @@ type Parsed struct {
 
 // Parse reads a text that starts at a position.
 func (f *Field) Parse(text []byte, at fault.Position) Parsed {
-	f.Tokens.Reset(token.Syntax{Strict: f.Strict}, at, 0)
+	f.Tokens.Reset(Options{Strict: f.Strict}, at, 0)
 	f.Tokens.ReadAll(text)
-	r := Rules{f.Grammar, &f.Tokens.Queue}
+	r := Parser{f.Grammar, &f.Tokens.Queue}
 	if f.Tokens.TooLong != nil {
 		return Parsed{At: f.Tokens.TooLong.Position, Problem: TooLong(f.Tokens.TooLong)}
 	}
-	if r.Peek(0).Class == token.End {
+	if r.Peek(0).Class == End {
 		return Parsed{Empty: true, At: at, Problem: "it is empty"}
 	}
 	// The field is where the board is, whatever a label in it says.
-	r.Peek(0).Label = token.NoLabel
+	r.Peek(0).Label = NoLabel
 	p := Parsed{At: r.Peek(0).Position}
 	if !r.Shape.Known() {
 		if r.Shape, p.Cells, p.Problem = r.shownShape(); p.Problem != "" {
@@ -54,12 +53,12 @@ func (f *Field) Parse(text []byte, at fault.Position) Parsed {
 	switch {
 	case read.Flaw == CutShort:
 		p.At, p.Problem = r.Peek(read.Token).Position, fmt.Sprintf("it has %d of the %d cells of a %v board", read.Cells, cells, r.Shape)
-	case read.Flaw != Sound:
+	case read.Flaw != NoFlaw:
 		p.At, p.Problem = r.Describe(&read)
-	case r.Peek(read.Next).Class != token.End:
+	case r.Peek(read.Next).Class != End:
 		p.At, p.Problem = r.Peek(read.Next).Position, fmt.Sprintf("it has more than %d cells", r.CaseCells())
 	case r.IsTransposed(read):
-		p.Problem = WrongShape(r.Lies(read), r.Shape)
+		p.Problem = WrongShape(r.Written(read), r.Shape)
 	default:
 		p.Board = f.cells[:cells]
 		if r.Paired {
@@ -70,18 +69,18 @@ func (f *Field) Parse(text []byte, at fault.Position) Parsed {
 }
 
 // TooLong refuses a token past the limit.
-func TooLong(t *token.Token) string {
-	return fmt.Sprintf("a token is longer than %d bytes: %s", token.MaxSize, t.Quoted())
+func TooLong(t *Token) string {
+	return fmt.Sprintf("a token is longer than %d bytes: %s", MaxSize, t.Quoted())
 }
 
 // IsTransposed reports whether a sound board lies with its rows and columns exchanged.
-func (r *Rules) IsTransposed(read Reading) bool {
-	return !r.Shape.IsSquare() && r.Lies(read) == puzzle.Shape{Rows: r.Shape.Cols, Cols: r.Shape.Rows}
+func (r *Parser) IsTransposed(read Reading) bool {
+	return !r.Shape.IsSquare() && r.Written(read) == puzzle.Shape{Rows: r.Shape.Cols, Cols: r.Shape.Rows}
 }
 
 // shownShape returns the size that all the tokens show, or the likeliest one for
 // wording their flaw, or else a problem.
-func (r *Rules) shownShape() (shape puzzle.Shape, cells int, problem string) {
+func (r *Parser) shownShape() (shape puzzle.Shape, cells int, problem string) {
 	tokens := r.Len() - 1
 	boards := 1
 	if r.Paired {
@@ -102,7 +101,7 @@ func (r *Rules) shownShape() (shape puzzle.Shape, cells int, problem string) {
 
 	lies := r.Groups(0)
 	if lies.Cells() != cells {
-		lies = counter.Lies(Reading{Next: tokens / boards})
+		lies = counter.Written(Reading{Next: tokens / boards})
 	}
 	switch square := puzzle.SquareOf(cells); {
 	case hex.isHex(r.Peek(0)) && tokens == boards:
@@ -120,7 +119,7 @@ func (r *Rules) shownShape() (shape puzzle.Shape, cells int, problem string) {
 }
 
 // looksLikeBoard reports whether the first so many cells are each of 0 to cells-1 once, or too many for any board.
-func (r *Rules) looksLikeBoard(cells int, counter Rules) bool {
+func (r *Parser) looksLikeBoard(cells int, counter Parser) bool {
 	if cells > puzzle.MaxCells {
 		return true
 	}

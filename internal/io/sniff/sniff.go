@@ -1,9 +1,9 @@
-// Package layout makes every guess about a file. Guess is a pure function from the
+// Package sniff makes every guess about a file. Guess is a pure function from the
 // file's first bytes and the flags to a Plan, which the readers follow without guessing.
 //
 // Each rule looks no further than it must, so that a program which sends one board
 // through a pipe and waits gets its answer. docs/formats.md lists the rules.
-package layout
+package sniff
 
 import (
 	"bytes"
@@ -15,7 +15,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/io/rows"
 	"batch/internal/io/scan"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
@@ -169,7 +169,7 @@ func blankGuesses(text []byte) []string {
 
 // suits reports whether a guessed blank may be that of a board: a number must be that of its cells.
 func suits(blank string, cells int) bool {
-	return blank == "" || token.ClassOf[blank[0]] != token.Digit || blank == strconv.Itoa(cells)
+	return blank == "" || syntax.ClassOf[blank[0]] != syntax.Digit || blank == strconv.Itoa(cells)
 }
 
 func (f *file) blankNote(line int64, blank string) string {

@@ -1,4 +1,4 @@
-package token
+package syntax
 
 // Queue holds tokens for rules to look at, as if the whole text were there.
 //

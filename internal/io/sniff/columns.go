@@ -1,4 +1,4 @@
-package layout
+package sniff
 
 import (
 	"bytes"
@@ -9,7 +9,7 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/format"
-	"batch/internal/io/token"
+	"batch/internal/io/syntax"
 	"batch/internal/quote"
 )
 
@@ -66,7 +66,7 @@ func (t *table) nameOf(p place) string {
 	return quote.Text(one(p.first))
 }
 
-func namesGoal(name string) bool { return token.LabelOf([]byte(name)) == token.GoalLabel }
+func namesGoal(name string) bool { return syntax.LabelOf([]byte(name)) == syntax.GoalLabel }
 
 func namesStart(name string) bool {
 	name = strings.ToLower(name)

@@ -1,14 +1,14 @@
-// Package grammar reads boards from a queue of tokens, and words what is wrong
-// with those that are none.
+// Package syntax takes bytes to tokens, and tokens to a board or to what is wrong with it.
 //
-// On a board of up to ten cells a token is one cell, one whole row or one whole
-// board: 4, 4#5 or 123405786. On a larger one it is one cell, but for sixteen
-// hexadecimal digits. A case is all that makes one answer: any size line or serial
-// number, a board, and any goal.
-package grammar
+// A token is a run of characters between separators. On a board of up to ten cells
+// it is one cell, one whole row or one whole board: 4, 4#5 or 123405786. On a larger
+// one it is one cell, but for sixteen hexadecimal digits. A case is all that makes one
+// answer: any size line or serial number, a board, and any goal.
+//
+// What is made of a text never depends on the pieces in which it arrives.
+package syntax
 
 import (
-	"batch/internal/io/token"
 	"batch/internal/puzzle"
 )
 
@@ -26,10 +26,10 @@ type Grammar struct {
 	Strict    bool // no hexadecimal boards
 }
 
-// Rules applies a grammar to a queue. Its methods name tokens by their place in the queue.
-type Rules struct {
+// Parser applies a grammar to a queue. Its methods name tokens by their place in the queue.
+type Parser struct {
 	Grammar
-	*token.Queue
+	*Queue
 }
 
 // Flaw is what keeps some tokens from being a board.
@@ -37,7 +37,7 @@ type Flaw uint8
 
 // The flaws.
 const (
-	Sound Flaw = iota
+	NoFlaw Flaw = iota
 	CutShort
 	NotCells
 	BadLength
@@ -55,14 +55,14 @@ type Reading struct {
 	Token, Char int // where the first flaw is
 	Cells       int // read before any flaw that stops the reading
 	Seen        puzzle.TileSet
-	Lies        puzzle.Shape // for OtherShape
+	Written     puzzle.Shape // for OtherShape
 }
 
 // Case is room for a board and its goal.
 type Case [2 * puzzle.MaxCells]uint8
 
 // WithShape returns the same rules for another size.
-func (r Rules) WithShape(shape puzzle.Shape) Rules {
+func (r Parser) WithShape(shape puzzle.Shape) Parser {
 	r.Shape = shape
 	return r
 }
@@ -75,25 +75,25 @@ func (g *Grammar) CaseCells() int {
 	return g.Shape.Cells()
 }
 
-func (g *Grammar) isBlank(t *token.Token) bool { return g.Blank != "" && string(t.Bytes()) == g.Blank }
+func (g *Grammar) isBlank(t *Token) bool { return g.Blank != "" && string(t.Bytes()) == g.Blank }
 
-func (g *Grammar) isHex(t *token.Token) bool {
-	isHex, _ := token.HexBoard(t.Bytes())
+func (g *Grammar) isHex(t *Token) bool {
+	isHex, _ := HexBoard(t.Bytes())
 	return isHex && g.Shape.Cells() == int(t.Size) && !g.Strict
 }
 
 // IsCells reports whether a token is made of what cells are made of.
-func (g *Grammar) IsCells(t *token.Token) bool {
+func (g *Grammar) IsCells(t *Token) bool {
 	switch {
-	case t.Class == token.Digit || g.isBlank(t):
+	case t.Class == Digit || g.isBlank(t):
 		return true
 	case !g.Shape.OneDigit():
-		return t.Class == token.BlankSign && t.Size == 1 || g.isHex(t)
-	case t.Class != token.Junk:
-		return t.Class == token.BlankSign
+		return t.Class == BlankSign && t.Size == 1 || g.isHex(t)
+	case t.Class != Junk:
+		return t.Class == BlankSign
 	}
 	for _, c := range t.Bytes() {
-		if g.tileOfChar(c) == token.NotATile {
+		if g.tileOfChar(c) == NotATile {
 			return false
 		}
 	}
@@ -101,7 +101,7 @@ func (g *Grammar) IsCells(t *token.Token) bool {
 }
 
 // Width returns the number of cells that a token is, or was meant to be.
-func (g *Grammar) Width(t *token.Token) int {
+func (g *Grammar) Width(t *Token) int {
 	size := int(t.Chars)
 	switch {
 	case size <= 1 || g.isBlank(t):
@@ -118,30 +118,30 @@ func (g *Grammar) tileOfChar(c byte) uint8 {
 	if len(g.Blank) == 1 && c == g.Blank[0] {
 		return 0
 	}
-	return token.TileOf[c]
+	return TileOf[c]
 }
 
 // Tile returns the tile of one of a token's cells, or a number above every tile.
-func (g *Grammar) Tile(t *token.Token, char int) uint8 {
+func (g *Grammar) Tile(t *Token, char int) uint8 {
 	switch {
 	case g.isBlank(t):
 		return 0
-	case char >= token.KeptBytes:
-		return token.NotATile
+	case char >= KeptBytes:
+		return NotATile
 	case g.Shape.OneDigit():
 		return g.tileOfChar(t.Bytes()[char])
 	case g.isHex(t):
-		return token.HexTile(t.Bytes()[char])
-	case t.Class == token.Digit:
-		return uint8(min(t.Value, token.NotATile))
-	case t.Class == token.BlankSign && t.Size == 1:
+		return HexTile(t.Bytes()[char])
+	case t.Class == Digit:
+		return uint8(min(t.Value, NotATile))
+	case t.Class == BlankSign && t.Size == 1:
 		return 0
 	}
-	return token.NotATile
+	return NotATile
 }
 
 // Tiles returns those of a token's cells that are tiles of the board.
-func (g *Grammar) Tiles(t *token.Token) (tiles puzzle.TileSet) {
+func (g *Grammar) Tiles(t *Token) (tiles puzzle.TileSet) {
 	cells := g.Width(t)
 	if g.Shape.OneDigit() {
 		cells = len(t.Bytes())
@@ -156,10 +156,10 @@ func (g *Grammar) Tiles(t *token.Token) (tiles puzzle.TileSet) {
 
 // ReadBoard reads a board from token i on. It reads on past a wrong tile, since the
 // tiles that turn out to be missing make the best hint.
-func (r *Rules) ReadBoard(i int, dst puzzle.Board) Reading {
+func (r *Parser) ReadBoard(i int, dst puzzle.Board) Reading {
 	read := Reading{First: i}
 	flawed := func(flaw Flaw, char int) {
-		if read.Flaw == Sound {
+		if read.Flaw == NoFlaw {
 			read.Flaw, read.Token, read.Char = flaw, i, char
 		}
 	}
@@ -168,7 +168,7 @@ func (r *Rules) ReadBoard(i int, dst puzzle.Board) Reading {
 		t := r.Peek(i)
 		width := r.Width(t)
 		switch {
-		case t.Class == token.End:
+		case t.Class == End:
 			flawed(CutShort, 0)
 			return read
 		case !r.IsCells(t):
@@ -206,30 +206,30 @@ func (g *Grammar) fitsAt(cells, width int) bool {
 }
 
 // hashIsBlank reports whether a # after the token would complete the board or its row.
-func (g *Grammar) hashIsBlank(read *Reading, t *token.Token) bool {
+func (g *Grammar) hashIsBlank(read *Reading, t *Token) bool {
 	completesRow := t.Breaks == 0 && (read.Cells+1)%g.Shape.Cols == 0
 	return !read.Seen.Has(0) && (completesRow || read.Cells+1 == g.Shape.Cells())
 }
 
 // ReadCase reads a case from token i on.
-func (r *Rules) ReadCase(i int, dst *Case) Reading {
+func (r *Parser) ReadCase(i int, dst *Case) Reading {
 	cells := r.Shape.Cells()
 	read := r.readPart(r.BoardStart(i), dst[:cells], false)
-	if read.Flaw == Sound && r.Paired {
+	if read.Flaw == NoFlaw && r.Paired {
 		read = r.readPart(r.pastSizeLine(read.Next), dst[cells:2*cells], true)
 	}
 	return read
 }
 
-func (r *Rules) readPart(i int, dst puzzle.Board, isGoal bool) Reading {
+func (r *Parser) readPart(i int, dst puzzle.Board, isGoal bool) Reading {
 	read := r.ReadBoard(i, dst)
-	if read.Flaw != Sound {
+	if read.Flaw != NoFlaw {
 		return read
 	}
-	if r.Peek(i).Label == token.GoalLabel && !isGoal {
+	if r.Peek(i).Label == GoalLabel && !isGoal {
 		read.Flaw, read.Token = MisplacedGoal, i
 	} else if r.KeepsRows {
-		if read.Lies = r.Lies(read); read.Lies.Known() && read.Lies != r.Shape {
+		if read.Written = r.Written(read); read.Written.Known() && read.Written != r.Shape {
 			read.Flaw, read.Token = OtherShape, i
 		}
 	}
@@ -237,9 +237,9 @@ func (r *Rules) readPart(i int, dst puzzle.Board, isGoal bool) Reading {
 }
 
 // BoardStart returns the token after any size line or serial number at token i.
-func (r *Rules) BoardStart(i int) int {
+func (r *Parser) BoardStart(i int) int {
 	i = r.pastSizeLine(i)
-	if !r.Serial || r.Peek(i).Class != token.Digit || r.Peek(i).Breaks == 0 {
+	if !r.Serial || r.Peek(i).Class != Digit || r.Peek(i).Breaks == 0 {
 		return i
 	}
 	cells := r.Shape.Cells()
@@ -249,7 +249,7 @@ func (r *Rules) BoardStart(i int) int {
 	return i
 }
 
-func (r *Rules) pastSizeLine(i int) int {
+func (r *Parser) pastSizeLine(i int) int {
 	if r.Peek(i).Offset < r.SizeLinesEnd && r.SizeLine(i) == r.Shape {
 		return i + 2
 	}
@@ -257,33 +257,33 @@ func (r *Rules) pastSizeLine(i int) int {
 }
 
 // NearlyBoard reports whether a token is a whole board but for one wrong or lost cell.
-func (g *Grammar) NearlyBoard(t *token.Token) bool {
+func (g *Grammar) NearlyBoard(t *Token) bool {
 	tiles, cells := g.Tiles(t), g.Shape.Cells()
 	lost := cells - int(t.Size)
 	return g.Shape.OneDigit() && cells > 4 && (lost == 0 || lost == 1) && tiles.Len() == cells-1
 }
 
 // LostZero reports whether a 0 in front would make a number a row or a board.
-func (g *Grammar) LostZero(t *token.Token) bool {
+func (g *Grammar) LostZero(t *Token) bool {
 	tiles, size := g.Tiles(t), int(t.Size)+1
 	tiles.Add(0)
-	return g.Shape.OneDigit() && t.Class == token.Digit && tiles.Len() == size && (size == g.Shape.Cols || size == g.Shape.Cells())
+	return g.Shape.OneDigit() && t.Class == Digit && tiles.Len() == size && (size == g.Shape.Cols || size == g.Shape.Cells())
 }
 
-// IsSound reports whether a valid case starts at token i.
-func (r *Rules) IsSound(i int) bool {
+// IsValid reports whether a valid case starts at token i.
+func (r *Parser) IsValid(i int) bool {
 	var cells Case
-	return r.ReadCase(i, &cells).Flaw == Sound
+	return r.ReadCase(i, &cells).Flaw == NoFlaw
 }
 
 // AppendCells lists the cells of a sound token.
-func (g *Grammar) AppendCells(cells []token.Cell, t *token.Token) []token.Cell {
+func (g *Grammar) AppendCells(cells []Cell, t *Token) []Cell {
 	width := g.Width(t)
 	if width == 1 {
-		return append(cells, token.Cell{Offset: t.Offset, Size: int(t.Size), Tile: g.Tile(t, 0)})
+		return append(cells, Cell{Offset: t.Offset, Size: int(t.Size), Tile: g.Tile(t, 0)})
 	}
 	for char := range width {
-		cells = append(cells, token.Cell{Offset: t.Offset + int64(char), Size: 1, Tile: g.Tile(t, char)})
+		cells = append(cells, Cell{Offset: t.Offset + int64(char), Size: 1, Tile: g.Tile(t, char)})
 	}
 	return cells
 }
