@@ -190,7 +190,7 @@ func (c *common) parseGoal(text string) (puzzle.Goal, error) {
 	}
 	board, shape, problem := io.ParseBoard(text, r.Shape, r.Blank)
 	if names := append(words(puzzle.GoalNames()), pairedGoal); board == nil {
-		if hint := didYouMean(text, names); hint != "" || syntax.IsWordy([]byte(text)) {
+		if hint := didYouMean(text, names); hint != "" || sniff.IsWordy([]byte(text)) {
 			return puzzle.Goal{}, errors.New("want " + strings.Join(names, ", ") + " or a board" + hint)
 		}
 		return puzzle.Goal{}, errors.New("want " + strings.Join(names, ", ") + " or a board: " + problem)

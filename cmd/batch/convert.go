@@ -72,9 +72,13 @@ func (c *converting) run() error {
 		return err
 	}
 	defer output.Discard()
-	c.body = output
 	if c.to.Header == format.NoHeader {
+		var finish func() error
+		c.body, finish = c.to.Enclose(output)
 		if err := c.convertAll(); err != nil {
+			return err
+		}
+		if err := finish(); err != nil {
 			return err
 		}
 		return output.Commit()

@@ -87,7 +87,11 @@ func (s *session) withOpenSource(file *os.File, o io.Options, use func(*io.Sourc
 	for _, note := range source.Notes {
 		s.out.Note(note)
 	}
-	return use(source)
+	err = use(source)
+	for _, note := range source.TextNotes() {
+		s.out.Note(note)
+	}
+	return err
 }
 
 func statInput(path string) (fs.FileInfo, error) {

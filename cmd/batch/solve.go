@@ -288,7 +288,7 @@ func (s *solving) mayMeanAnotherGoal(source *io.Source) bool {
 
 // tellGoal tells a person, once, what a file cannot say.
 func (s *solving) tellGoal(source *io.Source) {
-	if s.toldGoal || !s.mayMeanAnotherGoal(source) || !source.Shape.Known() || !console.IsTerminal(os.Stderr) {
+	if s.toldGoal || !s.mayMeanAnotherGoal(source) || !source.Shape.Known() || !console.IsTerminal(os.Stderr) || source.Judge() != "" {
 		return
 	}
 	s.toldGoal = true
@@ -302,7 +302,7 @@ func (s *solving) tellGoal(source *io.Source) {
 
 // doubtGoal gives a note where a whole file suggests that its goal is not the one in use.
 func (s *solving) doubtGoal(source *io.Source, totals answer.Totals, whole bool) {
-	const suspicious = 20 // boards, none of them solvable
+	const suspicious = 5 // boards, none of them solvable
 	name := quote.Name(source.Name)
 	switch {
 	case s.ownGoals(source):

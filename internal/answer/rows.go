@@ -30,7 +30,7 @@ type Rows struct {
 func NewRows(source *io.Source, names []string, withGoals bool) (*Rows, error) {
 	r := &Rows{names: names, delimiter: ',', hasGoals: withGoals && source.HasGoals()}
 	taken := r.ownNames()
-	if plan := source.Rows; plan != nil && plan.Format != format.LineRows && !plan.GoalRows {
+	if plan := source.Rows; plan != nil && plan.Format != format.LineRows && !plan.GoalRows && !plan.IsBare() {
 		r.plan, r.isJSON, taken = plan, plan.Format == format.JSONRows, plan.Names
 		if !r.isJSON {
 			r.delimiter = plan.Delimiter
@@ -42,11 +42,19 @@ func NewRows(source *io.Source, names []string, withGoals bool) (*Rows, error) {
 		}
 		key := []byte{r.delimiter}
 		if r.isJSON {
-			key = append(format.AppendJSONString(key, name), ':')
+			key = r.appendJSONKey(key, name)
 		}
 		r.keys = append(r.keys, string(key))
 	}
 	return r, nil
+}
+
+// appendJSONKey indents a key as those of a document are.
+func (r *Rows) appendJSONKey(dst []byte, name string) []byte {
+	if d := r.plan.Document; d != nil && d.KeyIndent != "" {
+		return append(format.AppendJSONString(append(dst, d.KeyIndent...), name), ": "...)
+	}
+	return append(format.AppendJSONString(dst, name), ':')
 }
 
 func (r *Rows) ownNames() []string {
@@ -77,7 +85,7 @@ func (r *Rows) Continues(first *Rows) bool {
 	case r.plan == nil || first.plan == nil:
 		return r.plan == first.plan && r.hasGoals == first.hasGoals
 	case r.isJSON || first.isJSON:
-		return r.isJSON == first.isJSON
+		return r.isJSON == first.isJSON && r.plan.Document == nil && first.plan.Document == nil
 	}
 	return r.delimiter == first.delimiter && r.plan.Width == first.plan.Width && slices.Equal(r.plan.Names, first.plan.Names)
 }
@@ -97,6 +105,9 @@ func (r *Rows) Open(dst []byte, b *cases.Batch, i int) []byte {
 	switch {
 	case r.isJSON && row.Form == cases.Malformed:
 		return append(format.AppendJSONString(append(dst, `{"text":`...), string(text)), r.keys[0]...)
+	case row.Form == cases.Element:
+		value := bytes.TrimLeft(text, ", \t\r\n")
+		return slices.Concat(dst, text[:len(text)-len(value)], []byte(`{"value":`), value, []byte(r.keys[0]))
 	case r.isJSON && row.Form == cases.NoFields:
 		return append(append(dst, text...), r.keys[0][1:]...)
 	}
@@ -141,7 +152,7 @@ func (r *Rows) Close(dst []byte, b *cases.Batch, i int) []byte {
 		return append(dst, '\n')
 	}
 	row := &b.Rows[i]
-	if r.isJSON && row.Form == cases.Malformed {
+	if r.isJSON && row.Form == cases.Malformed || row.Form == cases.Element {
 		dst = append(dst, '}')
 	}
 	return append(dst, b.Text[row.End:row.Next]...)
@@ -154,8 +165,12 @@ func (r *Rows) AppendEmptyRow(dst []byte, b *cases.Batch) []byte {
 	}
 	row := &b.Rows[0]
 	// A blank line of JSON has no object to add to, and spaces part no empty fields.
-	if text := b.Text[row.Start:row.Next]; r.isJSON && !bytes.Contains(text, []byte("}")) || r.delimiter == ' ' {
+	if text := b.Text[row.Start:row.Next]; r.isJSON && !bytes.Contains(text, []byte("}")) || r.delimiter == ' ' || row.Form == cases.Verbatim || row.Start == row.End {
 		return append(dst, text...)
+	}
+	if row.Form == cases.Rule {
+		dst = append(dst, b.Text[row.Start:row.End]...)
+		return r.Close(append(dst, strings.Repeat("|---", len(r.keys))...), b, 0)
 	}
 	dst = r.AppendNull(r.Open(dst, b, 0), "")
 	for field := 1; field < len(r.keys); field++ {

@@ -2,7 +2,7 @@
 //
 // A row says what a reader may assume (size, goal, header), the one Layout that
 // gen writes and validate demands, and the Wording of an answer. Reading itself
-// is equally tolerant in every format, and lives in package io. The three formats
+// is equally tolerant in every format, and lives in package io. The formats
 // of Rows are no judge's, and are described the same way.
 package format
 
@@ -51,6 +51,8 @@ type Format struct {
 	Goal   puzzle.Goal
 	Header Header
 	Rows   Rows
+	// InList rows are the elements of one JSON document.
+	InList bool
 	// Paired cases are a board and its goal. Serial lines may start with a
 	// number. With Comments, # starts one and is no blank.
 	Paired, Serial, Comments bool
@@ -64,8 +66,11 @@ type Format struct {
 	Scramble int
 }
 
-// Auto is the name of the format that assumes nothing.
-const Auto = "auto"
+// The names of the format that assumes nothing, and of the one whose rows are in a list.
+const (
+	Auto         = "auto"
+	JSONDocument = "json"
+)
 
 // All returns the formats, Auto first.
 func All() []Format {
@@ -73,7 +78,7 @@ func All() []Format {
 	var (
 		rows       = Layout{CellGap: " ", RowGap: "\n", Close: "\n", Blank: '0'}
 		partedRows = Layout{Open: "\n", CellGap: " ", RowGap: "\n", Close: "\n", Blank: '0'}
-		hashRows   = Layout{Open: "\n", RowGap: "\n", Close: "\n", Blank: '#'}
+		hashRows   = Layout{Open: "\n", RowGap: "\n", Close: "\n", MayEnd: "\n", Blank: '#'}
 		line       = Layout{CellGap: " ", RowGap: " ", Close: "\n", Blank: '0'}
 		xLine      = Layout{CellGap: " ", RowGap: " ", Close: "\n", Blank: 'x'}
 		partedLine = Layout{Open: "\n", CellGap: " ", RowGap: " ", Close: "\n", Blank: 'x'}
@@ -128,6 +133,7 @@ func All() []Format {
 		},
 		{Name: string(CSVRows), About: "a table with a board in each row", Rows: CSVRows, Layout: slashLine, Wording: moves},
 		{Name: string(JSONRows), About: "a JSON object with a board on each line", Rows: JSONRows, Layout: objects, Wording: moves},
+		{Name: JSONDocument, About: "a JSON list of boards, or of objects with a board", Rows: JSONRows, InList: true, Layout: objects, Wording: moves},
 		{Name: string(LineRows), About: "one board on each line, and nothing else", Rows: LineRows, Layout: slashLine, Wording: moves},
 	}
 }

@@ -10,6 +10,7 @@ import (
 type Layout struct {
 	Open, CellGap, RowGap, Close string
 	OblongRowGap                 string // if set, for boards that are not square
+	MayEnd                       string // may follow the last board too
 	Blank                        byte
 }
 

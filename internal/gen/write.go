@@ -32,7 +32,8 @@ func (g *Generator) Write(ctx context.Context, w io.Writer, workers int, done fu
 		return 0, err
 	}
 	maker := &chunkMaker{Generator: g, fast: g.newStencil(), size: int64(chunkCells / g.Shape.Cells() / g.Format.BoardsPerCase())}
-	return ordered.Runner[chunk]{
+	w, finish := g.Format.Enclose(w)
+	workersUsed, err = ordered.Runner[chunk]{
 		Workers: workers, Poll: workers <= runtime.GOMAXPROCS(0),
 		NewWorker: func() ordered.Worker[chunk] { return maker },
 		Deliver: func(c *chunk) error {
@@ -41,6 +42,10 @@ func (g *Generator) Write(ctx context.Context, w io.Writer, workers int, done fu
 			return err
 		},
 	}.Run(ctx)
+	if err != nil {
+		return workersUsed, err
+	}
+	return workersUsed, finish()
 }
 
 func (m *chunkMaker) Claim(_ context.Context, c *chunk) ordered.Ticket {

@@ -43,13 +43,13 @@ type job struct{ Workers, MaxBatch int }
 func readAll(r io.Reader, o Options, j job) (out outcome) {
 	source, err := Open(r, o)
 	if err == nil {
-		out.detail, out.notes = []string{fmt.Sprint(source.Shape, source.HashBlank)}, strings.Join(source.Notes, "\n")
+		out.detail = []string{fmt.Sprint(source.Shape, source.HashBlank)}
 		err = Run(context.Background(), source, listing(j, func(part *outcome) error {
 			out.boards, out.shapes = append(out.boards, part.boards...), append(out.shapes, part.shapes...)
 			out.detail = append(out.detail, part.detail...)
 			return nil
 		}))
-		out.fast = source.fast.Load()
+		out.fast, out.notes = source.fast.Load(), strings.Join(append(source.Notes, source.TextNotes()...), "\n")
 	}
 	if err != nil {
 		out.err = err.Error()
@@ -91,8 +91,16 @@ type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
-// dribble returns data in pieces of random sizes, as a pipe might.
+// dribble returns stored data in pieces of random sizes.
 func dribble(data []byte, r *rand.Rand, most int) io.Reader {
+	return struct {
+		io.Reader
+		io.ReaderAt
+	}{Reader: piped(data, r, most)}
+}
+
+// piped is dribble from a writer that may be waiting for answers.
+func piped(data []byte, r *rand.Rand, most int) io.Reader {
 	rest := bytes.NewReader(data)
 	return readerFunc(func(p []byte) (int, error) { return rest.Read(p[:min(len(p), 1+r.IntN(most))]) })
 }

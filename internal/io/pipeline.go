@@ -1,9 +1,12 @@
 package io
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"runtime"
 
+	"batch/internal/fault"
 	"batch/internal/io/cases"
 	"batch/internal/io/decode"
 	"batch/internal/io/fastpath"
@@ -78,6 +81,9 @@ func Run[Result any](ctx context.Context, s *Source, job Job[Result]) (err error
 	}.Run(ctx)
 	if err == nil {
 		s.in.LeaveAtEnd()
+	}
+	if _, isBadInput := errors.AsType[*fault.Input](err); isBadInput && s.recheck != nil {
+		return cmp.Or(s.recheck.soFar(), err)
 	}
 	return err
 }

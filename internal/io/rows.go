@@ -9,6 +9,7 @@ import (
 	"batch/internal/io/cases"
 	"batch/internal/io/decode"
 	"batch/internal/io/rows"
+	"batch/internal/io/syntax"
 	"batch/internal/ordered"
 	"batch/internal/quote"
 )
@@ -22,6 +23,7 @@ type rowTurns struct {
 	cutTurn, numberTurn *ordered.Turn
 	cutter              *rows.Cutter
 	pairer              *rows.Pairer // or nil
+	footer              rows.Footer
 }
 
 type rowReader struct {
@@ -41,6 +43,7 @@ func (s *Source) newRowReaders(newTurn func() *ordered.Turn) func() reader {
 	if s.Rows.GoalRows {
 		shared.pairer, o.KeepRows = &rows.Pairer{Name: s.Name}, false
 	}
+	s.text = func() (syntax.Skipped, int64) { return shared.footer.Skipped, 0 }
 	return func() reader { return &rowReader{rowTurns: shared, source: s, parser: rows.NewParser(s.Rows, o)} }
 }
 
@@ -94,12 +97,12 @@ func (r *rowReader) checkHead(b *block) error {
 // cut gives the parser the block's whole rows, and returns what is wrong with the input after them.
 func (r *rowReader) cut(b *block) error {
 	b.room(len(b.Data)) // an empty block may have no buffer yet
-	text, line, err := r.cutter.Cut(b.buffer[:headroom+len(b.Data)], headroom, b.Last && b.Err == nil)
+	text, at, err := r.cutter.Cut(b.buffer[:headroom+len(b.Data)], headroom, b.Last && b.Err == nil)
 	err = cmp.Or(err, decode.Locate(b.Err, r.source.Name, r.cutter.Position()))
 	if err == nil && !b.Last {
 		r.cutTurn.Pass()
 	}
-	r.parser.Start(text, line)
+	r.parser.Start(text, at)
 	return err
 }
 
@@ -113,6 +116,13 @@ func (r *rowReader) parse(b *block) (more bool) {
 
 // number numbers the batches found, and drops all from the first at which the run must stop.
 func (r *rowReader) number(b *block, atEnd bool) error {
+	parsed := &b.found
+	if r.pairer != nil {
+		parsed = &r.unpaired
+	}
+	for i := range parsed.Batches() {
+		r.footer.Take(&parsed.Batches()[i])
+	}
 	if r.pairer != nil {
 		r.pairer.Pair(&b.found, r.unpaired.Batches())
 		if atEnd {

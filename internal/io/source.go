@@ -13,6 +13,7 @@ package io
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"strings"
 	"sync/atomic"
@@ -26,6 +27,7 @@ import (
 	"batch/internal/io/syntax"
 	"batch/internal/ordered"
 	"batch/internal/puzzle"
+	"batch/internal/quote"
 	"batch/internal/simd"
 )
 
@@ -60,6 +62,9 @@ type Source struct {
 	numbered   atomic.Int64 // boards, with those Before
 	offset     atomic.Int64 // where they end
 	fast       atomic.Int64 // boards that fast paths took
+	// text, if set, returns the lines of text that Run has passed over, and that of a label which mentions a goal.
+	text    func() (skipped syntax.Skipped, mention int64)
+	recheck *recheck // of a provisional plan, or nil
 }
 
 // reader is one worker's way to turn blocks into batches.
@@ -80,7 +85,7 @@ func Open(r io.Reader, o Options) (*Source, error) {
 		s.in.DecodeUTF16()
 	}
 	if err == nil {
-		s.Plan, err = sniff.Guess(s.in, o.Options)
+		err = s.plan()
 	}
 	if err != nil {
 		s.in.Close()
@@ -89,6 +94,9 @@ func Open(r io.Reader, o Options) (*Source, error) {
 	}
 	s.in.Skip(s.Start)
 	s.newReaders = s.newStreamReaders
+	if s.Rows != nil && s.Rows.Document != nil {
+		s.in.Wrap(s.Rows.Document.Marked)
+	}
 	if s.Rows != nil {
 		s.newReaders = s.newRowReaders
 	}
@@ -129,7 +137,7 @@ func (s *Source) Expected() (boards int64, whole bool) {
 // OpenArgument opens text from the command line that holds exactly one case.
 func OpenArgument(text string, o Options) *Source {
 	s := newSource(strings.NewReader(""), o)
-	field := syntax.Field{Grammar: syntax.Grammar{Shape: o.Shape, Blank: o.Blank, Paired: o.Paired || o.Format.Paired, Serial: o.Format.Serial}}
+	field := sniff.NewField(syntax.Grammar{Shape: o.Shape, Blank: o.Blank, Paired: o.Paired || o.Format.Paired, Serial: o.Format.Serial})
 	parsed := field.Parse([]byte(text), fault.Position{Line: 1, Column: 1})
 	s.Plan = &sniff.Plan{Stream: &scan.Plan{Grammar: field.Grammar}, Shape: parsed.Shape, HashBlank: strings.Contains(text, "#")}
 	s.newReaders = func(func() *ordered.Turn) func() reader {
@@ -160,9 +168,35 @@ func (a argumentReader) read(_ context.Context, b *block, _ func() error) error 
 
 // ParseBoard reads one board, of the given size if that is known, or says why it is none.
 func ParseBoard(text string, shape puzzle.Shape, blank string) (board puzzle.Board, _ puzzle.Shape, problem string) {
-	field := syntax.Field{Grammar: syntax.Grammar{Shape: shape, Blank: blank}}
+	field := sniff.NewField(syntax.Grammar{Shape: shape, Blank: blank})
+	field.IsGoal = true
 	parsed := field.Parse([]byte(text), fault.Position{Line: 1, Column: 1})
 	return parsed.Board, parsed.Shape, parsed.Problem
+}
+
+// TextNotes tells what Run has made of the text around the boards.
+func (s *Source) TextNotes() (notes []string) {
+	skipped, mention := s.Titles, int64(0)
+	if s.text != nil {
+		var later syntax.Skipped
+		later, mention = s.text()
+		skipped.Add(later)
+	}
+	if skipped.Lines > 0 {
+		kind := "line"
+		if s.Titles.Lines > 0 {
+			kind = "title"
+		}
+		note := fmt.Sprintf("%s:%d: skipped the %s %s", quote.Name(s.Name), skipped.FirstLine, kind, skipped.Quoted)
+		if skipped.Lines > 1 {
+			note += " and " + quote.Count(skipped.Lines-1, "more line")
+		}
+		notes = append(notes, note)
+	}
+	if mention > 0 {
+		notes = append(notes, fmt.Sprintf("%s:%d: answered this board, though its label mentions a goal; a goal is labelled with no other words, as in \"Goal:\"", quote.Name(s.Name), mention))
+	}
+	return notes
 }
 
 // Describe says how the input is read.
@@ -176,6 +210,12 @@ func (s *Source) Describe() string {
 	name, size := s.options.Format.Name, s.Shape.String()
 	if s.Rows != nil {
 		name = string(s.Rows.Format)
+	}
+	if s.Rows != nil && s.Rows.Document != nil {
+		name = format.JSONDocument
+	}
+	if judge := s.Judge(); name == format.Auto && judge != "" {
+		name += ", in the layout of " + judge
 	}
 	if s.Rows != nil && !s.Rows.Shape.Known() {
 		size = "each row's own"

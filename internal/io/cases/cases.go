@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"batch/internal/fault"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
@@ -19,6 +20,8 @@ type Batch struct {
 	Shapes []puzzle.Shape
 	First  int64 // the first board's number in its file, from 1
 	Fault  *fault.Input
+	// Skipped is set for a row of text. With a Fault, that is a bad board unless it is a footer.
+	Skipped syntax.Skipped
 
 	// Rows, if they are kept, has one for each board, or one if there are none.
 	Rows []Row
@@ -48,6 +51,9 @@ const (
 	HasFields RowForm = iota
 	NoFields          // an empty line, or an empty object
 	Malformed         // not even a row
+	Element           // of a JSON list, and no object
+	Rule              // of a Markdown table
+	Verbatim          // text that is no row, and takes no fields
 )
 
 // Locator tells the line on which each of some boards starts.

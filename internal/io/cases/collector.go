@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"batch/internal/fault"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
@@ -159,6 +160,12 @@ func (c *Collector) AddWithoutBoard(cause *fault.Input, row *Row) {
 		b.Rows, b.Text = c.rows[len(c.rows)-1:], c.Text
 	}
 	c.batches = append(c.batches, b)
+}
+
+// AddSkipped adds a row of text, as AddWithoutBoard does.
+func (c *Collector) AddSkipped(text syntax.Skipped, cause *fault.Input, row *Row) {
+	c.AddWithoutBoard(cause, row)
+	c.batches[len(c.batches)-1].Skipped = text
 }
 
 // RunRoom returns room for the cells of a run, which AddRun then claims.

@@ -33,10 +33,18 @@ func (e *DamageError) Error() string {
 	return "the " + e.codec + " data is damaged: " + e.err.Error()
 }
 
+// Malformed says why a text cannot be read on from where it has got to.
+type Malformed string
+
+func (m Malformed) Error() string { return string(m) }
+
 // Locate turns damage into bad input at the place where the text ends, and leaves other errors alone.
 func Locate(err error, name string, at fault.Position) error {
 	if damage, ok := errors.AsType[*DamageError](err); ok {
 		return &fault.Input{Name: name, Position: at, Message: damage.Error(), LostSync: true}
+	}
+	if malformed, ok := errors.AsType[Malformed](err); ok {
+		return &fault.Input{Name: name, Position: at, Message: string(malformed), LostSync: true}
 	}
 	return err
 }
@@ -45,11 +53,11 @@ func Locate(err error, name string, at fault.Position) error {
 func (in *Input) Decompress() error {
 	switch {
 	case in.startsWith(gzipMagic):
-		in.wrap(func(r io.Reader) io.Reader {
+		in.Wrap(func(r io.Reader) io.Reader {
 			return &decompressor{codec: "gzip", open: func() (io.Reader, error) { return newGzipReader(r) }}
 		})
 	case in.startsWith(zstdMagic), in.startsWithSkippableFrame():
-		in.wrap(func(r io.Reader) io.Reader {
+		in.Wrap(func(r io.Reader) io.Reader {
 			return &decompressor{codec: "zstd", open: func() (io.Reader, error) { return in.newZstdReader(r) }}
 		})
 	}

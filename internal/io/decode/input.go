@@ -37,6 +37,7 @@ type Input struct {
 	name      string
 	blockSize int
 	isPipe    bool
+	mayStall  bool
 	consumed  atomic.Int64 // bytes, before decoding
 
 	// These are set for a regular file.
@@ -57,9 +58,11 @@ type Input struct {
 
 // New starts to read r, as it is.
 func New(r io.Reader, name string, blockSize int) *Input {
-	in := &Input{name: name, blockSize: blockSize}
+	_, isStored := r.(io.ReaderAt)
+	in := &Input{name: name, blockSize: blockSize, mayStall: !isStored}
 	if file, ok := r.(*os.File); ok {
 		info, err := file.Stat()
+		in.mayStall = err != nil || !info.Mode().IsRegular()
 		if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 			if in.base, err = file.Seek(0, io.SeekCurrent); err == nil {
 				in.file, in.info, in.size = file, info, info.Size()-in.base
@@ -111,12 +114,19 @@ func (in *Input) Peek(n int) []byte {
 	return in.pending
 }
 
-// Arrived returns as much of the text's start as can be had without waiting for a writer.
-func (in *Input) Arrived() []byte {
-	if in.file != nil {
-		return in.Peek(firstRead)
-	}
-	return in.pending
+// MayStall reports whether a read may wait for a writer.
+func (in *Input) MayStall() bool { return in.mayStall }
+
+// Ended reports whether Peek has met the end of the input, or an error.
+func (in *Input) Ended() bool { return in.err != nil }
+
+// Watch shows all further reads to a function, whose error replaces theirs.
+func (in *Input) Watch(see func(data []byte, err error) error) {
+	stream := in.stream
+	in.stream = readerFunc(func(p []byte) (int, error) {
+		n, err := stream.Read(p)
+		return n, see(p[:n], err)
+	})
 }
 
 // Skip passes over n bytes that Peek has returned.
@@ -128,8 +138,8 @@ func (in *Input) Skip(n int) {
 // Err returns what has cut Peek short, other than the end of the input.
 func (in *Input) Err() error { return Block{}.endedBy(in.err).Err }
 
-// wrap puts a decoder in front of the whole input.
-func (in *Input) wrap(decoder func(io.Reader) io.Reader) {
+// Wrap puts a decoder in front of all that is not handed out yet.
+func (in *Input) Wrap(decoder func(io.Reader) io.Reader) {
 	in.stream = decoder(in.Rest())
 	in.pending, in.err, in.isPipe, in.decoded = nil, nil, false, true
 }

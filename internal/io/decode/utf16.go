@@ -13,9 +13,9 @@ import (
 func (in *Input) DecodeUTF16() {
 	switch {
 	case in.startsWith("\xff\xfe"):
-		in.wrap(func(r io.Reader) io.Reader { return newUTF16Reader(r, unicode.LittleEndian) })
+		in.Wrap(func(r io.Reader) io.Reader { return newUTF16Reader(r, unicode.LittleEndian) })
 	case in.startsWith("\xfe\xff"):
-		in.wrap(func(r io.Reader) io.Reader { return newUTF16Reader(r, unicode.BigEndian) })
+		in.Wrap(func(r io.Reader) io.Reader { return newUTF16Reader(r, unicode.BigEndian) })
 	}
 }
 

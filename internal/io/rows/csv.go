@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"batch/internal/io/cases"
 )
@@ -12,10 +13,36 @@ import (
 // A quoted field that runs past a line end must close properly, or else its row is
 // bad and ends at that line end, so that a lost quote swallows no other row.
 
-type csvSplitter struct{ Dialect }
+type csvSplitter struct {
+	Dialect
+	otherGoals []int
+}
 
 func (c *csvSplitter) split(row *split, text []byte, start int, atEnd bool) {
-	*row = split{fields: row.fields[:0], lineEnds: 1}
+	row.reset(1, 0)
+	c.splitFields(row, text, start, atEnd)
+	if c.Delimiter == '|' {
+		dropOuterBars(row, text)
+	}
+	for _, field := range c.otherGoals {
+		if field < len(row.fields) {
+			row.goals = append(row.goals, row.fields[field])
+		}
+	}
+}
+
+// dropOuterBars makes two fields of | 1 | 2 |. New ones then go before the last bar.
+func dropOuterBars(row *split, text []byte) {
+	isEmpty := func(field cases.Span) bool { return isBlank(text[field.Start:field.End]) }
+	if last := len(row.fields) - 1; last > 0 && isEmpty(row.fields[last]) {
+		row.fields, row.End = row.fields[:last], row.fields[last-1].End
+	}
+	if len(row.fields) > 1 && isEmpty(row.fields[0]) {
+		row.fields = slices.Delete(row.fields, 0, 1)
+	}
+}
+
+func (c *csvSplitter) splitFields(row *split, text []byte, start int, atEnd bool) {
 	spaced := c.Delimiter == ' '
 	for at := start; ; at++ {
 		if spaced {

@@ -14,7 +14,7 @@ import (
 type Cutter struct {
 	Dialect
 	name  string
-	line  int64 // on which the carry starts
+	at    fault.Position // at which the carry starts
 	carry []byte
 	// The search for row ends goes on at this index of the carry, within the
 	// field whose quote is at open unless that is negative.
@@ -23,15 +23,15 @@ type Cutter struct {
 
 // NewCutter starts at a row on the given line.
 func NewCutter(d Dialect, name string, line int64) *Cutter {
-	return &Cutter{Dialect: d, name: name, line: line, open: -1}
+	return &Cutter{Dialect: d, name: name, at: fault.Position{Line: line, Column: 1}, open: -1}
 }
 
 // Position returns the start of the row that is not whole yet.
-func (c *Cutter) Position() fault.Position { return fault.Position{Line: c.line, Column: 1} }
+func (c *Cutter) Position() fault.Position { return c.at }
 
 // Cut takes the next block, which is buffer from start on, and returns whole rows
-// and their first line. It may write before start. The rows have fastpath.Slack if the buffer has.
-func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, line int64, err error) {
+// and their position. It may write before start. The rows have fastpath.Slack if the buffer has.
+func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, at fault.Position, err error) {
 	inPlace := len(c.carry) <= start
 	if inPlace {
 		text = buffer[start-len(c.carry):]
@@ -54,12 +54,15 @@ func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, line in
 	c.scanned -= end
 	c.open -= end
 
-	line = c.line
-	c.line += int64(bytes.Count(text[:end], []byte{c.LineEnd}))
+	at = c.at
+	c.at.Line += int64(bytes.Count(text[:end], []byte{c.LineEnd}))
+	if c.Document != nil {
+		c.at.Column = advanceColumn(c.at.Column, text[:end])
+	}
 	if len(c.carry) > MaxRow {
 		err = &fault.Input{Name: c.name, Position: c.Position(), Message: TooLong(), LostSync: true}
 	}
-	return text[:end], line, err
+	return text[:end], at, err
 }
 
 // TooLong refuses a row past the limit.
@@ -81,6 +84,10 @@ func (c *Cutter) grownCarry(more int) []byte {
 
 // lastRowEnd returns where the last whole row ends, or 0. Only quotes need a closer look.
 func (c *Cutter) lastRowEnd(text []byte) (end int) {
+	rowEnd := c.LineEnd
+	if c.Document != nil {
+		rowEnd = endMark
+	}
 	for {
 		if c.open >= 0 {
 			var state quoteState
@@ -95,7 +102,7 @@ func (c *Cutter) lastRowEnd(text []byte) (end int) {
 				unquoted = unquoted[:quote]
 			}
 		}
-		if i := bytes.LastIndexByte(unquoted, c.LineEnd); i >= 0 {
+		if i := bytes.LastIndexByte(unquoted, rowEnd); i >= 0 {
 			end = c.scanned + i + 1
 		}
 		c.scanned += len(unquoted)

@@ -37,6 +37,9 @@ const (
 
 // text returns the column's text in a row, or false if the row is short of its fields.
 func (f *fieldReader) text(row *split, text []byte, d *Dialect) ([]byte, bool) {
+	if f.Fixed != nil {
+		return f.Fixed, true
+	}
 	if f.First+f.Count > len(row.fields) {
 		return nil, false
 	}

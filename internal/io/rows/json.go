@@ -17,8 +17,10 @@ import (
 // it, or malformed.
 type jsonSplitter struct {
 	Dialect
-	wanted []wantedKey
-	paths  int
+	wanted    []wantedKey
+	paths     int
+	namesGoal func(key string) bool // or nil
+	isGoalKey map[string]bool
 
 	text   []byte // up to the end of the line
 	row    *split
@@ -34,9 +36,9 @@ type wantedKey struct {
 	within []wantedKey
 }
 
-func newJSONSplitter(d Dialect, paths [][]string) *jsonSplitter {
-	j := &jsonSplitter{Dialect: d, paths: len(paths)}
-	for field, path := range paths {
+func newJSONSplitter(p *Plan) *jsonSplitter {
+	j := &jsonSplitter{Dialect: p.Dialect, paths: len(p.Paths), namesGoal: p.NamesGoal, isGoalKey: map[string]bool{}}
+	for field, path := range p.Paths {
 		keys := &j.wanted
 		for depth, name := range path {
 			i := slices.IndexFunc(*keys, func(k wantedKey) bool { return k.name == name })
@@ -53,10 +55,12 @@ func newJSONSplitter(d Dialect, paths [][]string) *jsonSplitter {
 }
 
 func (j *jsonSplitter) split(row *split, text []byte, start int, atEnd bool) {
-	j.splitLine(row, text, start, atEnd)
-	for range j.paths {
-		row.fields = append(row.fields, cases.Span{})
-	}
+	j.splitLine(row, text, start, j.paths, atEnd)
+	j.splitObject(row, text, start)
+}
+
+// splitObject finds the fields between an index and the row's end.
+func (j *jsonSplitter) splitObject(row *split, text []byte, start int) {
 	j.text, j.row = text[:row.End], row
 	at := j.space(start)
 	if j.at(at) != '{' {
@@ -73,7 +77,9 @@ func (j *jsonSplitter) split(row *split, text []byte, start int, atEnd bool) {
 	}
 	if end == malformed || j.space(end) < len(j.text) && !isBlank(j.text[end:]) {
 		row.Form, row.problem = cases.Malformed, "its line is not one JSON object"
-		if row.pastLimit {
+		if end != malformed && j.at(j.space(end)) == '{' {
+			row.problem, row.losesSync = "its line holds more than one JSON object", true
+		} else if row.losesSync {
 			row.problem = fmt.Sprintf("its JSON is nested deeper than %d", MaxDepth)
 		}
 		return
@@ -106,7 +112,7 @@ func (j *jsonSplitter) value(i, depth int, wanted []wantedKey) int {
 	case isDigit(c):
 		return j.number(i)
 	case (c == '{' || c == '[') && depth == MaxDepth:
-		j.row.pastLimit = true
+		j.row.losesSync = true
 		return malformed
 	case c == '{':
 		return j.object(i, depth+1, wanted)
@@ -126,7 +132,11 @@ func (j *jsonSplitter) value(i, depth int, wanted []wantedKey) int {
 // skipValue is value on its own, for a line that is not being split.
 func (j *jsonSplitter) skipValue(line []byte, i, depth int) int {
 	j.text, j.row = line, &j.unused
-	return j.value(i, depth, nil)
+	j.unused.goals = j.unused.goals[:0]
+	if end := j.value(i, depth, nil); len(j.unused.goals) == 0 {
+		return end
+	}
+	return malformed // the plain reader must look at it
 }
 
 func (j *jsonSplitter) object(i, depth int, wanted []wantedKey) int {
@@ -143,9 +153,13 @@ func (j *jsonSplitter) object(i, depth int, wanted []wantedKey) int {
 		if j.at(colon) != ':' {
 			break
 		}
-		end := j.member(j.find(wanted, j.text[i:keyEnd]), j.space(colon+1), depth)
+		key, start := j.find(wanted, j.text[i:keyEnd]), j.space(colon+1)
+		end := j.member(key, start, depth)
 		if end == malformed {
 			break
+		}
+		if key == nil && j.isGoal(j.text[i:keyEnd]) {
+			j.row.goals = append(j.row.goals, span(start, end))
 		}
 		switch i = j.space(end); j.at(i) {
 		case '}':
@@ -157,6 +171,20 @@ func (j *jsonSplitter) object(i, depth int, wanted []wantedKey) int {
 		}
 	}
 	return malformed
+}
+
+func (j *jsonSplitter) isGoal(quoted []byte) bool {
+	const mostKept = 1 << 10
+	if j.namesGoal == nil {
+		return false
+	}
+	isGoal, known := j.isGoalKey[string(quoted)]
+	if !known {
+		if isGoal = j.namesGoal(string(j.Unquote(quoted))); len(j.isGoalKey) < mostKept && len(quoted) < mostKept {
+			j.isGoalKey[string(quoted)] = isGoal
+		}
+	}
+	return isGoal
 }
 
 // member reads the value of a key, which is nil unless it is wanted.

@@ -13,14 +13,14 @@ import (
 func (p *Parser) learnSkeleton() {
 	p.wantsSample = false
 	row, plan := &p.row, p.plan
-	isRegular := row.lineEnds == 1 && row.Form == cases.HasFields && len(row.fields) >= plan.Width && p.text[row.Next-1] == plan.LineEnd
+	isRegular := row.lineEnds == 1 && row.Form == cases.HasFields && len(row.fields) >= plan.Width && !p.mayHideMore() && p.text[row.Next-1] == plan.LineEnd
 	isReordered := plan.Board.Order != nil || plan.Goal.Order != nil
 	// In JSON, keys stand between the fields of a run.
 	isKeyed := plan.Format == format.JSONRows && max(plan.Board.Count, plan.Goal.Count) > 1
-	if !isRegular || isReordered || isKeyed || plan.Delimiter == ' ' || row.Next-row.Start > maxSampleRow {
+	if !isRegular || isReordered || isKeyed || plan.Delimiter == ' ' || plan.Delimiter == '|' || row.Next-row.Start > maxSampleRow {
 		return
 	}
-	k := &skeleton{tail: row.Next - row.End}
+	k := &skeleton{tail: row.Next - row.End, delimiters: bytes.Count(p.text[row.Start:row.End], []byte{plan.Delimiter})}
 	values := []value{{Span: p.spanOf(plan.Board), kind: boardValue}}
 	if k.board, k.shape = p.board.templateOf(p.text[values[0].Start:values[0].End], plan.Shape); k.board == nil {
 		return
@@ -40,7 +40,7 @@ func (p *Parser) learnSkeleton() {
 }
 
 func (p *Parser) spanOf(c Column) cases.Span {
-	if c.Count == 0 || c.First+c.Count > len(p.row.fields) {
+	if c.Count == 0 || c.Fixed != nil || c.First+c.Count > len(p.row.fields) {
 		return cases.Span{}
 	}
 	return cases.Span{Start: p.row.fields[c.First].Start, End: p.row.fields[c.First+c.Count-1].End}
@@ -120,6 +120,7 @@ func (p *Parser) bonesAround(values []value) (bones []bone) {
 		}
 		b := newBone(fixed)
 		b.then, b.depth, b.isAnswer = v.kind, v.depth, p.plan.Answer.Count > 0 && v.Span == answer && v.kind != noValue
+		b.isShort = slices.Contains(p.row.goals, v.Span)
 		bones, at, hasAnswer = append(bones, b), v.End, hasAnswer || b.isAnswer
 	}
 	if !hasAnswer {

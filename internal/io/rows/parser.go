@@ -2,14 +2,12 @@ package rows
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"math"
 
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/cases"
-	"batch/internal/io/scan"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
@@ -37,7 +35,7 @@ type Parser struct {
 
 	text  []byte
 	row   split
-	line  int64 // of the row
+	at    fault.Position // of the row
 	out   *cases.Collector
 	exact []byte
 }
@@ -45,21 +43,29 @@ type Parser struct {
 // NewParser returns a parser that follows a plan.
 func NewParser(plan *Plan, o Options) *Parser {
 	p := &Parser{plan: plan, options: o, splitter: plan.newSplitter()}
-	reader := fieldReader{plain: syntax.Field{Grammar: syntax.Grammar{Blank: plan.Blank}}, kernel: o.Kernel, credit: firstCredit}
+	reader := fieldReader{plain: plan.NewField(syntax.Grammar{Blank: plan.Blank}), kernel: o.Kernel, credit: firstCredit}
 	if o.NoFastPaths {
 		reader.credit = math.MinInt
 	}
-	if o.NoFastPaths || o.Exact != nil {
+	if o.NoFastPaths || o.Exact != nil || plan.Document != nil {
 		p.until = math.MaxInt
 	}
 	p.board, p.goal = reader, reader
 	p.board.Column, p.goal.Column = plan.Board, plan.Goal
+	p.goal.plain.IsGoal, p.board.plain.IsGoal = true, plan.GoalRows
+	if p.goal.Fixed != nil {
+		p.goal.Fixed = withSlack(p.goal.Fixed)
+	}
 	return p
 }
 
-// Start takes whole rows, whose first is on the given line.
-func (p *Parser) Start(text []byte, line int64) {
-	p.text, p.line, p.row.Next = text, line, 0
+// Start takes whole rows, whose first is at the given position.
+func (p *Parser) Start(text []byte, at fault.Position) {
+	if p.plan.Document != nil {
+		text = bytes.TrimSuffix(text, []byte{endMark})
+	}
+	p.text, p.at, p.row.Next = text, at, 0
+	p.holdsHeader = p.plan.HeaderHasBoard && bytes.Contains(text, p.plan.Header)
 }
 
 // Parse reads rows until out is full, and reports whether any are left. It stops
@@ -74,15 +80,18 @@ func (p *Parser) Parse(out *cases.Collector) (more bool) {
 			continue
 		}
 		p.splitter.split(&p.row, p.text, int(p.row.Next), true)
-		if bad := p.readRow(); bad != nil {
+		if bad := p.readRow(); bad != nil && (bad.LostSync || !p.addText(bad)) {
 			out.AddWithoutBoard(bad, p.keptRow())
 			if bad.LostSync || !p.options.KeepGoing {
 				return false
 			}
-		} else if p.wantsSample {
+		} else if bad == nil && p.wantsSample {
 			p.learnSkeleton()
 		}
-		p.line += p.row.lineEnds
+		p.at.Line += p.row.lineEnds
+		if p.plan.Document != nil {
+			p.at.Column = advanceColumn(p.at.Column, p.text[p.row.Start:p.row.Next])
+		}
 	}
 	return false
 }
@@ -108,21 +117,45 @@ func (p *Parser) keptRow() *cases.Row {
 
 func (p *Parser) readRow() *fault.Input {
 	row := &p.row
-	swallowsRows := row.lineEnds > 1 && len(row.fields) != p.plan.Width
 	switch {
 	case row.End-row.Start > MaxRow:
 		return p.stop(TooLong())
-	case row.pastLimit:
+	case row.losesSync:
 		return p.stop(row.problem)
 	case row.problem != "":
-		return p.fault(p.positionOf(row.Start), row.problem)
-	case swallowsRows:
-		return p.stop(fmt.Sprintf("it spans %d lines and has %d fields, not %d: a quote is likely missing", row.lineEnds, len(row.fields), p.plan.Width))
-	case p.options.Exact == nil && p.readByTemplates():
-		return nil
+		return p.fault(p.position(), row.problem)
+	case p.swallowsRows():
+		return p.stop(fmt.Sprintf("it spans %d lines that look like rows: a quote is likely missing", row.lineEnds))
+	case p.options.Exact != nil && row.Form == cases.Verbatim:
+		return p.deviation(nil)
+	case p.options.Exact != nil:
+		return p.readPlainly()
+	case row.Form == cases.Verbatim:
+		p.addEmptyRow()
+	case p.isHeaderAgain():
+		p.addSkipped(nil)
+	case p.mayHideMore() || !p.readByTemplates():
+		return p.readPlainly()
 	}
-	return p.readPlainly()
+	return nil
 }
+
+func (p *Parser) addEmptyRow() {
+	if row := p.keptRow(); row != nil {
+		row.Missing = 0
+		p.out.AddWithoutBoard(nil, row)
+	}
+}
+
+// line returns that of the row's first character.
+func (p *Parser) line() int64 {
+	if p.row.indent == 0 {
+		return p.at.Line
+	}
+	return p.position().Line
+}
+
+func (p *Parser) position() fault.Position { return p.positionOf(p.row.Start + p.row.indent) }
 
 func (p *Parser) readByTemplates() bool {
 	text, _ := p.board.text(&p.row, p.text, &p.plan.Dialect)
@@ -133,7 +166,7 @@ func (p *Parser) readByTemplates() bool {
 		}
 		board, goal := p.out.Lanes(t.shape, hasGoal)
 		if t.Read(board, text) && (!hasGoal || p.readGoalByTemplates(goal, t.shape)) {
-			p.out.Accept(t.shape, p.line, p.keptRow())
+			p.out.Accept(t.shape, p.line(), p.keptRow())
 			p.fast++
 			return true
 		}
@@ -154,10 +187,7 @@ func (p *Parser) readGoalByTemplates(lane []uint8, shape puzzle.Shape) bool {
 func (p *Parser) readPlainly() *fault.Input {
 	board := p.parse(&p.board, p.plan.Shape)
 	if board.Board == nil && p.options.Exact == nil && p.isEmpty(&board) {
-		if row := p.keptRow(); row != nil {
-			row.Missing = 0
-			p.out.AddWithoutBoard(nil, row)
-		}
+		p.addEmptyRow()
 		return nil
 	}
 	if board.Board == nil {
@@ -169,20 +199,23 @@ func (p *Parser) readPlainly() *fault.Input {
 			return p.fault(goal.At, "in its goal, "+goal.Problem)
 		}
 	}
+	if bad := p.hiddenFault(&board); bad != nil {
+		return bad
+	}
 	if p.options.Exact != nil {
 		p.exact = p.options.Exact.AppendCase(p.exact[:0], board.Shape, board.Board, goal.Board)
-		if bad := Deviation(p.options.Name, p.line, p.text[p.row.Start:p.row.Next], p.exact); bad != nil {
+		if bad := p.deviation(p.exact); bad != nil {
 			return bad
 		}
 	}
-	p.out.Add(board.Shape, board.Board, goal.Board, p.line, p.keptRow())
+	p.out.Add(board.Shape, board.Board, goal.Board, p.line(), p.keptRow())
 	return nil
 }
 
 func (p *Parser) parse(f *fieldReader, shape puzzle.Shape) syntax.Parsed {
 	text, present := f.text(&p.row, p.text, &p.plan.Dialect)
 	if !present || p.plan.Format == format.JSONRows && len(text) == 0 {
-		return syntax.Parsed{At: p.positionOf(p.row.Start), Problem: "its row has no field " + f.Name}
+		return syntax.Parsed{At: p.position(), Problem: "its row has no field " + f.Name}
 	}
 	at := p.positionOf(max(p.row.Start, p.row.fields[f.First].Start))
 	parsed := f.parse(text, at, shape, &p.plan.Dialect)
@@ -192,7 +225,7 @@ func (p *Parser) parse(f *fieldReader, shape puzzle.Shape) syntax.Parsed {
 			parsed.Problem = "its field " + f.Name + " has text in place of cells: " + quote.Cut(string(text), int64(len(text)))
 		}
 	}
-	if isCopy := f.Count > 1 || bytes.IndexByte(text, '\\') >= 0; isCopy {
+	if isCopy := f.Count > 1 || f.Fixed != nil || bytes.IndexByte(text, '\\') >= 0; isCopy {
 		parsed.At = at
 	}
 	return parsed
@@ -202,8 +235,11 @@ func (p *Parser) parse(f *fieldReader, shape puzzle.Shape) syntax.Parsed {
 func (p *Parser) isEmpty(board *syntax.Parsed) bool {
 	if p.plan.Format == format.LineRows {
 		line := p.text[p.row.Start:p.row.End]
-		isComment := board.Empty && p.board.plain.Tokens.ProseEnd > 0 && syntax.LabelSize(line) == 0
+		isComment := board.Empty && p.board.plain.Tokens.ProseEnd > 0
 		return isComment || isBlank(line)
+	}
+	if p.plan.Format == format.JSONRows {
+		return p.row.Form == cases.NoFields
 	}
 	sample, _ := p.plan.Sample(p.text, int(p.row.Start), true)
 	return sample.IsEmpty()
@@ -213,10 +249,12 @@ func (p *Parser) isEmpty(board *syntax.Parsed) bool {
 func (p *Parser) positionOf(index int32) fault.Position {
 	before := p.text[p.row.Start:index]
 	lineStart := bytes.LastIndexByte(before, p.plan.LineEnd) + 1
-	return fault.Position{
-		Line:   p.line + int64(bytes.Count(before[:lineStart], []byte{p.plan.LineEnd})),
-		Column: 1 + syntax.Columns(before[lineStart:]),
+	at := p.at
+	if lineStart > 0 {
+		at = fault.Position{Line: at.Line + int64(bytes.Count(before, []byte{p.plan.LineEnd})), Column: 1}
 	}
+	at.Column += syntax.Columns(before[lineStart:])
+	return at
 }
 
 func (p *Parser) fault(at fault.Position, message string) *fault.Input {
@@ -224,23 +262,7 @@ func (p *Parser) fault(at fault.Position, message string) *fault.Input {
 }
 
 func (p *Parser) stop(message string) *fault.Input {
-	lost := p.fault(p.positionOf(p.row.Start), message)
+	lost := p.fault(p.position(), message)
 	lost.LostSync = true
 	return lost
-}
-
-// Deviation returns the first place in which a line differs from the exact one, or nil.
-func Deviation(name string, line int64, found, want []byte) *fault.Input {
-	same := 0
-	for same < min(len(found), len(want)) && found[same] == want[same] {
-		same++
-	}
-	if same == len(found) && same == len(want) {
-		return nil
-	}
-	wanted := cmp.Or(string(want[same:]), "\n")
-	return &fault.Input{
-		Name: name, Position: fault.Position{Line: line, Column: int64(same) + 1},
-		Message: fmt.Sprintf("want %s, found %s; the exact line is %s", scan.NameOf(wanted), scan.NameOf(string(found[same:])), quote.Text(string(want))),
-	}
 }

@@ -1,4 +1,4 @@
-// Package rows reads the formats in which a board is a row: CSV, JSON Lines and lines.
+// Package rows reads the formats in which a board is a row: CSV, JSON and lines.
 //
 // A row never borrows from another, so the work divides well. In turn, each worker
 // has the Cutter end its block at the last whole row. Alone, its Parser then splits
@@ -15,6 +15,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/io/cases"
 	"batch/internal/io/syntax"
+	"batch/internal/puzzle"
 )
 
 const (
@@ -27,15 +28,17 @@ const (
 // Dialect says how a text is cut into rows and fields.
 type Dialect struct {
 	Format    format.Rows
-	Delimiter byte // of CSV; a space stands for any run of them
-	LineEnd   byte // LF, after any CRs; or CR alone
+	Delimiter byte      // of CSV; a space stands for any run of them, and | for a Markdown table's
+	LineEnd   byte      // LF, after any CRs; or CR alone
+	Document  *Document // if the JSON is one, and not lines
 }
 
 // Column is one field, or a run of fields with a cell each. The zero Column is none.
 type Column struct {
 	First, Count int // among a CSV row's fields, or in Plan.Paths
 	Name         string
-	Order        []int // of a run's fields, if they are not that of the cells
+	Order        []int  // of a run's fields, if they are not that of the cells
+	Fixed        []byte // if set, the text of every row's
 }
 
 // Plan says where the boards of some rows are.
@@ -54,16 +57,54 @@ type Plan struct {
 	// last field ends at HeaderEnd.
 	Head      []byte
 	HeaderEnd int
+	// Header is passed over if it comes again. HeaderHasBoard says that it could pass for a row.
+	Header         []byte
+	HeaderHasBoard bool
+
+	TakesText  bool  // comments, fences and a footer are passed over
+	FirstCells int   // of the first board, if a smaller last one may have been cut short
+	OtherGoals []int // CSV fields that are named as goals, and must hold none
+	Guesses
+}
+
+// Guesses are what package sniff makes of a text.
+type Guesses struct {
+	ReadText  syntax.TextReader
+	ShownSize func(syntax.Parser) (shape puzzle.Shape, cells int, problem string)
+	// Resembles reports whether a text may hold a board of some size, valid or not.
+	Resembles func(text []byte, shape puzzle.Shape) bool
+	// NamesGoal, if set, picks the JSON keys that must hold no board.
+	NamesGoal func(key string) bool
+}
+
+// NewField returns a reader of single fields.
+func (g *Guesses) NewField(grammar syntax.Grammar) syntax.Field {
+	return syntax.Field{Grammar: grammar, ReadText: g.ReadText, ShownSize: g.ShownSize}
+}
+
+// IsBare reports whether the rows are the boards of a JSON list, with no fields.
+func (p *Plan) IsBare() bool {
+	return p.Document != nil && p.Board.Count == 1 && len(p.Paths[p.Board.First]) == 0
 }
 
 // split is one row.
 type split struct {
 	cases.Row
 	fields     []cases.Span
-	lineEnds   int64 // within it and at its end
+	goals      []cases.Span // fields that are named as goals, and are not the plan's
+	indent     int32        // bytes before an element of a list
+	lineEnds   int64        // within it and at its end
 	problem    string
-	pastLimit  bool // the problem is one
+	losesSync  bool // the problem stops the run
 	incomplete bool // its end has not arrived
+}
+
+// reset starts a row that has so many line ends, and so many fields that are not found yet.
+func (s *split) reset(lineEnds int64, fields int) {
+	*s = split{fields: s.fields[:0], goals: s.goals[:0], lineEnds: lineEnds}
+	for range fields {
+		s.fields = append(s.fields, cases.Span{})
+	}
 }
 
 // splitter finds the fields of the row that starts at some index of a text.
@@ -72,11 +113,13 @@ type splitter interface {
 }
 
 func (p *Plan) newSplitter() splitter {
-	switch p.Format {
-	case format.CSVRows:
-		return &csvSplitter{p.Dialect}
-	case format.JSONRows:
-		return newJSONSplitter(p.Dialect, p.Paths)
+	switch {
+	case p.Format == format.CSVRows:
+		return &csvSplitter{p.Dialect, p.OtherGoals}
+	case p.Document != nil:
+		return &documentSplitter{newJSONSplitter(p), p.IsBare()}
+	case p.Format == format.JSONRows:
+		return newJSONSplitter(p)
 	}
 	return &lineSplitter{p.Dialect}
 }
@@ -84,12 +127,13 @@ func (p *Plan) newSplitter() splitter {
 func span(start, end int) cases.Span { return cases.Span{Start: int32(start), End: int32(end)} }
 
 // splitLine starts a row that takes one line, without its line end.
-func (d *Dialect) splitLine(row *split, text []byte, start int, atEnd bool) {
+func (d *Dialect) splitLine(row *split, text []byte, start, fields int, atEnd bool) {
 	end, next := len(text), len(text)
 	if i := bytes.IndexByte(text[start:], d.LineEnd); i >= 0 {
 		end, next = start+i, start+i+1
 	}
-	*row = split{fields: row.fields[:0], lineEnds: 1, incomplete: end == next && !atEnd}
+	row.reset(1, fields)
+	row.incomplete = end == next && !atEnd
 	row.Span, row.Next = span(start, withoutReturns(text, start, end)), int32(next)
 }
 
@@ -104,8 +148,8 @@ func withoutReturns(text []byte, start, end int) int {
 type lineSplitter struct{ Dialect }
 
 func (l *lineSplitter) split(row *split, text []byte, start int, atEnd bool) {
-	l.splitLine(row, text, start, atEnd)
-	row.fields = append(row.fields, row.Span)
+	l.splitLine(row, text, start, 1, atEnd)
+	row.fields[0] = row.Span
 }
 
 // Unquote returns the value of a field as it is written. JSON's null is empty.

@@ -69,10 +69,10 @@ func FuzzJSONEqualsTheLibrary(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line []byte) {
 		beyondJSON := bytes.ContainsAny(line, "\nNI") || !utf8.Valid(line) || isBlank(line)
 		var row split
-		newJSONSplitter(Dialect{Format: format.JSONRows, LineEnd: '\n'}, [][]string{{"a", "b"}}).split(&row, line, 0, true)
+		newJSONSplitter(&Plan{Dialect: Dialect{Format: format.JSONRows, LineEnd: '\n'}, Paths: [][]string{{"a", "b"}}}).split(&row, line, 0, true)
 		var outer, inner map[string]json.RawMessage
 		valid := json.Unmarshal(line, &outer) == nil && outer != nil
-		if beyondJSON || row.pastLimit || row.problem == "" && !json.Valid(line) && json.Valid(bytes.TrimPrefix(line[:row.End+1], []byte("\ufeff"))) {
+		if beyondJSON || row.losesSync || row.problem == "" && !json.Valid(line) && json.Valid(bytes.TrimPrefix(line[:row.End+1], []byte("\ufeff"))) {
 			return
 		}
 		_ = json.Unmarshal(outer["a"], &inner) // any other value has no b
@@ -95,12 +95,12 @@ func BenchmarkParse(b *testing.B) {
 				text = fmt.Appendf(text, string(layout.Append(nil, shape, reference.Shuffled(r, shape))), 1_000_000+i, "contest archive"[:3+i%4*3])
 			}
 			text = slices.Grow(text, fastpath.Slack)
-			plan := &Plan{Dialect: Dialect{kind, ',', '\n'}, Board: Column{First: 1, Count: 1}, Paths: [][]string{{"none"}, {"board"}}, Width: 3}
+			plan := &Plan{Dialect: Dialect{Format: kind, Delimiter: ',', LineEnd: '\n'}, Board: Column{First: 1, Count: 1}, Paths: [][]string{{"none"}, {"board"}}, Width: 3, Guesses: plainGuesses}
 			parser := NewParser(plan, Options{Kernel: simd.Best(), KeepRows: true})
 			var found cases.Collector
 			for b.Loop() {
 				found.Reset()
-				parser.Start(text, 1)
+				parser.Start(text, firstLine)
 				if parser.Parse(&found); cases.Number(found.Batches(), 0) != boards {
 					b.Fatal("boards were lost")
 				}

@@ -20,10 +20,14 @@ type runs struct {
 	runRows      []cases.Row
 	pause, until int
 	wantsSample  bool
+	holdsHeader  bool // the text in hand does, which a skeleton would take for a row
 }
 
 // readRun converts as many rows as match the skeleton, and reports whether it took any.
 func (p *Parser) readRun() bool {
+	if p.holdsHeader {
+		return false
+	}
 	if p.until > 0 {
 		p.until--
 		return false
@@ -68,7 +72,7 @@ func (p *Parser) takeRun(k *skeleton) bool {
 	}
 
 	size := puzzle.GroupBytes(n, cells)
-	run := cases.Batch{Boards: puzzle.Boards{Cells: cells, Len: n, Data: boards[:size]}, Shape: k.shape, Lines: cases.EvenLines{First: p.line, Step: 1}}
+	run := cases.Batch{Boards: puzzle.Boards{Cells: cells, Len: n, Data: boards[:size]}, Shape: k.shape, Lines: cases.EvenLines{First: p.at.Line, Step: 1}}
 	if k.goal != nil {
 		copy(space[size:], goals[:size])
 		run.Goals = puzzle.Boards{Cells: cells, Len: n, Data: space[size : 2*size]}
@@ -78,7 +82,7 @@ func (p *Parser) takeRun(k *skeleton) bool {
 	}
 	p.out.AddRun(run, size+len(run.Goals.Data))
 	p.row.Next = int32(next)
-	p.line += int64(n)
+	p.at.Line += int64(n)
 	p.fast += int64(n)
 	return true
 }

@@ -12,10 +12,11 @@ import (
 
 // Sample is one row with all its fields, for making a Plan.
 type Sample struct {
-	End, Next int      // as in cases.Row
-	LineEnds  int64    // within it and at its end
-	Fields    [][]byte // unquoted
-	Paths     [][]string
+	Start, End, Next int      // as in cases.Row
+	LineEnds         int64    // within it and at its end
+	Fields           [][]byte // unquoted
+	Paths            [][]string
+	Form             cases.RowForm
 }
 
 // IsEmpty reports whether every field is.
@@ -32,12 +33,15 @@ func isBlank(text []byte) bool {
 func (d Dialect) Sample(text []byte, start int, atEnd bool) (Sample, bool) {
 	var row split
 	(&Plan{Dialect: d}).newSplitter().split(&row, text, start, atEnd)
-	s := Sample{End: int(row.End), Next: int(row.Next), LineEnds: row.lineEnds}
+	s := Sample{Start: int(row.Start + row.indent), End: int(row.End), Next: int(row.Next), Form: row.Form, LineEnds: row.lineEnds}
 	for _, field := range row.fields {
 		s.Fields = append(s.Fields, d.Unquote(text[field.Start:field.End]))
 	}
-	if d.Format == format.JSONRows && row.Form == cases.HasFields && !row.incomplete {
-		s.addObject(d, text[start:row.End+1], nil)
+	switch {
+	case row.Form == cases.Element:
+		s.Fields, s.Paths = [][]byte{d.Unquote(text[s.Start:s.End])}, [][]string{nil}
+	case d.Format == format.JSONRows && row.Form == cases.HasFields && !row.incomplete:
+		s.addObject(d, text[s.Start:s.Next], nil)
 	}
 	return s, !row.incomplete
 }

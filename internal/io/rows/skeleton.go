@@ -23,6 +23,7 @@ type skeleton struct {
 	shape       puzzle.Shape
 	board, goal fastpath.Template // goal may be nil
 	tail        int32             // bytes from the place for new fields to the next row
+	delimiters  int               // in the sample
 }
 
 // bone is up to 16 bytes of fixed text, and what follows them.
@@ -31,7 +32,8 @@ type bone struct {
 	size          uint
 	then          valueKind
 	isAnswer      bool
-	depth         int // of a JSON value
+	isShort       bool // it is named as a goal, and must be too short for one
+	depth         int  // of a JSON value
 }
 
 type valueKind uint8
@@ -96,7 +98,11 @@ func (p *Parser) match(k *skeleton, start, n int) int {
 		for row := 0; b.isAnswer && row < n; row++ {
 			s.rows[row].Answer.Start = s.at[row]
 		}
-		n = p.passValues(k, b, n)
+		if b.isShort {
+			n = p.passShortValues(k, b, n)
+		} else {
+			n = p.passValues(k, b, n)
+		}
 		for row := 0; b.isAnswer && row < n; row++ {
 			s.rows[row].Answer.End = s.at[row]
 		}
@@ -131,6 +137,17 @@ func (s *stage) passLiteral(b *bone, n int) int {
 	return n
 }
 
+func (p *Parser) passShortValues(k *skeleton, b *bone, n int) int {
+	starts := p.stage.at
+	n = p.passValues(k, b, n)
+	for row, end := range p.stage.at[:n] {
+		if end-starts[row] >= shortestBoard {
+			return row
+		}
+	}
+	return n
+}
+
 func (p *Parser) passValues(k *skeleton, b *bone, n int) int {
 	s := &p.stage
 	switch b.then { //nolint:exhaustive // the others follow
@@ -141,7 +158,7 @@ func (p *Parser) passValues(k *skeleton, b *bone, n int) int {
 	case goalValue:
 		return s.setAside(s.goals, stride(k.goal), n)
 	case lastCSVValue:
-		if n > 0 && bytes.IndexByte(s.text[s.rows[0].Start:s.rows[n-1].Next], '"') < 0 {
+		if n > 0 && s.hasPlainRows(n, p.plan.Delimiter, k.delimiters) {
 			return s.passToLineEnds(n)
 		}
 	}
@@ -206,8 +223,14 @@ func (s *stage) passFields(row, n int, delimiters uint64) int {
 	return row
 }
 
-// passToLineEnds is passFields for last fields without quotes. If one holds a delimiter,
-// its row only has more fields than it needs.
+// hasPlainRows reports whether the first n rows have no quote, and so many delimiters each.
+// None can have fewer, since they have matched as far as their last fields.
+func (s *stage) hasPlainRows(n int, delimiter byte, each int) bool {
+	text := s.text[s.rows[0].Start:s.rows[n-1].Next]
+	return bytes.IndexByte(text, '"') < 0 && bytes.Count(text, []byte{delimiter}) == n*each
+}
+
+// passToLineEnds is passFields for last fields without quotes or delimiters.
 func (s *stage) passToLineEnds(n int) int {
 	for row, at := range s.at[:n] {
 		end := s.rows[row].End

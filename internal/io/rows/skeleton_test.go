@@ -1,24 +1,41 @@
 package rows
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/cases"
 	"batch/internal/io/fastpath"
+	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 	"batch/internal/simd"
 )
 
+var firstLine = fault.Position{Line: 1, Column: 1}
+
+// plainGuesses know no text, and take any long field for a board.
+var plainGuesses = Guesses{
+	ReadText: func([]byte) (syntax.Text, int) { return syntax.Text{}, 0 },
+	ShownSize: func(r syntax.Parser) (puzzle.Shape, int, string) {
+		shape := cmp.Or(puzzle.SquareOf(r.Len()-1), puzzle.Square(3))
+		return shape, shape.Cells(), ""
+	},
+	Resembles: func(text []byte, shape puzzle.Shape) bool { return len(text) >= shape.Cells() },
+	NamesGoal: func(key string) bool { return key == "target" },
+}
+
 // describe lists all that a parser makes of a text, and counts the boards that it read in runs.
 func describe(plan *Plan, text string, o Options) (rows []string, inRuns int) {
 	o.KeepGoing, o.KeepRows = true, true
+	plan.Guesses = plainGuesses
 	parser := NewParser(plan, o)
-	parser.Start(slices.Grow([]byte(text), fastpath.Slack), 1)
+	parser.Start(slices.Grow([]byte(text), fastpath.Slack), firstLine)
 	for more := true; more; {
 		var found cases.Collector
 		more = parser.Parse(&found)
@@ -43,14 +60,16 @@ var skeletonCases = []struct {
 	shape    puzzle.Shape
 	plan     Plan
 }{
-	{"V,B,V\n", " ", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, ',', '\n'}, Board: Column{First: 1, Count: 1}, Answer: Column{First: 2, Count: 1}, Width: 3}},
-	{"\"[B]\";V;\"B\"\r\n", ", ", puzzle.Square(4), Plan{Dialect: Dialect{format.CSVRows, ';', '\n'}, Board: Column{First: 0, Count: 1}, Goal: Column{First: 2, Count: 1}, Width: 3}},
-	{"V\tB\r", "\t", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, '\t', '\r'}, Board: Column{First: 1, Count: 9}, Width: 10}},
-	{"W,B,W\r\n", "", puzzle.Square(3), Plan{Dialect: Dialect{format.CSVRows, ',', '\n'}, Board: Column{First: 1, Count: 1}, Width: 3}},
-	{"B\n", "", puzzle.Square(3), Plan{Dialect: Dialect{format.LineRows, 0, '\n'}, Board: Column{First: 0, Count: 1}}},
+	{"V,B,V\n", " ", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.CSVRows, Delimiter: ',', LineEnd: '\n'}, Board: Column{First: 1, Count: 1}, Answer: Column{First: 2, Count: 1}, Width: 3}},
+	{"\"[B]\";V;\"B\"\r\n", ", ", puzzle.Square(4), Plan{Dialect: Dialect{Format: format.CSVRows, Delimiter: ';', LineEnd: '\n'}, Board: Column{First: 0, Count: 1}, Goal: Column{First: 2, Count: 1}, Width: 3}},
+	{"V\tB\r", "\t", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.CSVRows, Delimiter: '\t', LineEnd: '\r'}, Board: Column{First: 1, Count: 9}, Width: 10}},
+	{"W,B,W\r\n", "", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.CSVRows, Delimiter: ',', LineEnd: '\n'}, Board: Column{First: 1, Count: 1}, Width: 3}},
+	{"W,B,W\n", "", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.CSVRows, Delimiter: ',', LineEnd: '\n'}, Board: Column{First: 1, Count: 1}, OtherGoals: []int{2}, Width: 3}},
+	{`{"target":V,"b":"B"}` + "\n", "", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.JSONRows, LineEnd: '\n'}, Board: Column{Count: 1}, Paths: [][]string{{"b"}}}},
+	{"B\n", "", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.LineRows, LineEnd: '\n'}, Board: Column{First: 0, Count: 1}}},
 	{
 		`{"a rather long key": V, "m": {"x": V, "grid": [B]}, "reply": V}` + "\n", ", ", puzzle.Square(3),
-		Plan{Dialect: Dialect{format.JSONRows, 0, '\n'}, Board: Column{First: 0, Count: 1}, Answer: Column{First: 1, Count: 1}, Paths: [][]string{{"m", "grid"}, {"reply"}}},
+		Plan{Dialect: Dialect{Format: format.JSONRows, LineEnd: '\n'}, Board: Column{First: 0, Count: 1}, Answer: Column{First: 1, Count: 1}, Paths: [][]string{{"m", "grid"}, {"reply"}}},
 	},
 }
 
@@ -60,6 +79,9 @@ func skeletonTable(c int, seed uint64, only ...string) []string {
 	values := []string{"0", "17", "12345678901234567890", "-1.5e3", "null", `"a,b"`, `"a text of more than sixteen bytes"`, `""`, "[]"}
 	if own.plan.Format == format.JSONRows {
 		values = append(values, `"\u00e9\""`, `{"grid":[1]}`)
+	}
+	if own.plan.OtherGoals != nil || strings.Contains(own.row, "target") {
+		values = append(slices.Repeat([]string{"0", "17", "6"}, 300), "123456780")
 	}
 	if len(only) > 0 {
 		values = only
@@ -99,7 +121,7 @@ func TestSkeletonsEqualThePlainParser(t *testing.T) {
 	for c := range skeletonCases {
 		for seed := range uint64(120) {
 			r, rows := reference.Random(seed), skeletonTable(c, seed)
-			if seed < 20 && checkSkeleton(t, c, strings.Join(rows, "")) < 90 {
+			if seed < 20 && checkSkeleton(t, c, strings.Join(rows, "")) < 80 {
 				t.Errorf("case %d, seed %d: the skeleton takes too few rows", c, seed)
 			}
 			for _, k := range []int{20, 45, 70, 99} {

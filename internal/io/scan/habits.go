@@ -4,9 +4,10 @@ import "batch/internal/io/syntax"
 
 // Form is how one case lies on its lines.
 type Form struct {
-	Lines    int  // that are not blank
-	Gapped   bool // a blank line or a label lies inside it
-	EndsLine bool
+	Lines     int  // that are not blank
+	Gapped    bool // a blank line or a label lies inside it
+	EndsLine  bool
+	SplitsRow bool // a line ends within one of its rows
 }
 
 // habits is what the good cases so far have in common.
@@ -42,10 +43,12 @@ func (s *Scanner) noteHabits(form Form, breaks uint8, before int64) {
 
 func (s *Scanner) formOf(tokens int) Form {
 	form := Form{Lines: 1, EndsLine: !s.habits.ragged && s.tokens.EndsLine(tokens-1)}
-	for i := 1; i < tokens; i++ {
+	for i, cells := 1, 0; i < tokens; i++ {
 		t := s.peek(i)
+		cells += s.parser.Width(s.peek(i - 1))
+		form.SplitsRow = form.SplitsRow || t.Breaks > 0 && cells%s.plan.Shape.Cols != 0
 		form.Lines += min(int(t.Breaks), 1)
-		form.Gapped = form.Gapped || t.Breaks > 1 || t.Label != syntax.NoLabel && !s.plan.Paired
+		form.Gapped = form.Gapped || t.Breaks > 1 || t.Label.Kind != syntax.NoText && !s.plan.Paired
 	}
 	return form
 }
@@ -54,5 +57,7 @@ func (s *Scanner) formOf(tokens int) Form {
 // Whether such a case is good depends on the next one.
 func (s *Scanner) Unusual(form Form) bool {
 	h := &s.habits
-	return h.known && !s.plan.Strict && (form.Gapped && !h.gapped || !form.EndsLine && !h.ragged)
+	endsMidLine := !form.EndsLine && !h.ragged && (h.known || form.SplitsRow)
+	hasNewGap := form.Gapped && !h.gapped && (h.known || !s.plan.Paired)
+	return !s.plan.Strict && (hasNewGap || endsMidLine)
 }

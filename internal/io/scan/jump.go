@@ -31,11 +31,11 @@ func (s *Scanner) recordSpelling(tokens int, form Form) {
 	}
 	first := 0
 	if s.plan.Serial {
-		first = s.rules.BoardStart(0)
+		first = s.parser.BoardStart(0)
 		last.Serial = first * int(s.peek(0).Size)
 	}
 	for i := first; i < tokens; i++ {
-		last.Cells = s.rules.AppendCells(last.Cells, s.peek(i))
+		last.Cells = s.parser.AppendCells(last.Cells, s.peek(i))
 	}
 	last.Known = len(last.Cells) == s.plan.CaseCells()
 }
@@ -43,7 +43,8 @@ func (s *Scanner) recordSpelling(tokens int, form Form) {
 // HasFastPaths reports whether cases may be converted without the scanner.
 func (s *Scanner) HasFastPaths() bool {
 	sizeLineLooksLikeRow := s.plan.Shape.Cols == 2 && s.plan.SizeLinesEnd > s.tokens.Offset
-	return s.plan.Header != format.Side && !sizeLineLooksLikeRow
+	o := &s.plan.Syntax
+	return s.plan.Header != format.Side && !sizeLineLooksLikeRow && !s.plan.GoalsAbove && !o.EveryLine && o.EmptyBlank == 0
 }
 
 // NeedsLayout reports whether a fast path must hold every byte between the cells to the last case's.

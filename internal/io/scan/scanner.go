@@ -9,6 +9,7 @@ package scan
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"batch/internal/fault"
 	"batch/internal/format"
@@ -29,9 +30,16 @@ type Plan struct {
 	IsCount func(syntax.Parser) bool
 	Exact   format.Layout // that a strict reading demands
 
-	SizeHint      string // for the flaws of the first board
-	LaterSizeHint string // for those of later boards
-	EmptyHint     string // for a stream without boards
+	Closers uint8 // brackets that must follow the last board
+
+	// TakesText allows headings, labelled numbers and a footer. Headings are those above the first board.
+	TakesText bool
+	Headings  []syntax.Form
+
+	SizeHint  string // for the flaws of the first board
+	EmptyHint string // for a stream without boards
+	// CountHint is for a count that is not met by the boards found.
+	CountHint func(count *syntax.Token, found int64) string
 }
 
 // Options says what to read, and how far.
@@ -56,7 +64,7 @@ type Scanner struct {
 	plan    Plan
 	options Options
 	tokens  syntax.Tokenizer
-	rules   syntax.Parser
+	parser  syntax.Parser
 	out     *cases.Collector
 
 	stage    stage
@@ -64,6 +72,8 @@ type Scanner struct {
 	section  section
 	habits   habits
 	recovery recovery
+	text     textSeen
+	above    goalAbove
 	last     Spelling
 	cells    syntax.Case
 
@@ -79,13 +89,17 @@ func New(plan Plan, o Options) *Scanner {
 	}
 	s := &Scanner{plan: plan, options: o, section: section{left: math.MaxInt64}}
 	s.tokens.Reset(plan.Syntax, o.Start, o.Offset)
-	s.rules = syntax.Parser{Grammar: plan.Grammar, Queue: &s.tokens.Queue}
-	s.recovery = recovery{Parser: s.rules, habits: &s.habits}
+	s.parser = syntax.Parser{Grammar: plan.Grammar, Queue: &s.tokens.Queue}
+	s.recovery = recovery{Parser: s.parser, habits: &s.habits}
+	s.text.forms = slices.Clone(plan.Headings)
 	return s
 }
 
 // Done reports whether the stream has been read to its end, or to an error.
 func (s *Scanner) Done() (bool, error) { return s.done, s.err }
+
+// Cases returns how many cases have been read, bad ones too, and whether more has begun.
+func (s *Scanner) Cases() (n int64, pending bool) { return s.cases, !s.tokens.Idle() }
 
 // Feed scans data from index i on, and returns where it stopped. It stops early
 // when it is done, when out is full, or at the first board from pauseAt on that a
@@ -158,8 +172,12 @@ func (s *Scanner) parse() {
 			s.resume()
 		case s.peek(0).Class == syntax.End:
 			s.readEnd()
+		case s.peek(0).Text.Kind != syntax.NoText:
+			s.readText()
 		case s.stage == atHead:
 			s.readHead()
+		case s.plan.GoalsAbove && s.peek(0).Label.Role == syntax.Goal:
+			s.readGoalAbove()
 		case s.section.left == 0:
 			s.readSection()
 		default:
@@ -196,7 +214,7 @@ func (s *Scanner) readCase() {
 		s.fail(s.peek(0).Position, s.cases+1, fmt.Sprintf("more than the %s allowed", quote.Count(s.cases, "board")))
 		return
 	}
-	read := s.rules.ReadCase(0, &s.cells)
+	read := s.parser.ReadCase(0, &s.cells)
 	if s.plan.Strict && !s.starved() {
 		s.checkCase(&read)
 	}
@@ -206,8 +224,8 @@ func (s *Scanner) readCase() {
 		s.acceptUnlessMisshapen(read.Next)
 	case read.Flaw == syntax.CutShort && s.broken != nil:
 		s.stop(s.broken)
-	case read.Flaw == syntax.MisplacedGoal:
-		at, message := s.rules.Describe(&read)
+	case read.Flaw == syntax.MisplacedGoal, read.Flaw == syntax.NoGoal:
+		at, message := s.parser.Describe(&read)
 		s.loseSync(at, s.cases+1, message)
 	case s.sectionComesEarly():
 		s.failShort(s.peek(0).Position, "another count follows")
@@ -219,23 +237,26 @@ func (s *Scanner) readCase() {
 }
 
 func (s *Scanner) describe(read *syntax.Reading) (fault.Position, string) {
-	isGoal := s.plan.Paired && read.First > s.rules.BoardStart(0)
+	isGoal := s.plan.Paired && read.First > s.parser.BoardStart(0)
 	if s.plan.SizeLinesEnd > 0 && !isGoal {
-		if stated := s.rules.SizeLine(0); stated.Known() && stated != s.plan.Shape && s.plan.Shape.Cols > 2 {
+		if stated := s.parser.SizeLine(0); stated.Known() && stated != s.plan.Shape && s.plan.Shape.Cols > 2 {
 			return s.peek(0).Position, fmt.Sprintf("the size line says %v, but the boards of this input are %v", stated, s.plan.Shape)
 		}
 	}
-	at, message := s.rules.Describe(read)
+	at, message := s.parser.Describe(read)
 	switch {
 	case isGoal && read.Flaw == syntax.CutShort && read.Cells == 0:
 		return at, "the input ends before its goal"
+	case read.Flaw == syntax.CutShort && read.Cells == 1 && s.cases > 0 && !isGoal && !s.counted():
+		t := s.peek(read.First)
+		return t.Position, t.Quoted() + " is left over after the last whole board; if it is a field beside that, --column names the board's"
 	case isGoal:
 		message = "in its goal, " + message
 	}
 	if s.cases == 0 {
 		return at, message + s.plan.SizeHint
 	}
-	return at, message + s.plan.LaterSizeHint
+	return at, message
 }
 
 // acceptUnlessMisshapen takes a valid case, unless its layout shows that it only
@@ -249,9 +270,9 @@ func (s *Scanner) acceptUnlessMisshapen(tokens int) {
 	case overruns:
 		s.reject(s.peek(tokens).Position, "it does not end at a line end, as the other boards do: a cell is missing or extra")
 	case likelyShort && form.Gapped:
-		s.reject(s.peek(0).Position, "it is likely short: it runs on past a blank line or a label, as the first boards do not, and the next is then invalid")
+		s.reject(s.peek(0).Position, "it is likely short: it runs on past a blank line or a label, and the next is then invalid")
 	case likelyShort:
-		s.reject(s.peek(0).Position, "it likely has a cell missing or extra: it does not end at a line end, as the first boards do, and the next is then invalid")
+		s.reject(s.peek(0).Position, "it likely has a cell missing or extra: it does not end at a line end, and the next is then invalid")
 	default:
 		s.accept(tokens, form)
 	}
@@ -263,7 +284,7 @@ func (s *Scanner) nextIsInvalid(i int) bool {
 		return false
 	}
 	var cells syntax.Case
-	switch next := s.rules.ReadCase(i, &cells); next.Flaw {
+	switch next := s.parser.ReadCase(i, &cells); next.Flaw {
 	case syntax.CutShort:
 		return s.broken == nil
 	case syntax.Twice, syntax.BadLength:
@@ -274,11 +295,12 @@ func (s *Scanner) nextIsInvalid(i int) bool {
 
 func (s *Scanner) accept(tokens int, form Form) {
 	cells := s.plan.Shape.Cells()
-	var goal puzzle.Board
+	goal := s.above.use()
 	if s.plan.Paired {
 		goal = s.cells[cells : 2*cells]
 	}
 	s.out.Add(s.plan.Shape, s.cells[:cells], goal, s.peek(0).Line, nil)
+	s.noteLabel(s.peek(0))
 	s.noteHabits(form, s.peek(0).Breaks, s.cases)
 	s.recordSpelling(tokens, form)
 	s.recovery.consume(tokens)
@@ -293,6 +315,8 @@ func (s *Scanner) reject(at fault.Position, message string) {
 		return
 	}
 	s.out.AddWithoutBoard(bad, nil)
+	s.above.use()
+	s.noteLabel(s.peek(0))
 	s.cases++
 	s.section.left--
 	s.stage, s.last.Known = pastBadBoard, false
@@ -300,7 +324,10 @@ func (s *Scanner) reject(at fault.Position, message string) {
 
 // resume drops the tokens of a bad board.
 func (s *Scanner) resume() {
-	tokens := s.recovery.badTokens(s.cases)
+	tokens := s.textInPlaceOfBoard()
+	if tokens == 0 {
+		tokens = s.recovery.badTokens(s.cases)
+	}
 	switch {
 	case s.starved():
 	case tokens > 0:

@@ -61,7 +61,7 @@ func (s *Scanner) readSection() {
 	t := s.peek(0)
 	isNumberAlone := !s.plan.Strict && t.Class == syntax.Digit && t.Breaks > 0 && s.tokens.EndsLine(0)
 	hasSides := s.plan.Header == format.Side
-	isCount := isNumberAlone && !hasSides && s.plan.IsCount(s.rules)
+	isCount := isNumberAlone && !hasSides && s.plan.IsCount(s.parser)
 	switch {
 	case s.starved():
 	case isCount:
@@ -71,7 +71,8 @@ func (s *Scanner) readSection() {
 	case hasSides:
 		s.fail(t.Position, 0, t.Quoted()+" follows the board, but this format has one board to a side")
 	default:
-		s.fail(t.Position, s.cases+1, fmt.Sprintf("%s, but more follows: %s", s.countIs(), t.Quoted()))
+		count := &s.section.header
+		s.fail(t.Position, s.cases+1, fmt.Sprintf("%s, but more follows: %s", s.countIs(), t.Quoted())+s.plan.CountHint(count, int64(count.Value)))
 	}
 }
 
@@ -81,8 +82,8 @@ func (s *Scanner) sectionComesEarly() bool {
 	if !s.counted() || s.plan.Strict || t.Class != syntax.Digit || t.Breaks == 0 {
 		return false
 	}
-	tooShortForBoard := 2*s.rules.Width(t) < shape.Cells() && int(t.Size) != shape.Cols
-	return tooShortForBoard && s.peek(1).Breaks > 1 && s.rules.IsValid(1)
+	tooShortForBoard := 2*s.parser.Width(t) < shape.Cells() && int(t.Size) != shape.Cols
+	return tooShortForBoard && s.peek(1).Breaks > 1 && s.parser.IsValid(1)
 }
 
 func (s *Scanner) readEnd() {
@@ -96,8 +97,14 @@ func (s *Scanner) readEnd() {
 	case s.counted() && s.section.left > 0:
 		s.failShort(t.Position, "the input ends")
 	case s.plan.Strict:
-		s.checkGap(t, s.gapAfterCase(), 0)
+		if t.Gap.String() != s.gapAfterCase()+s.plan.Exact.MayEnd || s.cases == 0 {
+			s.checkGap(t, s.gapAfterCase(), 0)
+		}
 		s.stop(nil)
+	case s.above.waiting:
+		s.failUnusedGoal()
+	case t.Closers < s.plan.Closers:
+		s.fail(t.Position, 0, "the input ends before its list is closed")
 	default:
 		s.stop(nil)
 	}
@@ -120,13 +127,5 @@ func (s *Scanner) failShort(at fault.Position, event string) {
 	count := &s.section.header
 	found := int64(count.Value) - s.section.left
 	message := fmt.Sprintf("%s, but %s after %s", s.countIs(), event, quote.Count(found, "board"))
-	switch nearlyBoard := s.rules.NearlyBoard(count); {
-	case found == 1 && s.plan.Shape == puzzle.Square(int(count.Value)):
-		message += "; if it is the board's side, use --format princeton"
-	case nearlyBoard && s.rules.LostZero(count):
-		message += "; if it is a board, a spreadsheet has dropped its leading 0"
-	case nearlyBoard:
-		message += "; if it is a board, one of its cells is wrong"
-	}
-	s.fail(at, 0, message)
+	s.fail(at, 0, message+s.plan.CountHint(count, found))
 }

@@ -56,7 +56,7 @@ func (s *Scanner) checkCase(read *syntax.Reading) {
 		if read.Flaw != syntax.NoFlaw && i == read.Token {
 			return
 		}
-		for char := range s.rules.Width(t) {
+		for char := range s.parser.Width(t) {
 			s.checkCell(t, char, cell)
 			cell++
 		}

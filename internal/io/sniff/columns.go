@@ -7,28 +7,20 @@ import (
 	"strconv"
 	"strings"
 
-	"batch/internal/fault"
 	"batch/internal/format"
-	"batch/internal/io/syntax"
 	"batch/internal/quote"
 )
 
-var startOfText = fault.Position{Line: 1, Column: 1}
-
-// candidate is a place in the row of the first board, and the sampled rows that have a board there.
-type candidate struct {
+// column is a place in the row of the first board, and how many sampled rows have a board there.
+type column struct {
 	place
 	rows int
 }
 
-func (p place) covers(field int) bool { return p.first <= field && field < p.first+p.count }
-
-func (p place) overlaps(other place) bool { return p.covers(other.first) || other.covers(p.first) }
-
 // model returns the row whose fields the columns are numbered by.
 func (t *table) model() *row {
 	for n := max(t.data, t.first); n < headRows+sampleRows && t.row(n) != nil; n++ {
-		if !t.row(n).IsEmpty() {
+		if !t.isFiller(t.row(n)) {
 			return t.row(n)
 		}
 	}
@@ -66,43 +58,14 @@ func (t *table) nameOf(p place) string {
 	return quote.Text(one(p.first))
 }
 
-func namesGoal(name string) bool { return syntax.LabelOf([]byte(name)) == syntax.GoalLabel }
-
-func namesStart(name string) bool {
-	name = strings.ToLower(name)
-	return !namesGoal(name) && (name == "board" || strings.Contains(name, "start") || strings.Contains(name, "initial"))
-}
-
-func (t *table) isGoal(c candidate) bool {
+func (t *table) isGoal(c column) bool {
 	names := t.names()
 	return c.first < len(names) && namesGoal(names[c.first])
 }
 
-// leavesDoubt reports whether the row of the first board may mislead about where boards are.
-func (t *table) leavesDoubt() bool {
-	data := t.row(t.data)
-	found := t.boards(data)
-	goals := 0
-	for i, name := range t.names() {
-		if !namesGoal(name) {
-			continue
-		}
-		if !slices.ContainsFunc(found, func(p place) bool { return p.covers(i) }) {
-			return true
-		}
-		goals = 1
-	}
-	isSmall := func(p place) bool { return p.cells < 9 && len(data.Fields) > 1 && !p.isGrouped(data) }
-	return data.near || len(found) != 1+goals || slices.ContainsFunc(found, isSmall)
-}
-
-func (p place) isGrouped(r *row) bool {
-	return p.count == 1 && bytes.ContainsAny(r.Fields[p.first], "/[ ")
-}
-
 // inModel returns the same place in the row of the first board. JSON rows may order their keys freely.
 func (t *table) inModel(p place, r *row) (place, bool) {
-	if t.Format != format.JSONRows {
+	if t.Dialect.Format != format.JSONRows {
 		return p, true
 	}
 	p.first = slices.IndexFunc(t.model().Paths, func(path []string) bool { return slices.Equal(path, r.Paths[p.first]) })
@@ -110,53 +73,73 @@ func (t *table) inModel(p place, r *row) (place, bool) {
 }
 
 // tally counts the boards at each place in the sample, and the rows of that.
-func (t *table) tally() (all []candidate, sampled int) {
-	most := 1
-	if t.leavesDoubt() {
-		most = sampleRows
-	}
-	for n := t.data; sampled < most && n < t.data+2*sampleRows && t.row(n) != nil; n++ {
+func (t *table) tally() (all []column, sampled int) {
+	for n := t.data; n >= 0 && sampled < sampleRows && n < t.data+2*sampleRows && t.row(n) != nil; n++ {
 		r := t.row(n)
-		if shifted := t.Format == format.CSVRows && len(r.Fields) > len(t.model().Fields); shifted || r.IsEmpty() {
+		if shifted := t.Dialect.Format == format.CSVRows && len(r.Fields) > len(t.model().Fields); shifted || t.isFiller(r) {
 			continue
 		}
 		sampled++
 		for _, p := range t.boards(r) {
 			p, known := t.inModel(p, t.row(n))
-			i := slices.IndexFunc(all, func(c candidate) bool { return c.first == p.first && c.count == p.count })
+			i := slices.IndexFunc(all, func(c column) bool { return c.first == p.first && c.count == p.count })
 			if i >= 0 {
 				all[i].rows++
 			} else if known {
-				all = append(all, candidate{p, 1})
+				all = append(all, column{p, 1})
 			}
 		}
 	}
 	return all, sampled
 }
 
-// candidates returns the places that hold boards, from left to right.
-func (t *table) candidates() (found []candidate) {
-	if t.data < 0 {
-		return nil
-	}
+// columns returns the places that hold boards, from left to right.
+func (t *table) columns() []column {
 	all, _ := t.tally()
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(b.rows-a.rows, b.cells-a.cells) })
+	slices.SortStableFunc(all, func(a, b column) int { return cmp.Or(b.rows-a.rows, b.cells-a.cells) })
+	found := t.namedRuns(all)
+	named := len(found)
 	for _, c := range all {
 		// A serial number is now and then a small board by chance.
 		byChance := c.cells < 9 && c.cells < all[0].cells && (c.rows < all[0].rows || c.count > 1 || c.cells == 4)
 		isRare := 2*c.rows < all[0].rows && !t.isGoal(c)
-		if !byChance && !isRare && !slices.ContainsFunc(found, func(f candidate) bool { return f.overlaps(c.place) }) {
+		// Of two runs that overlap and are equally good, neither can be trusted.
+		other := slices.IndexFunc(found, func(f column) bool { return f.overlaps(c.place) })
+		isRival := other >= named && found[other].rows == c.rows && found[other].cells == c.cells
+		if !byChance && !isRare && (other < 0 || isRival) {
 			found = append(found, c)
 		}
 	}
-	slices.SortFunc(found, func(a, b candidate) int { return a.first - b.first })
+	slices.SortFunc(found, func(a, b column) int { return a.first - b.first })
 	return found
+}
+
+// namedRuns returns those of names such as t0..t8 in which some rows have a board.
+func (t *table) namedRuns(all []column) (runs []column) {
+	names := t.names()
+	for first, end := 0, 0; first < len(names); first = max(end, first+1) {
+		prefix := strings.TrimRight(names[first], digits)
+		for end = first; end < len(names) && names[end] != prefix && strings.TrimRight(names[end], digits) == prefix; {
+			end++
+		}
+		cells, given := end-first, t.file.Shape
+		run := place{first: first, count: cells, cells: cells, shape: t.runShape(cells)}
+		// Default names, such as V1..V10, run on past the board.
+		isSized := run.shape.Known() && (!given.Known() || given.Cells() == cells)
+		holdsBoards := slices.ContainsFunc(all, func(c column) bool { return c.count > 1 && c.overlaps(run) })
+		if isSized && (holdsBoards || len(all) == 0) {
+			runs = append(runs, column{place: run})
+		}
+	}
+	return runs
 }
 
 // isConvincing reports whether the boards found are more than chance.
 func (t *table) isConvincing() bool {
 	all, sampled := t.tally()
-	return slices.ContainsFunc(all, func(c candidate) bool { return c.cells >= 9 || 2*c.rows > sampled })
+	return slices.ContainsFunc(all, func(c column) bool {
+		return c.cells >= 9 && t.Document == nil || 2*c.rows > sampled || c.cells >= 9 && 2*c.rows == sampled
+	})
 }
 
 // resolve finds the column that a flag names: by a name, a number from 1, or a range of either.

@@ -1,53 +1,51 @@
 package sniff
 
 import (
+	"bytes"
+	"fmt"
+	"math"
+
 	"batch/internal/format"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
-// trialBoards is how far two readings of a file are compared.
-const trialBoards = 8
-
-// counter decides whether the first queued token counts boards or starts one.
-type counter struct {
-	syntax.Parser
-	format    *format.Format
-	keepGoing bool
+// hasHeader reports whether the first token is a count or a side, if the boards have this size.
+func (l *layout) hasHeader() bool {
+	if l.Format.Header == format.Side || l.file.Strict {
+		return l.Format.Header != format.NoHeader
+	}
+	if isCutShort := l.Peek(1).Class == syntax.End && !l.knowsLineEnd(); isCutShort && l.Format.Header != format.Count {
+		return false
+	}
+	r := l.WithShape(l.shape)
+	if l.hasSizeLine {
+		r.SizeLinesEnd = math.MaxInt64
+	}
+	return l.isCount(r) || l.countsExactLayout(r)
 }
 
-// isCount applies the first rule that fits.
-func (c counter) isCount() bool {
-	first := *c.Peek(0)
-	if first.Class != syntax.Digit {
+// isCount decides whether the first queued token counts boards or starts one, by the first rule that fits.
+func (f *file) isCount(r syntax.Parser) bool {
+	first := *r.Peek(0)
+	if first.Class != syntax.Digit || first.Openers > 1 {
 		return false
 	}
-	alone := c.EndsLine(0)
-	if !alone && (c.Serial || !c.boardFollows()) {
+	cells, own, alone := r.Shape.Cells(), r.Width(&first), r.EndsLine(0)
+	isExpected, startsBoard := f.Format.Header == format.Count, isValid(r, r.Shape, 0)
+	if !alone && (r.Serial || r.LineFrom(1, cells).Cells < cells) {
 		return false
 	}
-	asBoard := c.WithShape(usualShape(c.Parser, 0))
-	own := asBoard.Width(&first)
-	cellsBelow := func() int {
-		below := c.WithShape(shapeOfLine(c.Parser, 1))
-		return below.LineFrom(1, own+1).Cells
-	}
-	var cells syntax.Case
-	if own == asBoard.Shape.Cells() && asBoard.ReadBoard(0, cells[:]).Flaw == syntax.NoFlaw {
-		if below := cellsBelow(); below == 0 || below >= own {
-			return false
-		}
-	}
-	// Going on past errors must not take a bad first board for a count: all answers would shift.
-	if c.keepGoing && c.format.Header != format.Count && asBoard.NearlyBoard(&first) && cellsBelow() >= own {
+	below := r.LineFrom(pastText(r, 1), own+1).Cells
+	mayBeBoard := startsBoard && own == cells || !isExpected && r.NearlyBoard(&first)
+	switch {
+	case mayBeBoard && (below == 0 || below >= own):
 		return false
-	}
-	if alone && (c.Peek(1).Class == syntax.End && first.Value == 0 || cellsBelow() > own) {
+	case alone && (below > own || below == 0 && first.Value == 0):
 		return true
 	}
 
-	uncounted := trial{Parser: asBoard, left: -1}
-	counted := trial{Parser: c.WithShape(usualShape(c.Parser, 1)), next: 1, left: int64(first.Value)}
+	uncounted, counted := trial{Parser: r, left: -1}, trial{Parser: r, next: 1, left: int64(first.Value)}
 	for range trialBoards {
 		validUncounted, validCounted := uncounted.advance(), counted.advance()
 		if validUncounted != validCounted {
@@ -57,22 +55,12 @@ func (c counter) isCount() bool {
 			break
 		}
 	}
-
-	if c.format.Name != format.Auto {
-		return c.format.Header == format.Count
+	if !f.mayGuess() {
+		return isExpected
 	}
-	start := asBoard.ReadBoard(0, cells[:])
+	start := readAs(r, r.Shape, 0)
 	cannotStartBoard := start.Flaw != syntax.NoFlaw && start.Token == 0
-	return c.Peek(1).Breaks > 1 || cannotStartBoard
-}
-
-// boardFollows reports whether the rest of the first token's line has a board's worth of cells.
-func (c counter) boardFollows() bool {
-	holds := func(shape puzzle.Shape) bool {
-		r := c.WithShape(shape)
-		return r.LineFrom(1, shape.Cells()).Cells >= shape.Cells()
-	}
-	return holds(shapeOfLine(c.Parser, 1)) || !c.Shape.Known() && holds(threeByThree)
+	return r.Peek(1).Breaks > 1 || cannotStartBoard
 }
 
 // trial is one way of reading the first cases.
@@ -100,27 +88,22 @@ func (t *trial) advance() bool {
 	return true
 }
 
-// countsExactLayout reports whether a first number, though it is a valid board, is
-// a count: many boards follow it in the exact layout of a format that has one,
-// which never spells a board as a number.
-func (a *attempt) countsExactLayout() bool {
+// countsExactLayout reports whether a first number, though it may be a board, is a count: many
+// boards follow it in the exact layout of a format that has one, which never spells a board as a number.
+func (l *layout) countsExactLayout(r syntax.Parser) bool {
 	const enough = 64 // boards; the smallest such count is 1023
-	first := *a.Peek(0)
-	r := a.WithShape(usualShape(a.Parser, 0))
-	if first.Class != syntax.Digit || r.Width(&first) != r.Shape.Cells() || first.Bytes()[0] == '0' || !a.EndsLine(0) {
+	first := *r.Peek(0)
+	if first.Class != syntax.Digit || first.Value < enough || first.Bytes()[0] == '0' || !r.EndsLine(0) {
 		return false
 	}
-	afterCount := int(first.Offset) + int(first.Size)
-	var cells syntax.Case
+	afterCount := l.text[first.Offset+int64(first.Size):]
+	board := make(puzzle.Board, r.Shape.Cells())
 	for _, f := range format.All() {
-		if f.Header != format.Count {
-			continue
-		}
-		layout, exact, matches := f.Layout.For(r.Shape), []byte("\n"), true
+		layout, exact, matches := f.Layout.For(r.Shape), []byte("\n"), f.Header == format.Count
 		for next, boards := 1, 0; matches && boards < enough; boards++ {
-			read := r.ReadBoard(next, cells[:r.Shape.Cells()])
-			exact = layout.Append(exact, r.Shape, cells[:r.Shape.Cells()])
-			matches = read.Flaw == syntax.NoFlaw && a.file.hasAt(afterCount, exact)
+			read := r.ReadBoard(next, board)
+			exact = layout.Append(exact, r.Shape, board)
+			matches = read.Flaw == syntax.NoFlaw && bytes.HasPrefix(afterCount, exact)
 			next = read.Next
 		}
 		if matches {
@@ -128,4 +111,28 @@ func (a *attempt) countsExactLayout() bool {
 		}
 	}
 	return false
+}
+
+// countHint says what else a count that was not met may be.
+func (l *layout) countHint(count *syntax.Token, found int64) string {
+	r := syntax.Grammar{Shape: l.shape}
+	isJudges := l.Format.Header == format.Count || l.isParted
+	switch {
+	case count.Value == 0:
+		return "; if that line is a header, give --header"
+	case found == 1 && l.shape == puzzle.Square(int(count.Value)) && !isJudges:
+		return fmt.Sprintf("; if it is the board's side, use --format %s", l.formatWithSide())
+	case r.NearlyBoard(count) && r.LostZero(count):
+		return "; if it is a board, a spreadsheet has dropped its leading 0"
+	case r.NearlyBoard(count):
+		return "; if it is a board, one of its cells is wrong"
+	}
+	return ""
+}
+
+func (l *layout) formatWithSide() string {
+	if l.hasComments {
+		return "npuzzle42, whose goal is the snail, or --format princeton"
+	}
+	return "princeton, or --format npuzzle42 if the goal is the snail"
 }

@@ -1,32 +1,32 @@
 // Package sniff makes every guess about a file. Guess is a pure function from the
 // file's first bytes and the flags to a Plan, which the readers follow without guessing.
 //
-// Each rule looks no further than it must, so that a program which sends one board
-// through a pipe and waits gets its answer. docs/formats.md lists the rules.
+// It has four phases, as DuckDB's CSV sniffer has:
+//
+//  1. Evidence: the titles and the first tokens, under one spelling of text and blanks.
+//  2. Candidates: an ordered table, in which each entry proposes plans from that evidence.
+//  3. Acceptance: the real reader runs a plan over the first boards, and may veto it.
+//  4. Diagnosis, if no plan is accepted: it finds the one whose error is the true cause.
+//
+// docs/formats.md gives the principles, and the rules.
 package sniff
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
-	"strconv"
 
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/rows"
-	"batch/internal/io/scan"
-	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
 
-// Prefix is the start of a text.
-type Prefix interface {
-	// Peek returns at least its first n bytes, unless it is shorter.
-	Peek(n int) []byte
-	// Arrived returns as much of its start as can be had without waiting for a writer.
-	Arrived() []byte
-}
+const (
+	// MaxText is as far as any rule looks. It leaves room for titles and the longest row.
+	MaxText = rows.MaxRow + 2*maxTitles
+	// sampleBytes is how far rules look past the first board.
+	sampleBytes = 256 << 10
+)
 
 // Switch is a flag that may be left out.
 type Switch uint8
@@ -55,63 +55,85 @@ type Options struct {
 	PreferRows bool
 }
 
-// Plan says how to read a file. It has either a Stream or Rows.
-type Plan struct {
-	Start  int // the first byte to read
-	At     fault.Position
-	Stream *scan.Plan
-	Rows   *rows.Plan
+// Certainty says what more of a text could do to a verdict.
+type Certainty uint8
 
-	Shape     puzzle.Shape // of the first board
-	HashBlank bool         // the first board has # for its blank
-	Bare      bool         // a stream with no count, title or label
-	Notes     []string
+// The certainties.
+const (
+	// Early verdicts mean nothing yet.
+	Early Certainty = iota
+	// Provisional ones are good enough to answer a program that waits, but must be checked later.
+	Provisional
+	// Final ones hold whatever follows.
+	Final
+)
+
+// Verdict is a plan, or why there is none.
+type Verdict struct {
+	Plan      *Plan
+	Err       error
+	Certainty Certainty
 }
 
-// HasGoals reports whether each board comes with its own.
-func (p *Plan) HasGoals() bool {
-	if p.Rows != nil {
-		return p.Rows.Goal.Count > 0 || p.Rows.GoalRows
+// Guess returns the verdict on the start of a text, which is all of it if it has ended.
+func Guess(text []byte, ended bool, o Options) Verdict {
+	f := &file{Options: o, text: text, ended: ended}
+	chosen := f.choose()
+	v := Verdict{Plan: chosen.plan, Err: chosen.refusal, Certainty: Final}
+	if f.starved {
+		v.Certainty = Early
+		if chosen.ready && chosen.refusal == nil {
+			v.Certainty = Provisional
+		}
 	}
-	return p.Stream.Paired
+	return v
 }
 
-// Blank returns the file's own spelling of the blank, if it has one.
-func (p *Plan) Blank() string {
-	if p.Rows != nil {
-		return p.Rows.Blank
+// choose runs the phases.
+func (f *file) choose() *attempt {
+	plain, err := f.gather(prose{blank: f.Blank})
+	if err != nil {
+		return &attempt{refusal: err}
 	}
-	return p.Stream.Blank
+	if f.starved && len(plain.data.text) == 0 && len(plain.titles) > headRows {
+		return &attempt{} // only titles, so far
+	}
+	var vetoed []*attempt
+	for e := range plain.inEachSpelling() {
+		for a := range e.proposals() {
+			if f.try(a); a.isAccepted() {
+				return a
+			}
+			vetoed = append(vetoed, a)
+		}
+	}
+	return plain.diagnose(vetoed)
 }
-
-// maxPrefix is as far as any rule looks. It leaves room for a title and the longest row.
-const maxPrefix = rows.MaxRow + 2*maxTitles
 
 // file is a text and its flags, while a plan is made.
 type file struct {
 	Options
-	prefix Prefix
+	text  []byte
+	ended bool
+	// starved says that a rule has come to the end of a text which has not ended.
+	starved bool
 }
 
-func (f *file) peek(n int) []byte {
-	text := f.prefix.Peek(min(n, maxPrefix))
-	return text[:min(len(text), maxPrefix)]
-}
+func (f *file) reachEnd() { f.starved = f.starved || !f.ended }
 
-// hasAt reports whether some text stands at an offset. It waits only while that may yet be so.
-func (f *file) hasAt(offset int, want []byte) bool {
-	for n := offset; ; {
-		text := f.peek(n + 1)
-		found := text[min(offset, len(text)):]
-		if len(text) <= n || len(found) >= len(want) || !bytes.HasPrefix(want, found) {
-			return bytes.HasPrefix(found, want)
-		}
-		n = len(text)
-	}
+// sampleFrom returns the text as far as a rule may look from the first board, and whether
+// it is cut there. Reaching that end starves no rule.
+func (f *file) sampleFrom(start int) (text []byte, isCut bool) {
+	limit := start + sampleBytes
+	return f.text[:min(len(f.text), limit)], len(f.text) > limit
 }
 
 // mayGuess reports whether no format has settled what a file is.
 func (f *file) mayGuess() bool { return f.Format.Name == format.Auto && !f.Strict }
+
+func (f *file) namesColumns() bool {
+	return f.Column != "" || f.GoalColumn != "" || f.AnswerColumn != "" || f.Header != Unset
+}
 
 func (f *file) fault(at fault.Position, board int64, message string) error {
 	return &fault.Input{Name: f.Name, Position: at, Board: board, Message: message}
@@ -119,59 +141,4 @@ func (f *file) fault(at fault.Position, board int64, message string) error {
 
 func (f *file) note(line int64, layout string, args ...any) string {
 	return fmt.Sprintf("%s:%d: ", quote.Name(f.Name), line) + fmt.Sprintf(layout, args...)
-}
-
-// Guess returns the plan for a text.
-func Guess(prefix Prefix, o Options) (*Plan, error) {
-	f := &file{o, prefix}
-	namesColumns := o.Column != "" || o.GoalColumn != "" || o.AnswerColumn != "" || o.Header != Unset
-	switch {
-	case o.Format.Rows == format.LineRows:
-		return f.planLines(), nil
-	case o.Format.Rows == format.JSONRows, (f.mayGuess() || namesColumns && o.Format.Rows == "") && f.startsWithObject():
-		return f.sampleJSON().plan()
-	case o.Format.Rows == format.CSVRows || namesColumns:
-		return f.sampleCSV().plan()
-	}
-
-	if f.mayGuess() {
-		if table := f.headedTable(); table != nil {
-			return table.plan()
-		}
-	}
-	stream := f.planStream()
-	if !f.mayGuess() || !stream.mayBeRows() {
-		return stream.plan, stream.err
-	}
-	if table := f.sampleCSV(); table.outranks(stream) {
-		return table.plan()
-	}
-	return stream.plan, stream.err
-}
-
-// blankSigns may stand for the blank, as may the number of cells.
-var blankSigns = []string{".", "*", "b", "B", "-1", "null", "None"}
-
-func allBlankGuesses() []string {
-	all := slices.Clone(blankSigns)
-	for cells := 4; cells <= puzzle.MaxCells; cells++ {
-		if len(puzzle.ShapesOf(cells)) > 0 {
-			all = append(all, strconv.Itoa(cells))
-		}
-	}
-	return all
-}
-
-// blankGuesses lists those that a text holds.
-func blankGuesses(text []byte) []string {
-	return slices.DeleteFunc(allBlankGuesses(), func(guess string) bool { return !bytes.Contains(text, []byte(guess)) })
-}
-
-// suits reports whether a guessed blank may be that of a board: a number must be that of its cells.
-func suits(blank string, cells int) bool {
-	return blank == "" || syntax.ClassOf[blank[0]] != syntax.Digit || blank == strconv.Itoa(cells)
-}
-
-func (f *file) blankNote(line int64, blank string) string {
-	return f.note(line, "taking %s for the blank; --blank names it", quote.Text(blank))
 }

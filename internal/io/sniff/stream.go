@@ -1,8 +1,9 @@
 package sniff
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -12,277 +13,246 @@ import (
 	"batch/internal/puzzle"
 )
 
-// attempt is one way to read a stream of cells, from one line on.
-type attempt struct {
-	syntax.Parser
-	file     *file
-	from     line
-	spelling syntax.Options
+// shownBy is what gives a stream its size.
+type shownBy uint8
 
-	counted bool
-	size    sizing // with no evidence if no rule gave a valid first board
-	err     error
+const (
+	byChance shownBy = iota // nothing but that the cells make such boards
+	byLines
+	byMarks // brackets, slashes or a size line
+	byFlag
+)
+
+// layout is one way in which a stream of cells may be laid out.
+type layout struct {
+	*evidence
+	shape       puzzle.Shape
+	shownBy     shownBy
+	counted     bool // or under a side
+	hasSizeLine bool
+	isParted    bool // an empty line follows the count, as in a judge's file
+	first       int  // the first board's first token
 }
 
-// stream is the best reading of a file as a stream of cells.
-type stream struct {
-	plan   *Plan
-	err    error
-	best   *attempt
-	titles []line
-}
-
-// newAttempt queues tokens as its rules ask for them, from the text that more returns.
-func (f *file) newAttempt(from line, spelling syntax.Options, more func(n int) []byte) *attempt {
-	tokens := new(syntax.Tokenizer)
-	tokens.Reset(spelling, from.at, int64(from.start))
-	next := from.start
-	tokens.More = func() {
-		if text := more(next + 1); next < len(text) && tokens.TooLong == nil {
-			next += tokens.Take(text[next:])
-		} else {
-			tokens.Close(true)
-		}
-	}
-	g := syntax.Grammar{Shape: f.Shape, Blank: f.Blank, Paired: f.Paired || f.Format.Paired, Serial: f.Format.Serial && !f.Strict, Strict: f.Strict}
-	return &attempt{Parser: syntax.Parser{Grammar: g, Queue: &tokens.Queue}, file: f, from: from, spelling: spelling}
-}
-
-func (f *file) planStream() *stream {
-	h, err := f.readHead()
-	if err != nil {
-		return &stream{err: err, titles: h.titles()}
-	}
-	spelling := syntax.Options{Strict: f.Strict, HashComments: f.Format.Comments, Titles: f.Paired}
-	best := f.reclaimTitles(&h, f.read(h.data, spelling))
-	s := &stream{best: best, titles: h.titles(), err: best.err}
-	if best.labelsGoal(s.titles) {
-		paired := *f
-		paired.Paired, spelling.Titles = true, true
-		best = paired.read(best.from, spelling)
-		s.best, s.err = best, best.err
-	}
-	s.err = cmp.Or(s.err, best.checkTitles(s.titles))
-	if s.err == nil {
-		s.plan = best.plan(s.titles)
-	}
-	return s
-}
-
-// read settles the count, the size and the blank.
-func (f *file) read(from line, spelling syntax.Options) *attempt {
-	a := f.newAttempt(from, spelling, f.peek)
-	if a.findHead() || a.Peek(0).Class == syntax.End {
-		return a.settled()
-	}
-	usualRead := readAs(a.Parser, usualShape(a.Parser, a.first()), a.first())
-	if f.mayGuess() && f.Blank == "" && !a.streamsOn(usualRead) {
-		for _, blank := range allBlankGuesses() {
-			if guess := *a; guess.findHeadWith(blank) {
-				return guess.settled()
+// streams makes a candidate of a sizer. It tries each size with a count and without.
+func streams(sizes sizer) proposer {
+	return func(e *evidence) iter.Seq[*attempt] {
+		return func(yield func(*attempt) bool) {
+			for _, counted := range e.countings() {
+				for _, l := range sizes(e, e.firstCell(counted)) {
+					if l.place(e, counted); l.isPossible() && !yield(l.attempt()) {
+						return
+					}
+				}
 			}
 		}
 	}
-	a.fallBack(usualRead)
-	return a.settled()
 }
 
-// streamsOn reports whether a first board that stops in mid-line is valid, and the next one too.
-func (a *attempt) streamsOn(first syntax.Reading) bool {
-	return first.Flaw == syntax.NoFlaw && isSound(a.Parser, usualShape(a.Parser, a.first()), first.Next)
-}
-
-// first returns the token after any count.
-func (a *attempt) first() int {
-	if a.counted {
-		return 1
+func (l *layout) place(e *evidence, counted bool) {
+	l.evidence, l.counted, l.first = e, counted, e.firstCell(counted)
+	l.isParted = counted && e.Peek(1).Breaks > 1
+	if l.hasSizeLine {
+		l.first = pastText(e.Parser, l.first+2)
 	}
-	return 0
 }
 
-// findHead decides on a count and a size, and reports whether they give a valid first board.
-func (a *attempt) findHead() bool {
-	f := a.file
+func (l *layout) isPossible() bool {
+	return l.suits(l.shape.Cells()) && l.hasHeader() == l.counted && l.bearsOutBlank() && !l.isChance()
+}
+
+// countings lists whether the first token may be a count or a side, the likelier first.
+func (e *evidence) countings() []bool {
 	switch {
-	case f.Format.Header == format.Side:
-		a.counted = true
-		side := int(min(a.Peek(0).Value, puzzle.MaxSide))
-		a.size = sizing{shape: cmp.Or(f.Shape, puzzle.Square(max(side, puzzle.MinSide))), by: given}
-		return true
-	case f.Strict:
-		a.counted = f.Format.Header == format.Count
-	case !a.Shape.Known() && isSound(a.Parser, a.Groups(0), 0):
-		a.counted = false // the first number is within the board's own brackets or rows
-	default:
-		a.counted = counter{a.Parser, &f.Format, f.KeepGoing}.isCount() || a.countsExactLayout()
+	case e.Format.Header == format.Side || e.file.Strict || e.Peek(0).Class == syntax.Digit && e.EndsLine(0):
+		return []bool{true, false}
+	case e.Peek(0).Class == syntax.Digit:
+		return []bool{false, true}
 	}
-	if a.counted && a.Peek(0).Value == 0 && a.EndsLine(0) {
-		a.size = sizing{shape: usualShape(a.Parser, 1), by: usual}
-		if !a.Shape.Known() || a.Peek(1).Class == syntax.End {
-			return true
-		}
-	}
-	a.size = findSize(a.Parser, a.first())
-	countSharesLine := a.counted && !a.EndsLine(0)
-	if a.size.by != noEvidence && a.size.by != grid && !countSharesLine || f.Strict || a.Shape.Known() {
-		return a.size.by != noEvidence
-	}
-
-	// The count was judged by the usual sizes, which this file may not have.
-	other := *a
-	other.counted = !a.counted
-	other.size = findSize(a.Parser, other.first())
-	isNumberAlone := a.Peek(0).Class == syntax.Digit && a.EndsLine(0)
-	showsSize := other.size.by == stated || other.size.by == grid
-	if showsSize && (a.counted || a.size.by == noEvidence && isNumberAlone) {
-		*a = other
-	}
-	return a.size.by != noEvidence
+	return []bool{false}
 }
 
-// findHeadWith is findHead for a guessed blank, whose first board must use it and end at a line end.
-func (a *attempt) findHeadWith(blank string) bool {
-	a.Blank = blank
-	if !a.findHead() || !suits(blank, a.size.shape.Cells()) {
+// firstCell returns the token after any count and any lines of text.
+func (e *evidence) firstCell(counted bool) int {
+	if counted {
+		return pastText(e.Parser, 1)
+	}
+	return pastText(e.Parser, 0)
+}
+
+func (l *layout) firstBoard() syntax.Reading { return readAs(l.Parser, l.shape, l.first) }
+
+// bearsOutBlank reports whether the first board needs a guessed blank. If that is a number, the second must too.
+func (l *layout) bearsOutBlank() bool {
+	if !l.guessesBlank() {
+		return true
+	}
+	first, plain := l.firstBoard(), l.Parser
+	plain.Blank = ""
+	isValidWithout := func(i int) bool {
+		read := readAs(plain, l.shape, i)
+		return read.Flaw == syntax.NoFlaw && plain.EndsLine(read.Next-1)
+	}
+	return first.Flaw == syntax.NoFlaw && l.EndsLine(first.Next-1) && !isValidWithout(l.first) &&
+		!(l.guessesNumber() && isValidWithout(pastText(plain, first.Next)))
+}
+
+// isChance reports whether a lone square board is more likely a grid that has lost its largest tile.
+func (l *layout) isChance() bool {
+	if l.shownBy != byChance {
 		return false
 	}
-	read := readAs(a.Parser, a.size.shape, a.boardStart())
-	return read.Flaw == syntax.NoFlaw && a.EndsLine(read.Next-1)
+	first := l.firstBoard()
+	if first.Flaw != syntax.NoFlaw || l.Peek(first.Next-1).Line == l.Peek(l.first).Line {
+		return false
+	}
+	r, widest := l.WithShape(l.shape), 0
+	for i := l.first; i < first.Next; {
+		line := r.LineFrom(i, l.shape.Cells())
+		i, widest = line.Next, max(widest, line.Cells)
+	}
+	return widest > 1 && (l.shape.Cells()+1)%widest == 0 && l.Peek(first.Next).Class == syntax.End
 }
 
-func (a *attempt) boardStart() int {
-	if a.size.sizeLine {
-		return a.first() + 2
-	}
-	return a.first()
-}
+// attempt makes the plan of a layout.
+func (l *layout) attempt() *attempt {
+	f, p := l.file, l.prose
+	p.shape = l.shape
+	r := l.WithShape(l.shape)
+	firstLine := r.LineFrom(l.first, l.shape.Cells())
+	p.packedRows = firstLine.Tokens() == 1 && firstLine.Cells == l.shape.Cols
+	p.ruled = f.mayGuess() && firstLine.Cells < l.shape.Cells()
 
-// fallBack chooses a size although no rule gave a valid board that ends its line.
-func (a *attempt) fallBack(usualRead syntax.Reading) {
-	i := a.first()
-	a.size = sizing{shape: usualShape(a.Parser, i)}
-	if a.Shape.Known() {
-		return
+	from, titles := l.start(&p)
+	stream := &scan.Plan{
+		Grammar: r.Grammar, Exact: f.Format.Layout.For(l.shape), IsCount: f.isCount,
+		TakesText: f.mayGuess(), Headings: l.headings(), Closers: l.closers(),
+		SizeHint: l.sizeHint(), CountHint: l.countHint,
 	}
-	refuse := func(cells int, lies puzzle.Shape) {
-		a.err = a.file.fault(a.Peek(i).Position, 1, syntax.NoSize(cells, lies))
+	if l.counted {
+		stream.Header = max(format.Count, f.Format.Header)
 	}
-	stated := a.SizeLine(i)
-	if stated.Cols > 2 && !stated.Valid() && lineTokens(a.Parser, i+2, stated.Cols+1) == stated.Cols {
-		refuse(stated.Cells(), stated)
-		return
-	}
-	p, usualFails := findPermutation(a.Parser, i), usualRead.Flaw != syntax.NoFlaw
-	isBoard := p.cells > a.size.shape.Cells() || usualFails && p.oneLine && p.cells > 5 && len(puzzle.ShapesOf(p.cells)) > 0
-	switch square := puzzle.SquareOf(p.cells); {
-	case isBoard && p.lies.Valid():
-		a.size = sizing{shape: p.lies, by: grid}
-	case isBoard && square.Known() && !p.lies.Known():
-		a.size = sizing{shape: square, by: grid}
-	case isBoard && (p.lies.Known() || p.cells > 11 || len(puzzle.ShapesOf(p.cells)) > 0):
-		refuse(p.cells, p.lies)
-	case !usualFails:
-	case packedLine(a.Parser, 0) > 4 && packedLine(a.Parser, 0) != 9 && packedLine(a.Parser, 1) == packedLine(a.Parser, 0), packedLine(a.Parser, 0) > 4 && a.Peek(1).Class == syntax.End:
-		i = 0
-		refuse(packedLine(a.Parser, 0), puzzle.Shape{})
-	case stated.Valid() && stated.Cols > 2 && mayBeSizeLine(a.Parser, stated, i):
-		a.size = sizing{shape: stated, sizeLine: true}
-	default:
-		a.size.shape = cmp.Or(nearShape(a.Parser, i), a.size.shape)
-	}
-}
+	stream.KeepsRows = l.shownBy != byFlag && len(puzzle.ShapesOf(l.shape.Cells())) > 1
+	stream.SizeLinesEnd = l.sizeLinesEnd()
+	l.findGoals(stream, &p)
+	stream.Syntax = f.tokenizing(&p)
 
-// settled makes the rules those of the chosen size.
-func (a *attempt) settled() *attempt {
-	a.Shape = cmp.Or(a.size.shape, a.Shape, threeByThree)
-	hasOtherShapes := len(puzzle.ShapesOf(a.Shape.Cells())) > 1
-	a.KeepsRows = hasOtherShapes && (a.size.by == stated || a.size.by == grid)
-	read := readAs(a.Parser, a.Shape, a.boardStart())
-	if a.size.sizeLine {
-		a.SizeLinesEnd = math.MaxInt64
-		// With two columns a size line looks like a row, so it stands above every board or only the first.
-		if a.Shape.Cols == 2 && (a.SizeLine(read.Next) != a.Shape || !isSound(a.Parser, a.Shape, read.Next+2)) {
-			a.SizeLinesEnd = a.Peek(a.first()).Offset + 1
-		}
+	plan := &Plan{Start: from.start, At: from.at, Stream: stream, Shape: l.shape, HashBlank: l.hasHashBlank(), Titles: skippedLines(titles), file: f}
+	plan.Bare = !l.counted && len(titles) == 0 && l.Peek(0).Label.Kind == syntax.NoText
+	plan.Notes = l.blankNotes(l.Peek(l.first).Line)
+	if f.mayGuess() && len(titles) == 0 && isPandasHeader(l.data.text) {
+		plan.Notes = append(plan.Notes, f.pandasNote(l.data.at.Line))
 	}
-	if a.size.by == given && read.Flaw == syntax.NoFlaw && a.IsTransposed(read) {
-		a.err = a.file.fault(a.Peek(read.First).Position, 1, syntax.WrongShape(a.Written(read), a.Shape))
+	if stream.GoalsAbove && !f.IgnoreGoals {
+		plan.Notes = append(plan.Notes, f.note(l.Peek(l.first).Line, "taking this board for the goal of those after it; --goal overrides it"))
+	}
+
+	a := &attempt{plan: plan, layout: l, stated: l.shownBy >= byMarks, ready: l.isPlainAtOnce(stream)}
+	if first := l.firstBoard(); l.shownBy == byFlag && first.Flaw == syntax.NoFlaw && r.IsTransposed(first) {
+		a.refusal = f.fault(l.Peek(l.first).Position, 1, syntax.WrongShape(r.Written(first), l.shape))
 	}
 	return a
 }
 
-func (a *attempt) trial() trial {
-	t := trial{Parser: a.Parser, next: a.first(), left: -1}
-	if a.counted && a.file.Format.Header != format.Side {
-		t.left = int64(a.Peek(0).Value)
+// start returns the line on which the scanner starts, and the titles above it. That is
+// the first title which may be a damaged board, now that the size is known.
+func (l *layout) start(p *prose) (from line, titles []line) {
+	label := l.Peek(0).Label
+	for i, title := range l.titles {
+		text, size := p.readWhole(title.text)
+		holdsCells := title.Kind != syntax.Label && (size == 0 || text.Kind == syntax.Label)
+		lacksValue := title.Kind == syntax.MissingValue && label.Kind != syntax.NoText
+		repeatsHeading := i+2 == len(l.titles) && title.Form == l.titles[i+1].Form && !bytes.Equal(title.text, l.titles[i+1].text)
+		if holdsCells || lacksValue || title.Form == label.Form || repeatsHeading && !l.counted {
+			return title, l.titles[:i]
+		}
 	}
-	return t
+	return l.data, l.titles
 }
 
-// reach returns the offset of the first fault among the first cases, or the largest offset if there is none.
-func (a *attempt) reach() int64 {
-	t := a.trial()
-	for range trialBoards {
-		if !t.advance() {
-			if next := a.Peek(t.next); next.Class != syntax.End || t.left > 0 || t.next == 0 {
-				return next.Offset
-			}
-			break
+// headings returns the forms of the text above the first board.
+func (l *layout) headings() (forms []syntax.Form) {
+	const nearest = 4
+	for _, title := range l.titles[max(0, len(l.titles)-nearest):] {
+		if title.Kind == syntax.Title || title.Kind == syntax.Label {
+			forms = append(forms, title.Form)
 		}
+	}
+	for i := range l.first {
+		if text := l.Peek(i).Text; text.Kind == syntax.Title || text.Kind == syntax.EmptyLabel {
+			forms = append(forms, text.Form)
+		}
+	}
+	return forms
+}
+
+func (l *layout) sizeLinesEnd() int64 {
+	if !l.hasSizeLine {
+		return 0
+	}
+	// With two columns a size line looks like a row, so it stands above every board or only the first.
+	next := l.firstBoard().Next
+	if l.shape.Cols == 2 && (l.SizeLine(next) != l.shape || !isValid(l.Parser, l.shape, next+2)) {
+		return l.Peek(l.first).Offset
 	}
 	return math.MaxInt64
 }
 
-func (a *attempt) plan(titles []line) *Plan {
-	f := a.file
-	stream := &scan.Plan{
-		Grammar: a.Grammar, Syntax: a.spelling, Exact: f.Format.Layout.For(a.Shape), EmptyHint: emptyHint(titles),
-		IsCount: func(r syntax.Parser) bool { return counter{r, &f.Format, f.KeepGoing}.isCount() },
+// findGoals settles whether the first board is a goal, or has one after it.
+func (l *layout) findGoals(stream *scan.Plan, p *prose) {
+	if l.file.Strict {
+		return
 	}
-	if a.counted {
-		stream.Header = max(format.Count, f.Format.Header)
+	if l.Peek(l.first).Label.Role == syntax.Goal {
+		stream.GoalsAbove = !stream.Paired
+		return
 	}
-	stream.SizeHint, stream.LaterSizeHint = a.sizeHints()
-	plan := &Plan{Start: a.from.start, At: a.from.at, Stream: stream, Shape: a.Shape, HashBlank: a.hasHashBlank()}
-	plan.Bare = !a.counted && len(titles) == 0 && a.Peek(0).Label == syntax.NoLabel
-	onlyLabelsTheStart := a.spelling.Titles && len(titles) == 1 && isLabel(titles[0].text)
-	if len(titles) > 0 && !onlyLabelsTheStart {
-		plan.Notes = append(plan.Notes, f.titleNote(titles))
+	// The first board may be damaged, so the second is found by its text.
+	r, second, cells := l.WithShape(l.shape), l.first, 0
+	hasText := func(t *syntax.Token) bool { return t.Label.Role != syntax.NoRole || t.Text.Kind != syntax.NoText }
+	for ; cells == 0 || !hasText(r.Peek(second)); second++ {
+		if cells += r.Width(r.Peek(second)); cells > l.shape.Cells()*3/2 || r.Peek(second).Class == syntax.End {
+			return
+		}
 	}
-	if a.Blank != f.Blank {
-		plan.Notes = append(plan.Notes, f.blankNote(a.Peek(a.first()).Line, a.Blank))
+	t := *r.Peek(second)
+	isEnd := t.Text.Role == syntax.Closes && r.Peek(second+1).Class != syntax.End && r.Peek(second+1).Text.Kind == syntax.NoText
+	if t.Text.Kind == syntax.Title && (stream.Paired && l.mayGuess() || isEnd) {
+		p.goalHeading = t.Text.Form
 	}
-	if f.mayGuess() && len(titles) == 0 && isPandasHeader(a.from.text) {
-		plan.Notes = append(plan.Notes, f.pandasNote(a.from.at.Line))
+	if !stream.Paired && (t.Label.Role == syntax.Goal || isEnd) {
+		stream.Paired, stream.GoalsNamed = true, true
 	}
-	return plan
 }
 
-func (a *attempt) hasHashBlank() bool {
-	if a.counted && a.Peek(0).Value == 0 {
-		return false
-	}
-	for i, cells := a.boardStart(), 0; cells < a.Shape.Cells() && a.Peek(i).Class != syntax.End; i++ {
-		if slices.Contains(a.Peek(i).Bytes(), '#') {
+func (l *layout) hasHashBlank() bool {
+	r := l.WithShape(l.shape)
+	for i, cells := l.first, 0; cells < l.shape.Cells() && r.Peek(i).Class != syntax.End; i++ {
+		if slices.Contains(r.Peek(i).Bytes(), '#') {
 			return true
 		}
-		cells += a.Width(a.Peek(i))
+		cells += r.Width(r.Peek(i))
 	}
 	return false
 }
 
-// sizeHints is for a size that was only a guess. Later boards get none if the first line bears it out.
-func (a *attempt) sizeHints() (first, later string) {
-	if a.file.Shape.Known() || a.size.by != usual && a.size.by != noEvidence || a.counted && a.Peek(0).Value == 0 {
-		return "", ""
+// isPlainAtOnce reports whether the first case leaves little doubt, before any other has arrived.
+func (l *layout) isPlainAtOnce(stream *scan.Plan) bool {
+	mayBeCount := !l.counted && l.Peek(0).Class == syntax.Digit && l.Peek(0).Label.Kind == syntax.NoText && l.EndsLine(0) && l.Peek(1).Class == syntax.End && l.Peek(0).Bytes()[0] != '0'
+	awaitsGoal := !stream.Paired && !stream.GoalsAbove && l.startsWithStart()
+	if mayBeCount || awaitsGoal || l.counted && !l.EndsLine(0) || l.guessesNumber() {
+		return false
 	}
-	tokens := lineTokens(a.Parser, a.first(), pastSixteen)
-	first = fmt.Sprintf(" (read as %v; any other size or layout needs --size)", a.Shape)
-	if a.counted && tokens > 1 && a.Peek(0).Value == uint64(tokens) {
-		first = fmt.Sprintf(" (read as %v; give --size, or --format princeton if the %d above is the side)", a.Shape, tokens)
+	isSquareGrid := l.shape.IsSquare() && (l.shownBy == byLines || l.shape.Rows > puzzle.MinSide)
+	endsParagraph := syntax.LineEnds(l.text[len(bytes.TrimRight(l.text, " \t\r\n")):]) > 1
+	return l.shownBy >= byMarks || isSquareGrid || endsParagraph
+}
+
+func (l *layout) startsWithStart() bool { return l.Peek(l.first).Label.Role == syntax.Start }
+
+func (l *layout) sizeHint() string {
+	if l.shownBy >= byMarks {
+		return ""
 	}
-	if tokens == 1 || tokens%a.Shape.Cols == 0 || tokens > 16 {
-		return first, ""
-	}
-	return first, first
+	return fmt.Sprintf(" (read as %v; any other size or layout needs --size)", l.shape)
 }

@@ -5,71 +5,65 @@ import (
 	"slices"
 
 	"batch/internal/format"
+	"batch/internal/io/cases"
 	"batch/internal/io/rows"
 	"batch/internal/io/syntax"
-	"batch/internal/puzzle"
 )
 
 const (
-	// sampleRows is how many rows of data are looked at, if the first leaves doubt.
+	// sampleRows is how many rows of data are looked at.
 	sampleRows = 20
 	// headRows is how many more may stand above them.
 	headRows = 30
 )
 
-// table is the first rows of a file, in one dialect.
+// table is the evidence about a file of rows: the first ones, in one dialect.
 type table struct {
+	*evidence
 	rows.Dialect
-	file  *file
-	blank string
+	text  []byte // that the rows are cut from
+	whole bool   // no more rows will come
+	top   line   // at which they start
 	rows  []*row // as far as they have been needed
 	ended bool
 
-	header int // or -1
-	first  int // the first row of data
-	data   int // the first row that holds a board, or -1
+	header  int  // or -1
+	first   int  // the first row of data
+	data    int  // the first row that holds a board, or -1
+	indexed bool // the first field numbers the rows
+
+	documentStart int         // in the file
+	fixed         rows.Column // a goal that stands beside the list
 }
 
 type row struct {
 	rows.Sample
-	start  int
-	line   int64
-	boards []place // if searched
-	near   bool    // a field is a board but for a slip
-	// searched is the blank that boards were looked for with, plus a space.
-	searched string
+	line     int64
+	boards   []place
+	searched bool
 }
 
-// place is where a row holds a board.
-type place struct {
-	first, count int // fields
-	cells        int
-	shape        puzzle.Shape // unknown if its cells do not tell
-	hash         bool
-}
-
-func (f *file) newTable(kind format.Rows, delimiter byte) *table {
-	return &table{Dialect: rows.Dialect{Format: kind, Delimiter: delimiter, LineEnd: f.lineEnd()}, file: f, blank: f.Blank, header: -1, data: -1}
+func (e *evidence) newTable(kind format.Rows, delimiter byte) *table {
+	dialect := rows.Dialect{Format: kind, Delimiter: delimiter, LineEnd: e.lineEnd()}
+	top := line{start: e.afterByteOrderMark(), at: startOfText}
+	return &table{evidence: e, Dialect: dialect, text: e.text, whole: e.file.ended, top: top, header: -1, data: -1}
 }
 
 // lineEnd returns CR if the first line ends in that alone.
 func (f *file) lineEnd() byte {
-	afterReturn := false
-	for i := range maxTitles {
-		text := f.peek(i + 1)
-		switch {
-		case i == len(text) || text[i] == '\n':
-			return '\n'
-		case afterReturn && text[i] != '\r':
-			return '\r'
-		}
-		afterReturn = text[i] == '\r'
+	end, found := f.lineEndFrom(0, maxTitles)
+	rest := bytes.TrimLeft(f.text[end:], "\r")
+	if found && len(rest) == 0 {
+		f.reachEnd()
+	}
+	if found && len(rest) > 0 && rest[0] != '\n' {
+		return '\r'
 	}
 	return '\n'
 }
 
 func (f *file) afterByteOrderMark() int {
-	if mark := []byte(string(syntax.ByteOrderMark)); !f.Strict && f.hasAt(0, mark) {
+	if mark := string(syntax.ByteOrderMark); !f.Strict && bytes.HasPrefix(f.text, []byte(mark)) {
 		return len(mark)
 	}
 	return 0
@@ -78,13 +72,20 @@ func (f *file) afterByteOrderMark() int {
 // row returns the nth row, or nil past the end.
 func (t *table) row(n int) *row {
 	for len(t.rows) <= n && !t.ended {
-		next := &row{start: t.file.afterByteOrderMark(), line: 1}
+		start, next := t.top.start, &row{line: t.top.at.Line}
 		if len(t.rows) > 0 {
 			last := t.rows[len(t.rows)-1]
-			next.start, next.line = last.Next, last.line+last.LineEnds
+			start, next.line = last.Next, last.line+last.LineEnds
 		}
-		if t.ended = !t.split(next); !t.ended {
+		var isWhole bool
+		text, isCut := t.rowText()
+		if start < len(text) {
+			next.Sample, isWhole = t.Sample(text, start, t.whole && !isCut)
+		}
+		if t.ended = !isWhole; isWhole {
 			t.rows = append(t.rows, next)
+		} else if !t.whole && !isCut {
+			t.reachEnd()
 		}
 	}
 	if n >= len(t.rows) {
@@ -93,43 +94,47 @@ func (t *table) row(n int) *row {
 	return t.rows[n]
 }
 
-// split waits for a whole row, and reports whether there is one.
-func (t *table) split(r *row) bool {
-	for tries, have := 0, r.start; ; tries++ {
-		text, atEnd := t.throughLineEnd(have, have+(have-r.start)*min(tries/16, 1))
-		// Text that has no delimiter in a whole megabyte is no table.
-		unbroken := len(text)-r.start > maxTitles && len(t.rows) == 0 && t.file.mayGuess() && !bytes.ContainsAny(text, ",;\t{")
-		if len(text) == r.start || unbroken || atEnd && len(text) == maxPrefix {
-			return false
-		}
-		var whole bool
-		if r.Sample, whole = t.Sample(text, r.start, atEnd); whole {
-			return true
-		}
-		have = len(text)
+// rowText returns the text in which the next row must end, and whether it is cut there.
+func (t *table) rowText() (text []byte, isCut bool) {
+	switch {
+	case t.Document != nil:
+		return t.text, false
+	case t.data >= 0:
+		return t.sampleFrom(t.rows[t.data].Next)
+	case len(t.rows) == 0 && t.mayGuess() && len(t.text) >= maxTitles && !bytes.ContainsAny(t.text[:maxTitles], delimiters+"{\r\n"):
+		return nil, true // so long a line with no delimiter is no row
 	}
+	return t.text, false
 }
 
-// throughLineEnd waits for a line end after so many bytes, or another megabyte, and for at least some size.
-func (t *table) throughLineEnd(have, least int) (text []byte, atEnd bool) {
-	for searched := have; ; searched = len(text) {
-		want := max(searched+1, least)
-		text = t.file.peek(want)
-		if len(text) < want || len(text)-have > maxTitles || bytes.IndexByte(text[searched:], t.LineEnd) >= 0 {
-			return text, len(text) < want
+func (t *table) textOf(r *row) []byte { return t.text[r.Start:r.End] }
+
+// isFiller reports whether a row is empty, or the rule of a Markdown table.
+func (t *table) isFiller(r *row) bool {
+	isRule := t.Delimiter == '|' && len(bytes.Trim(t.textOf(r), "|:- ")) == 0
+	return r.IsEmpty() && r.Form != cases.Malformed || isRule
+}
+
+func (t *table) filledAfter(n int) *row {
+	for n++; n < headRows+sampleRows && t.row(n) != nil; n++ {
+		if !t.isFiller(t.row(n)) {
+			return t.row(n)
 		}
 	}
+	return nil
 }
 
 // findData looks among so many rows for the first that holds a board and is not a header of numbers.
 func (t *table) findData(from, end int) bool {
 	t.data = -1
 	for n := from; n < end && t.row(n) != nil; n++ {
-		r := t.row(n)
-		if len(t.boards(r)) == 0 || t.Format == format.CSVRows && t.file.isComment(bytes.TrimSpace(r.Fields[0])) && !r.holdsBoardAfterFirst() {
+		r, isCSV := t.row(n), t.Dialect.Format == format.CSVRows
+		found := t.boards(r)
+		if len(found) == 0 || isCSV && t.prose.isComment(bytes.TrimSpace(r.Fields[0])) && found[len(found)-1].first == 0 {
 			continue
 		}
-		if t.data >= 0 || t.Format != format.CSVRows || !r.isNumberingInAnyDialect() {
+		isNumbers := isNumbering(r.Fields) || len(r.Fields) == 1 && isNumbering(bytes.FieldsFunc(r.Fields[0], isDelimiter))
+		if t.data >= 0 || !isCSV || !isNumbers {
 			t.data = n
 			return true
 		}
@@ -138,11 +143,58 @@ func (t *table) findData(from, end int) bool {
 	return t.data >= 0 && t.ended
 }
 
-// isNumberingInAnyDialect also cuts a row that this dialect leaves whole.
-func (r *row) isNumberingInAnyDialect() bool {
-	return isNumbering(r.Fields) || len(r.Fields) == 1 && isNumbering(bytes.FieldsFunc(r.Fields[0], isDelimiter))
+// bestDialect looks at one more row at a time, until some dialect finds a board. Otherwise
+// it returns the one that makes the first row widest.
+func (e *evidence) bestDialect(delimiters string, most int) (best *table) {
+	var tables []*table
+	for _, delimiter := range []byte(delimiters) {
+		tables = append(tables, e.newTable(format.CSVRows, delimiter))
+	}
+	for end := 1; end <= most && best == nil; end++ {
+		for _, t := range tables {
+			if t.findData(t.afterGivenHeader(), end) {
+				if t.findHeader(); best == nil || t.rank() > best.rank() {
+					best = t
+				}
+			}
+		}
+	}
+	if best == nil {
+		best = slices.MaxFunc(tables, func(a, b *table) int { return a.widthOfFirstRow() - b.widthOfFirstRow() })
+		best.data = -1
+		best.findHeader()
+	}
+	return best
 }
 
-func (r *row) holdsBoardAfterFirst() bool {
-	return slices.ContainsFunc(r.boards, func(p place) bool { return p.first > 0 })
+func (t *table) widthOfFirstRow() int {
+	if r := t.row(0); r != nil && t.Delimiter != ' ' {
+		return len(r.Fields)
+	}
+	return 0
 }
+
+// rank prefers a dialect that the header bears out, and any other to runs of spaces.
+func (t *table) rank() int {
+	data, rank := t.row(t.data), 0
+	if len(data.Fields) > 1 && t.Delimiter != ' ' {
+		rank += 2
+	} else if t.Delimiter != ' ' {
+		rank++
+	}
+	if len(data.Fields) > 1 && t.hasEvenHeader() {
+		rank += 4
+	}
+	if slices.ContainsFunc(t.boards(data), func(p place) bool { return p.shape.Known() }) {
+		rank += 8
+	}
+	return rank
+}
+
+func (t *table) hasEvenHeader() bool {
+	return t.header >= 0 && len(t.row(t.header).Fields) == len(t.model().Fields)
+}
+
+func isEmpty(field []byte) bool { return len(bytes.TrimSpace(field)) == 0 }
+
+func isDelimiter(r rune) bool { return r == ',' || r == ';' || r == '\t' }

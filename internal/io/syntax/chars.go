@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -70,6 +71,23 @@ func ClassOfRune(r rune) Class {
 		return Separator
 	}
 	return Junk
+}
+
+// IsSeparator reports whether a character parts tokens.
+func IsSeparator(r rune) bool { return ClassOfRune(r) == Separator }
+
+// hexTile reads a hexadecimal digit, or any spelling of the blank.
+func hexTile(c byte) uint8 {
+	const lowerCase = 0x20
+	if letter := c | lowerCase; 'a' <= letter && letter <= 'f' {
+		return letter - 'a' + 10
+	}
+	return TileOf[c]
+}
+
+// IsHex reports whether a word is sixteen hexadecimal digits.
+func IsHex(word []byte) bool {
+	return len(word) == 16 && !slices.ContainsFunc(word, func(c byte) bool { return hexTile(c) == NotATile })
 }
 
 func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }

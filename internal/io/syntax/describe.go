@@ -15,9 +15,15 @@ func (r *Parser) Describe(read *Reading) (fault.Position, string) {
 	t := r.Peek(read.Token)
 	at := t.At(read.Char)
 	switch read.Flaw {
+	case LabelInRow:
+		last := r.Peek(read.Token - 1)
+		return last.At(int(last.Chars)), fmt.Sprintf("the next label comes after %d of its %d cells", read.Cells, r.Shape.Cells())
 	case CutShort:
 		return at, fmt.Sprintf("the input ends after %d of its %d cells", read.Cells, r.Shape.Cells())
 	case NotCells:
+		if t.Text.Kind != NoText {
+			return at, r.textFault(read, t)
+		}
 		return t.At(firstJunk(t)), t.Quoted() + " is not a cell" + spellingHint(string(t.Bytes()))
 	case BadLength:
 		return at, t.Quoted() + r.lengthFault(read, t)
@@ -28,13 +34,34 @@ func (r *Parser) Describe(read *Reading) (fault.Position, string) {
 	case OtherShape:
 		return at, fmt.Sprintf("it is written as %v, but the boards before it are %v; --format lines reads boards of several sizes, one on each line", read.Written, r.Shape)
 	case MisplacedGoal:
-		return at, "it is labelled as a goal, but follows no start; a goal must come right after each of its boards, or be given with --goal"
+		return at, "it is labelled as a goal, but follows no start; put a goal above all boards or right after each, or give it with --goal"
+	case NoGoal:
+		return r.Peek(0).Position, "it has no goal: the board after it is not labelled as one"
 	}
 	name := "the blank"
 	if tile := r.Tile(t, read.Char); tile != 0 {
 		name = "tile " + strconv.Itoa(int(tile))
 	}
 	return at, name + " appears twice" + r.missingHint(read) + r.shortLineHint(read)
+}
+
+func (r *Parser) textFault(read *Reading, t *Token) string {
+	switch {
+	case read.Cells > 0:
+		return fmt.Sprintf("the text %s comes after %d of its %d cells", t.Quoted(), read.Cells, r.Shape.Cells())
+	case t.Text.Kind == EmptyLabel:
+		return "no board follows " + t.Quoted()
+	case t.Text.Kind == MissingValue:
+		return t.Quoted() + " stands in the place of a board"
+	}
+	return t.Quoted() + " stands in the place of a board; if it is a comment, start its line with //" + encodingHint(string(t.Bytes()))
+}
+
+func encodingHint(text string) string {
+	if strings.ContainsRune(text, 0) {
+		return "; UTF-16 needs a byte order mark"
+	}
+	return ""
 }
 
 func firstJunk(t *Token) int {
@@ -49,8 +76,8 @@ func firstJunk(t *Token) int {
 func spellingHint(text string) string {
 	_, notNumber := strconv.ParseFloat(text, 64)
 	switch {
-	case strings.ContainsRune(text, 0):
-		return "; UTF-16 needs a byte order mark"
+	case encodingHint(text) != "":
+		return encodingHint(text)
 	case strings.ContainsAny(text, "Oo") && strings.Trim(text, "Oo0123456789") == "":
 		return "; write the digit 0, not the letter"
 	case notNumber == nil && strings.Contains(strings.ToUpper(text), "E+"):
@@ -133,11 +160,11 @@ func (r *Parser) shortLineHint(read *Reading) string {
 }
 
 // NoSize says why so many cells, which lie as given if that is known, make no board of a known size.
-func NoSize(cells int, lies puzzle.Shape) string {
+func NoSize(cells int, written puzzle.Shape) string {
 	shapes := puzzle.ShapesOf(cells)
 	switch {
-	case lies.Known():
-		return fmt.Sprintf("this is a %v board, but a side may be at most %d", lies, puzzle.MaxSide)
+	case written.Known():
+		return fmt.Sprintf("this is a %v board, but a side may be at most %d", written, puzzle.MaxSide)
 	case cells < puzzle.MinSide*puzzle.MinSide:
 		return "it has " + quote.Count(int64(cells), "cell") + ", too few for a board"
 	case len(shapes) == 0:
@@ -151,6 +178,6 @@ func NoSize(cells int, lies puzzle.Shape) string {
 }
 
 // WrongShape says that a board lies otherwise than the size given for it.
-func WrongShape(lies, given puzzle.Shape) string {
-	return fmt.Sprintf("it is written as %d rows of %d cells, which is %v, but the size given is %v (rows by columns)", lies.Rows, lies.Cols, lies, given)
+func WrongShape(written, given puzzle.Shape) string {
+	return fmt.Sprintf("it is written as %d rows of %d cells, which is %v, but the size given is %v (rows by columns)", written.Rows, written.Cols, written, given)
 }

@@ -11,6 +11,11 @@ import (
 // row, or an argument. Unless Shape is known, each has the size that it shows.
 type Field struct {
 	Grammar
+	ReadText TextReader
+	// ShownSize returns the size that all of a parser's tokens show and their cells, or a problem.
+	ShownSize func(Parser) (shape puzzle.Shape, cells int, problem string)
+	IsGoal    bool // so its label may call it one
+
 	Tokens Tokenizer
 	cells  Case
 }
@@ -29,7 +34,7 @@ type Parsed struct {
 
 // Parse reads a text that starts at a position.
 func (f *Field) Parse(text []byte, at fault.Position) Parsed {
-	f.Tokens.Reset(Options{Strict: f.Strict}, at, 0)
+	f.Tokens.Reset(Options{ReadText: f.ReadText, Blank: f.Blank}, at, 0)
 	f.Tokens.ReadAll(text)
 	r := Parser{f.Grammar, &f.Tokens.Queue}
 	if f.Tokens.TooLong != nil {
@@ -38,11 +43,12 @@ func (f *Field) Parse(text []byte, at fault.Position) Parsed {
 	if r.Peek(0).Class == End {
 		return Parsed{Empty: true, At: at, Problem: "it is empty"}
 	}
-	// The field is where the board is, whatever a label in it says.
-	r.Peek(0).Label = NoLabel
+	if f.IsGoal {
+		r.Peek(0).Label = Text{}
+	}
 	p := Parsed{At: r.Peek(0).Position}
 	if !r.Shape.Known() {
-		if r.Shape, p.Cells, p.Problem = r.shownShape(); p.Problem != "" {
+		if r.Shape, p.Cells, p.Problem = f.ShownSize(r); p.Problem != "" {
 			return p
 		}
 	}
@@ -73,72 +79,7 @@ func TooLong(t *Token) string {
 	return fmt.Sprintf("a token is longer than %d bytes: %s", MaxSize, t.Quoted())
 }
 
-// IsTransposed reports whether a sound board lies with its rows and columns exchanged.
+// IsTransposed reports whether a valid board lies with its rows and columns exchanged.
 func (r *Parser) IsTransposed(read Reading) bool {
 	return !r.Shape.IsSquare() && r.Written(read) == puzzle.Shape{Rows: r.Shape.Cols, Cols: r.Shape.Rows}
-}
-
-// shownShape returns the size that all the tokens show, or the likeliest one for
-// wording their flaw, or else a problem.
-func (r *Parser) shownShape() (shape puzzle.Shape, cells int, problem string) {
-	tokens := r.Len() - 1
-	boards := 1
-	if r.Paired {
-		boards = 2
-	}
-	small, hex := r.WithShape(puzzle.Square(3)), r.WithShape(puzzle.Square(4))
-	packed := 0
-	for i := range tokens {
-		packed += small.Width(r.Peek(i))
-	}
-	counter := small
-	if cells = packed / boards; cells > 10 {
-		counter, cells = hex, tokens/boards
-	}
-	if r.Serial && cells > 4 && puzzle.SquareOf(tokens-1).Known() {
-		cells = tokens - 1
-	}
-
-	lies := r.Groups(0)
-	if lies.Cells() != cells {
-		lies = counter.Written(Reading{Next: tokens / boards})
-	}
-	switch square := puzzle.SquareOf(cells); {
-	case hex.isHex(r.Peek(0)) && tokens == boards:
-		return hex.Shape, hex.Shape.Cells(), ""
-	case lies.Valid() && lies.Cells() == cells:
-		return lies, cells, ""
-	case lies.Known() && lies.Cells() == cells:
-		return shape, cells, NoSize(cells, lies)
-	case square.Known():
-		return square, cells, ""
-	case !r.looksLikeBoard(cells, counter):
-		return nearestSquare(max(cells, min(packed, 9))), cells, ""
-	}
-	return shape, cells, NoSize(cells, puzzle.Shape{})
-}
-
-// looksLikeBoard reports whether the first so many cells are each of 0 to cells-1 once, or too many for any board.
-func (r *Parser) looksLikeBoard(cells int, counter Parser) bool {
-	if cells > puzzle.MaxCells {
-		return true
-	}
-	var seen puzzle.TileSet
-	for i := range r.Len() - 1 {
-		for char := range counter.Width(r.Peek(i)) {
-			if tile := counter.Tile(r.Peek(i), char); int(tile) < cells {
-				seen.Add(tile)
-			}
-		}
-	}
-	return seen.Len() == cells && len(puzzle.ShapesOf(cells)) > 0 || seen.Len() == cells && cells > 2*puzzle.MaxSide
-}
-
-// nearestSquare is never 2x2, which few damaged boards were meant to be.
-func nearestSquare(cells int) puzzle.Shape {
-	side := 3
-	for side < puzzle.MaxSide && cells > side*(side+1) {
-		side++
-	}
-	return puzzle.Square(side)
 }

@@ -21,6 +21,8 @@ type Grammar struct {
 	// Before this offset, a line of rows and columns may stand above a board.
 	SizeLinesEnd int64
 	Paired       bool // a goal follows each board
+	GoalsNamed   bool // and must be labelled as one
+	GoalsAbove   bool // a board that is labelled as a goal holds for those after it
 	// KeepsRows refuses a board whose lines or brackets give it another size.
 	KeepsRows bool
 	Strict    bool // no hexadecimal boards
@@ -46,6 +48,8 @@ const (
 	WordAfterBlank
 	OtherShape
 	MisplacedGoal
+	NoGoal
+	LabelInRow
 )
 
 // Reading is what became of the tokens of one board, or of one case.
@@ -61,7 +65,7 @@ type Reading struct {
 // Case is room for a board and its goal.
 type Case [2 * puzzle.MaxCells]uint8
 
-// WithShape returns the same rules for another size.
+// WithShape returns the same parser for another size.
 func (r Parser) WithShape(shape puzzle.Shape) Parser {
 	r.Shape = shape
 	return r
@@ -78,13 +82,14 @@ func (g *Grammar) CaseCells() int {
 func (g *Grammar) isBlank(t *Token) bool { return g.Blank != "" && string(t.Bytes()) == g.Blank }
 
 func (g *Grammar) isHex(t *Token) bool {
-	isHex, _ := HexBoard(t.Bytes())
-	return isHex && g.Shape.Cells() == int(t.Size) && !g.Strict
+	return IsHex(t.Bytes()) && g.Shape.Cells() == int(t.Size) && !g.Strict
 }
 
 // IsCells reports whether a token is made of what cells are made of.
 func (g *Grammar) IsCells(t *Token) bool {
 	switch {
+	case t.Text.Kind != NoText:
+		return false
 	case t.Class == Digit || g.isBlank(t):
 		return true
 	case !g.Shape.OneDigit():
@@ -131,7 +136,7 @@ func (g *Grammar) Tile(t *Token, char int) uint8 {
 	case g.Shape.OneDigit():
 		return g.tileOfChar(t.Bytes()[char])
 	case g.isHex(t):
-		return HexTile(t.Bytes()[char])
+		return hexTile(t.Bytes()[char])
 	case t.Class == Digit:
 		return uint8(min(t.Value, NotATile))
 	case t.Class == BlankSign && t.Size == 1:
@@ -170,6 +175,9 @@ func (r *Parser) ReadBoard(i int, dst puzzle.Board) Reading {
 		switch {
 		case t.Class == End:
 			flawed(CutShort, 0)
+			return read
+		case t.Label.Kind != NoText && read.Cells%r.Shape.Cols != 0:
+			flawed(LabelInRow, 0)
 			return read
 		case !r.IsCells(t):
 			flawed(NotCells, 0)
@@ -222,13 +230,15 @@ func (r *Parser) ReadCase(i int, dst *Case) Reading {
 }
 
 func (r *Parser) readPart(i int, dst puzzle.Board, isGoal bool) Reading {
-	read := r.ReadBoard(i, dst)
-	if read.Flaw != NoFlaw {
-		return read
+	switch t := r.Peek(i); {
+	case t.Class == End || t.Text.Kind != NoText:
+	case !isGoal && t.Label.Role == Goal && !r.GoalsAbove:
+		return Reading{First: i, Token: i, Flaw: MisplacedGoal}
+	case isGoal && (t.Label.Role == Start || r.GoalsNamed && t.Label.Role != Goal):
+		return Reading{First: i, Token: i, Flaw: NoGoal}
 	}
-	if r.Peek(i).Label == GoalLabel && !isGoal {
-		read.Flaw, read.Token = MisplacedGoal, i
-	} else if r.KeepsRows {
+	read := r.ReadBoard(i, dst)
+	if read.Flaw == NoFlaw && r.KeepsRows {
 		if read.Written = r.Written(read); read.Written.Known() && read.Written != r.Shape {
 			read.Flaw, read.Token = OtherShape, i
 		}
@@ -276,7 +286,7 @@ func (r *Parser) IsValid(i int) bool {
 	return r.ReadCase(i, &cells).Flaw == NoFlaw
 }
 
-// AppendCells lists the cells of a sound token.
+// AppendCells lists the cells of a valid token.
 func (g *Grammar) AppendCells(cells []Cell, t *Token) []Cell {
 	width := g.Width(t)
 	if width == 1 {

@@ -41,7 +41,7 @@ func (r *Parser) SizeLine(i int) puzzle.Shape {
 	return puzzle.Shape{Rows: int(r.Peek(i).Value), Cols: int(r.Peek(i + 1).Value)}
 }
 
-// Written returns the size that a sound board's brackets and slashes, or else its
+// Written returns the size that a valid board's brackets and slashes, or else its
 // lines, give it. That is the zero Shape unless they cut it into equal rows.
 func (r *Parser) Written(read Reading) puzzle.Shape {
 	if shape := r.cutBy(read, func(t *Token) bool { return t.StartsGroup() }); shape.Known() {
@@ -93,7 +93,7 @@ func (r *Parser) Groups(i int) puzzle.Shape {
 	for last := i; last < i+maxMeasured && r.Peek(last).Class != End && !tokens.uneven; last++ {
 		tokens.cells++
 		chars.cells += int(r.Peek(last).Chars)
-		boardEnds := r.ClosersAfter(last) >= 2 || !nested && r.EndsLine(last) || r.Peek(last+1).Class == End
+		boardEnds := r.Peek(last+1).Closers >= 2 || !nested && r.EndsLine(last) || r.Peek(last+1).Class == End
 		if boardEnds || r.Peek(last+1).StartsGroup() {
 			tokens.end()
 			chars.end()

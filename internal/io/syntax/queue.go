@@ -14,8 +14,7 @@ type Queue struct {
 	width  int
 	closed bool // the last token is the end
 
-	lineEnded bool  // after the last token
-	closers   uint8 // before that line end
+	lineEnded bool // after the last token
 }
 
 var notYet = Token{Class: End, Lead: Lead{Breaks: 1}}
@@ -44,23 +43,9 @@ func (q *Queue) Peek(i int) *Token {
 	return &notYet
 }
 
-// lastOnEndedLine reports whether token i is the last queued, and its line has ended.
-func (q *Queue) lastOnEndedLine(i int) bool {
-	for q.More != nil && !q.closed && (i >= q.Len() || i == q.Len()-1 && !q.lineEnded) {
-		q.More()
-	}
-	return i == q.Len()-1 && q.lineEnded
-}
-
 // EndsLine reports whether token i is the last on its line, without waiting for the next.
-func (q *Queue) EndsLine(i int) bool { return q.lastOnEndedLine(i) || q.Peek(i+1).Breaks > 0 }
-
-// ClosersAfter counts the closing brackets after token i, up to 2, without waiting past its line.
-func (q *Queue) ClosersAfter(i int) uint8 {
-	if q.lastOnEndedLine(i) {
-		return q.closers
-	}
-	return q.Peek(i + 1).Closers
+func (q *Queue) EndsLine(i int) bool {
+	return i == q.Len()-1 && q.lineEnded || q.Peek(i+1).Breaks > 0
 }
 
 // Drop takes n tokens off the queue.
@@ -81,12 +66,6 @@ func (q *Queue) push(t *Token) {
 	q.tokens = append(q.tokens, *t)
 	q.width += int(t.Chars)
 	q.lineEnded = false
-}
-
-func (q *Queue) endLine(closers uint8) {
-	if !q.lineEnded {
-		q.lineEnded, q.closers = true, closers
-	}
 }
 
 func (q *Queue) close(end Token) {

@@ -16,16 +16,6 @@ const (
 	KeptBytes = 32
 )
 
-// Label is what the text that was passed over before a token calls it.
-type Label uint8
-
-// The labels.
-const (
-	NoLabel Label = iota
-	OtherLabel
-	GoalLabel
-)
-
 // Token is a run of characters between separators.
 type Token struct {
 	fault.Position
@@ -34,6 +24,7 @@ type Token struct {
 	Chars  int32
 	Value  uint64 // of a number, or math.MaxInt64 if it is larger
 	Class  Class
+	Text   Text // if it is a whole line of that
 	Lead
 	// BeforeHash says that a # and a word follow on its line, which were taken for a comment.
 	BeforeHash bool
@@ -43,10 +34,10 @@ type Token struct {
 // Lead is what stands between a token and the one before it.
 type Lead struct {
 	Breaks  uint8 // line ends, up to 2
-	Openers uint8 // brackets, up to 2
+	Openers uint8 // brackets, up to 3
 	Closers uint8 // likewise
 	Slash   bool
-	Label   Label
+	Label   Text
 	Gap     Gap
 }
 
@@ -73,6 +64,17 @@ func (t *Token) At(char int) fault.Position {
 	return fault.Position{Line: t.Line, Column: t.Column + int64(char)}
 }
 
+// textToken makes one token of some text.
+func textToken(at fault.Position, offset int64, text []byte) Token {
+	text = bytes.TrimSpace(text)
+	t := Token{Position: at, Offset: offset, Class: Junk, Size: int32(len(text)), Chars: int32(Columns(text))}
+	copy(t.text[:], text)
+	return t
+}
+
+// Skipped describes a line of text that is passed over.
+func (t *Token) Skipped() Skipped { return Skipped{1, t.Line, t.Quoted()} }
+
 func (t *Token) add(char []byte, c Class) {
 	for _, b := range char {
 		if t.Size < KeptBytes {
@@ -90,7 +92,7 @@ func (t *Token) add(char []byte, c Class) {
 }
 
 // respellFloat turns a whole number that is written as a float into its digits:
-// 4.0, or 1.200e+01. With an exponent it must be as small as a tile, since a
+// 4.0, 4. or 1.200e+01. With an exponent it must be as small as a tile, since a
 // spreadsheet that writes a whole board that way has rounded it.
 func (t *Token) respellFloat() {
 	text := t.Bytes()
@@ -98,7 +100,7 @@ func (t *Token) respellFloat() {
 	if sign := bytes.IndexByte(whole, '+'); sign > 1 {
 		whole, fraction = text[:sign-1], text[sign-1:] // 4E+00
 	}
-	if t.Size > KeptBytes || len(whole) == 0 || len(fraction) == 0 || !allDigits(whole) {
+	if t.Size > KeptBytes || len(whole) == 0 || len(whole) == len(text) || !allDigits(whole) {
 		return
 	}
 	if len(bytes.Trim(fraction, "0")) > 0 {

@@ -5,14 +5,19 @@ import (
 	"unicode/utf8"
 
 	"batch/internal/fault"
-	"batch/internal/puzzle"
 )
 
 // Options says what a text may hold beside cells and separators.
 type Options struct {
 	Strict       bool // nothing: no comments, labels, dashes or floats; gaps are kept
 	HashComments bool // every # starts a comment
-	Titles       bool // a wordy line is passed over like a label
+	// ReadText, if set, is asked about each line that does not open with cells, or with EveryLine about all.
+	ReadText  TextReader
+	EveryLine bool
+	// EmptyBlank, if set, is a delimiter: an empty field among cells is then the blank.
+	EmptyBlank byte
+	// Blank is the file's own. If it is a dot, 4. is no float; if a dash, that parts no cells.
+	Blank string
 }
 
 // Tokenizer is pushed text, and queues its tokens.
@@ -25,7 +30,10 @@ type Tokenizer struct {
 	ProseEnd int64
 	// TooLong is the start of a token past MaxSize, at which the tokenizer has stopped.
 	TooLong *Token
+	Rules   Skipped
 
+	label     Token // that waits in lead
+	delimited bool  // a delimiter has come since the last token or line end
 	current   Token
 	inToken   bool
 	lead      Lead
@@ -52,7 +60,7 @@ func (t *Tokenizer) Take(data []byte) int {
 		return len(data)
 	}
 	held := len(t.held)
-	t.held = append(t.held, data[:min(len(data), lookAhead)]...)
+	t.held = append(t.held, data[:min(len(data), LookAhead)]...)
 	n := t.step(t.held, false)
 	if n == 0 {
 		return len(t.held) - held
@@ -69,6 +77,10 @@ func (t *Tokenizer) Close(whole bool) {
 	t.held = t.held[:0]
 	if whole && t.inToken && t.TooLong == nil {
 		t.finish()
+	}
+	if whole && t.TooLong == nil {
+		t.endField('\n')
+		t.pushEmptyLabel()
 	}
 	end := Token{Position: fault.Position{Line: max(t.lastEnd.Line, 1), Column: max(t.lastEnd.Column, 1)}, Offset: t.Offset, Class: End, Lead: t.lead}
 	end.Breaks = 1
@@ -102,7 +114,7 @@ func (t *Tokenizer) step(data []byte, atEnd bool) int {
 			return skipped
 		}
 	}
-	if r == '-' && t.inToken && t.current.Class <= BlankSign && !t.Strict {
+	if r == '-' && t.inToken && t.current.Class <= BlankSign && !t.Strict && t.Blank != "-" {
 		if len(data) == 1 && !atEnd {
 			return 0
 		}
@@ -136,12 +148,14 @@ func (t *Tokenizer) mayOpenProse(data []byte, class Class) bool {
 		return false
 	case c == '/':
 		return len(data) == 1 || data[1] == '/'
-	case c == '#' && (t.HashComments || !t.inToken):
+	case c == '#' && (t.HashComments || !t.inToken), c == numpyType[0] && !t.inToken:
 		return true
-	case class == Separator || !t.atLineStart():
+	case class == Separator || c == ctrlZ || !t.atLineStart():
 		return false
+	case t.EveryLine:
+		return true
 	}
-	for _, c := range data[:min(len(data), lookAhead)] {
+	for _, c := range data[:min(len(data), LookAhead)] {
 		if !IsCell(c) {
 			return ClassOf[c] != Separator
 		}
@@ -149,9 +163,15 @@ func (t *Tokenizer) mayOpenProse(data []byte, class Class) bool {
 	return true
 }
 
-// openProse starts a comment, or passes over a label and returns its size.
-func (t *Tokenizer) openProse(line []byte) (skipped int) {
+// openProse starts a comment, or takes some other text and returns its size.
+func (t *Tokenizer) openProse(line []byte) (size int) {
 	atStart := t.atLineStart()
+	if atStart && t.ReadText != nil {
+		if text, size := t.ReadText(line); size > 0 {
+			t.takeText(text, line[:size])
+			return size
+		}
+	}
 	switch {
 	case line[0] == '#' && t.HashComments, atStart && bytes.HasPrefix(line, []byte("//")):
 		t.inComment = true
@@ -160,26 +180,47 @@ func (t *Tokenizer) openProse(line []byte) (skipped int) {
 		if line[0] == '#' && !atStart && t.Len() > 0 {
 			t.tokens[len(t.tokens)-1].BeforeHash = true
 		}
-	case atStart && line[0] != '/':
-		skipped = LabelSize(line)
-		if skipped == 0 && t.Titles && len(line) < lookAhead && isTitle(line) {
-			skipped = len(line)
-		}
 	}
-	if skipped > 0 {
-		t.lead.Label = max(t.lead.Label, LabelOf(line[:skipped]))
-		t.Position.Column += Columns(line[:skipped])
-		t.Offset += int64(skipped)
-		t.ProseEnd, t.returns = t.Offset, 0
-	}
-	return skipped
+	return 0
 }
 
-func isTitle(line []byte) bool {
-	return !startsWithCells(line) && IsWordy(line) && !HoldsBoard(line, 4, puzzle.MaxCells)
+// takeText passes over a rule, keeps a label for the next token, and queues any other text.
+func (t *Tokenizer) takeText(text Text, written []byte) {
+	if text.Kind != Rule {
+		t.pushEmptyLabel()
+	}
+	token := textToken(t.Position, t.Offset, written)
+	token.Text, token.Breaks = text, t.Breaks()
+	switch text.Kind { //nolint:exhaustive // the others take a whole line
+	case Rule:
+		t.Rules.Add(token.Skipped())
+	case Label:
+		t.label, t.lead.Label = token, text
+	default:
+		t.pushText(&token)
+	}
+	t.Position.Column += Columns(written)
+	t.Offset += int64(len(written))
+	t.ProseEnd, t.returns, t.delimited = t.Offset, 0, false
+}
+
+// pushEmptyLabel queues a label that still waits, now that no cells can come for it.
+func (t *Tokenizer) pushEmptyLabel() {
+	if t.lead.Label.Kind != NoText {
+		t.label.Text.Kind, t.lead.Label = EmptyLabel, Text{}
+		t.pushText(&t.label)
+	}
+}
+
+func (t *Tokenizer) pushText(token *Token) {
+	t.push(token)
+	t.lastEnd = token.At(int(token.Chars))
 }
 
 func (t *Tokenizer) add(char []byte, c Class) {
+	if t.delimited && t.atLineStart() {
+		t.pushBlank() // for the line's first field
+	}
 	if !t.inToken {
 		t.begin()
 	}
@@ -209,11 +250,29 @@ func (t *Tokenizer) breaksTo(line int64) uint8 { return uint8(min(line-t.lastEnd
 
 func (t *Tokenizer) finish() {
 	t.lastEnd = t.current.At(int(t.current.Chars))
-	if t.current.Class == Junk && !t.Strict {
+	endsInBlank := t.Blank == "." && bytes.HasSuffix(t.current.Bytes(), []byte("."))
+	if t.current.Class == Junk && !t.Strict && !endsInBlank {
 		t.current.respellFloat()
 	}
 	t.push(&t.current)
-	t.inToken = false
+	t.inToken, t.delimited = false, false
+}
+
+// endField queues a blank for an empty field that a character ends, unless its line has no cells so far.
+func (t *Tokenizer) endField(c byte) {
+	if t.EmptyBlank == 0 || c != t.EmptyBlank && !isLineEnd(c) {
+		return
+	}
+	if t.delimited && !t.atLineStart() {
+		t.pushBlank()
+	}
+	t.delimited = c == t.EmptyBlank
+}
+
+func (t *Tokenizer) pushBlank() {
+	t.begin()
+	t.current.add([]byte{'0'}, Digit)
+	t.finish()
 }
 
 // separate takes a character that is no part of a token.
@@ -224,6 +283,7 @@ func (t *Tokenizer) separate(char []byte, r rune) {
 	if t.inComment {
 		t.ProseEnd = t.Offset + int64(len(char))
 	} else {
+		t.endField(char[0])
 		t.noteLead(char, r)
 	}
 	switch r {
@@ -244,7 +304,7 @@ func (t *Tokenizer) separate(char []byte, r rune) {
 func (t *Tokenizer) startLine(line int64) {
 	t.Position, t.inComment = fault.Position{Line: line, Column: 1}, false
 	if t.endMark == nil {
-		t.endLine(t.lead.Closers)
+		t.lineEnded = true
 	}
 }
 
@@ -252,9 +312,9 @@ func (t *Tokenizer) noteLead(char []byte, r rune) {
 	lead := &t.lead
 	switch r {
 	case '(', '[', '{':
-		lead.Openers = min(lead.Openers+1, 2)
+		lead.Openers = min(lead.Openers+1, 3)
 	case ')', ']', '}':
-		lead.Closers = min(lead.Closers+1, 2)
+		lead.Closers = min(lead.Closers+1, 3)
 	case '/':
 		lead.Slash = true
 	}
@@ -268,7 +328,7 @@ func (t *Tokenizer) noteLead(char []byte, r rune) {
 
 // Idle reports whether nothing is queued or begun, and no label waits for its token.
 func (t *Tokenizer) Idle() bool {
-	return t.Len() == 0 && !t.inToken && !t.inComment && len(t.held) == 0 && t.endMark == nil && t.lead.Label == NoLabel
+	return t.Len() == 0 && !t.inToken && !t.inComment && len(t.held) == 0 && t.endMark == nil && t.lead.Label.Kind == NoText
 }
 
 // Gap returns the separators since the last token, if the syntax is strict.

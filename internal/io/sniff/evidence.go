@@ -1,0 +1,195 @@
+package sniff
+
+import (
+	"bytes"
+	"slices"
+
+	"batch/internal/fault"
+	"batch/internal/io/syntax"
+)
+
+const (
+	maxTitles = 1 << 20
+	// A line is judged by so much of its start.
+	judgedBytes = 8 << 10
+)
+
+var startOfText = fault.Position{Line: 1, Column: 1}
+
+// evidence is how a file opens, under one way to tell text from cells.
+type evidence struct {
+	*file
+	prose prose
+
+	titles      []line // above the data, without comments
+	hasComments bool
+	data        line // the first line that is no title; its text may be cut short
+	// Parser queues the tokens from that line on as rules ask for them, and has any size that a flag gives.
+	syntax.Parser
+}
+
+// line is one that is not all separators.
+type line struct {
+	start int
+	at    fault.Position
+	text  []byte // from its first character that is no separator
+	next  int    // the offset of its end
+	syntax.Text
+}
+
+// gather passes over the lines that cannot be data.
+func (f *file) gather(p prose) (*evidence, error) {
+	p.guessing, p.hashComments = f.mayGuess(), f.Format.Comments
+	e := &evidence{file: f, prose: p, data: line{at: startOfText}}
+	for afterComment := false; !f.Strict; {
+		e.data = f.lineAfter(e.data)
+		isComment := e.isComment(&e.data, afterComment)
+		if !isComment && !e.isTitle(&e.data) {
+			break
+		}
+		if !f.readToEnd(&e.data) {
+			return nil, f.fault(e.data.at, 0, "more than 1 MiB of titles above the first board")
+		}
+		if afterComment = isComment; isComment {
+			e.hasComments = true
+		} else {
+			e.titles = append(e.titles, e.data)
+		}
+	}
+	// A label on a line of its own belongs to the first board.
+	if last := len(e.titles) - 1; last >= 0 && e.titles[last].Kind == syntax.Label && len(e.data.text) > 0 && e.data.Kind != syntax.Label {
+		e.data, e.titles = e.titles[last], e.titles[:last]
+	}
+	e.Parser = e.tokensFrom(e.data, &p)
+	return e, nil
+}
+
+// isTitle also notes what kind of text opens the line.
+func (e *evidence) isTitle(l *line) bool {
+	if len(l.text) == 0 || slices.ContainsFunc(bytes.FieldsFunc(l.text, syntax.IsSeparator), isTooLong) {
+		return false // the scanner has the error for such a token
+	}
+	var size int
+	if l.Text, size = e.prose.readWhole(l.text); size == 0 {
+		l.Text = syntax.Text{}
+	}
+	isLabelled := e.prose.labelSize(l.text) > 0
+	rest := bytes.TrimFunc(l.text[size:], syntax.IsSeparator)
+	switch l.Kind { //nolint:exhaustive // the others are titles
+	case syntax.NoText:
+		return false
+	case syntax.Label:
+		return l.Role != syntax.Goal && (len(rest) == 0 || e.prose.isComment(rest))
+	case syntax.MissingValue:
+		return isLabelled
+	}
+	return true
+}
+
+func isTooLong(word []byte) bool { return len(word) > syntax.MaxSize }
+
+// isComment also takes a line of only # beside a comment, unless it is the first cell of a column.
+func (e *evidence) isComment(l *line, afterComment bool) bool {
+	onlyHashes := func(l line) bool { return len(l.text) > 0 && len(bytes.Trim(l.text, "# \t")) == 0 }
+	if !onlyHashes(*l) || e.prose.hashComments {
+		text, _ := e.prose.readWhole(l.text)
+		return e.prose.isComment(l.text) && text.Role != syntax.Goal
+	}
+	isCell := func(l line) bool { return len(bytes.TrimSpace(l.text)) <= 2 && bytes.ContainsAny(l.text, digits) }
+	below := e.lineAfter(*l)
+	if afterComment {
+		return len(bytes.TrimSpace(l.text)) > 1 || !isCell(below) || !isCell(e.lineAfter(below))
+	}
+	for n := 0; n < 8 && onlyHashes(below); n++ {
+		below = e.lineAfter(below)
+	}
+	return e.prose.isComment(below.text)
+}
+
+// lineAfter returns the next line, as far as it is judged. Its text is empty at the end.
+func (f *file) lineAfter(above line) line {
+	isText := func(r rune) bool { return !syntax.IsSeparator(r) || r == '/' }
+	first := above.next
+	for {
+		skipped := bytes.IndexFunc(f.text[first:], isText)
+		if skipped < 0 {
+			first = len(f.text)
+			break
+		}
+		if first += skipped; f.text[first] != '/' || bytes.HasPrefix(f.text[first:], []byte("//")) {
+			break
+		}
+		first++
+	}
+	l := line{start: bytes.LastIndexAny(f.text[:first], "\r\n") + 1, at: above.at}
+	l.start = max(l.start, above.next)
+	l.at.Line += syntax.LineEnds(f.text[above.next:l.start])
+	l.next, _ = f.lineEndFrom(first, first+judgedBytes)
+	l.text = f.text[first:l.next]
+	return l
+}
+
+// readToEnd extends a line, and reports whether it ends within the limit on titles.
+func (f *file) readToEnd(l *line) (found bool) {
+	first := l.next - len(l.text)
+	l.next, found = f.lineEndFrom(first, maxTitles+1)
+	l.text = f.text[first:l.next]
+	return found
+}
+
+// lineEndFrom returns the offset of the next line end, or else the limit and false.
+func (f *file) lineEndFrom(first, limit int) (end int, found bool) {
+	if size := bytes.IndexAny(f.text[first:max(first, min(limit, len(f.text)))], "\r\n"); size >= 0 {
+		return first + size, true
+	}
+	if limit <= len(f.text) {
+		return max(first, limit), false
+	}
+	f.reachEnd()
+	return len(f.text), true
+}
+
+func (f *file) tokenizing(p *prose) syntax.Options {
+	if f.Strict {
+		return syntax.Options{Strict: true}
+	}
+	return syntax.Options{HashComments: p.hashComments, ReadText: p.read, EveryLine: p.opening != nil, EmptyBlank: p.emptyBlank, Blank: p.blank}
+}
+
+func (f *file) tokensFrom(l line, p *prose) syntax.Parser {
+	tokens, next := new(syntax.Tokenizer), l.start
+	tokens.Reset(f.tokenizing(p), l.at, int64(l.start))
+	text, isCut := f.sampleFrom(l.start)
+	tokens.More = func() {
+		if next < len(text) && tokens.TooLong == nil {
+			next += tokens.Take(text[next:])
+			return
+		}
+		if tokens.TooLong == nil && !isCut {
+			f.reachEnd()
+		}
+		tokens.Close(!isCut)
+	}
+	g := syntax.Grammar{Shape: f.Shape, Blank: p.blank, Paired: f.Paired || f.Format.Paired, Serial: f.Format.Serial && !f.Strict, Strict: f.Strict}
+	return syntax.Parser{Grammar: g, Queue: &tokens.Queue}
+}
+
+// pastText returns the first token from i on that is not a line of text.
+func pastText(r syntax.Parser, i int) int {
+	for r.Peek(i).Text.Kind != syntax.NoText && i < sampleTokens {
+		i++
+	}
+	return i
+}
+
+func skippedLines(lines []line) (skipped syntax.Skipped) {
+	if len(lines) > 0 {
+		skipped = syntax.SkippedLine(lines[0].at.Line, lines[0].text)
+		skipped.Lines = int64(len(lines))
+	}
+	return skipped
+}
+
+func (e *evidence) opensWithDelimiter() bool {
+	return len(e.data.text) > 0 && isDelimiter(rune(e.text[e.data.start]))
+}

@@ -1,0 +1,76 @@
+package sniff
+
+import (
+	"fmt"
+
+	"batch/internal/fault"
+	"batch/internal/format"
+	"batch/internal/io/rows"
+	"batch/internal/io/scan"
+	"batch/internal/io/syntax"
+	"batch/internal/puzzle"
+)
+
+// Plan says how to read a file. It has either a Stream or Rows.
+type Plan struct {
+	Start  int // the first byte to read
+	At     fault.Position
+	Stream *scan.Plan
+	Rows   *rows.Plan
+
+	Shape     puzzle.Shape // of the first board
+	HashBlank bool         // the first board has # for its blank
+	Bare      bool         // a stream with no count, title or label
+	Titles    syntax.Skipped
+	Notes     []string
+
+	file *file
+}
+
+// HasGoals reports whether each board comes with its own.
+func (p *Plan) HasGoals() bool {
+	if p.Rows != nil {
+		return p.Rows.Goal.Count > 0 || p.Rows.GoalRows
+	}
+	return p.Stream.Paired || p.Stream.GoalsAbove
+}
+
+// Blank returns the file's own spelling of the blank, if it has one.
+func (p *Plan) Blank() string {
+	if p.Rows != nil {
+		return p.Rows.Blank
+	}
+	return p.Stream.Blank
+}
+
+// ReadsLike reports whether two plans give the same answers to any text.
+func (p *Plan) ReadsLike(other *Plan) bool { return p.meaning() == other.meaning() }
+
+func (p *Plan) meaning() string {
+	if s := p.Stream; s != nil {
+		return fmt.Sprint(p.Start, p.HashBlank, s.Grammar, s.Header, s.Closers, s.Headings, s.Syntax.EveryLine, s.Syntax.EmptyBlank)
+	}
+	r := p.Rows
+	return fmt.Sprint(p.Start, p.HashBlank, r.Grammar, r.Format, r.Delimiter, r.LineEnd, r.Document != nil, r.Board, r.Goal, r.Answer, r.Paths, r.GoalRows)
+}
+
+// Judge returns the name of the first judge with the standard goal in whose exact
+// layout a stream opens, or "".
+func (p *Plan) Judge() string {
+	if p.file == nil || p.Stream == nil || p.Start > 0 {
+		return ""
+	}
+	for _, judge := range format.All() {
+		if judge.Shape != p.Shape || judge.Goal.Name != "" || judge.Paired {
+			continue
+		}
+		strict := *p.Stream
+		strict.Grammar, strict.Syntax = syntax.Grammar{Shape: p.Shape, Strict: true}, syntax.Options{Strict: true}
+		strict.Header, strict.Exact = judge.Header, judge.Layout
+		f, a := *p.file, attempt{plan: &Plan{At: startOfText, Stream: &strict}}
+		if f.try(&a); a.good > 0 && a.fault == nil {
+			return judge.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,174 @@
+package sniff
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"unicode"
+
+	"batch/internal/io/syntax"
+	"batch/internal/puzzle"
+)
+
+// prose is one way to tell text from cells. Its method read is the tokenizer's TextReader.
+type prose struct {
+	blank      string
+	emptyBlank byte           // the delimiter, if an empty field is the blank
+	opening    *regexp.Regexp // a label that has no colon, or nil
+	header     string         // that a grid with an index has, without its first delimiter
+	size       puzzle.Shape   // that the opening states
+	// labelsCells says that a label and one number are never a line of text.
+	labelsCells bool
+
+	// These follow from the first board.
+	shape       puzzle.Shape
+	packedRows  bool        // each row is one token
+	ruled       bool        // boards take several lines, so dashes cannot stand for one
+	goalHeading syntax.Form // of a title above each goal
+
+	guessing     bool // no format is named
+	hashComments bool
+}
+
+// read applies the first rule that fits a line, which starts at its first character that is no separator.
+func (p *prose) read(line []byte) (text syntax.Text, size int) {
+	if len(line) == syntax.LookAhead { // there may be more
+		if size = p.labelSize(line); size > 0 {
+			text = describe(syntax.Label, line[:size])
+		}
+		return text, size
+	}
+	return p.readWhole(line)
+}
+
+func (p *prose) readWhole(line []byte) (text syntax.Text, size int) {
+	if p.isComment(line) {
+		if p.guessing && roleOf(string(line)) == syntax.Goal && differentTiles(line) < 3 && !bytes.Contains(bytes.ToLower(line), []byte("end")) {
+			return describe(syntax.Label, line), len(line) // a heading in Markdown
+		}
+		return text, 0
+	}
+	if p.header != "" && string(line) == p.header {
+		return describe(syntax.Title, line), len(line)
+	}
+	body := syntax.WithoutComment(line)
+	if p.hashComments {
+		body, _, _ = bytes.Cut(body, []byte("#"))
+	}
+	size = p.labelSize(body)
+	label, rest := body[:size], bytes.TrimFunc(body[size:], syntax.IsSeparator)
+	switch {
+	case string(bytes.Trim(rest, ", ")) == p.blank && p.blank != "":
+	case isMissing(rest), size > 0 && isMissing(label) && IsWordy(rest):
+		return describe(syntax.MissingValue, label), len(line)
+	case size == 0 && p.isRule(rest, body):
+		return describe(syntax.Rule, body), len(line)
+	case size == 0 && p.isTitle(body):
+		return p.describeTitle(body), len(line)
+	case size > 0 && p.isNumber(body[size:]):
+		return describe(syntax.LabelledNumber, label), len(line)
+	case size > 0 && p.isTitle(rest):
+		text = describe(syntax.Title, label)
+		text.Role = syntax.NoRole // its value is no board
+		return text, len(line)
+	}
+	return describe(syntax.Label, label), size
+}
+
+func describe(kind syntax.TextKind, text []byte) syntax.Text {
+	return syntax.Text{Kind: kind, Role: roleOf(string(text)), Form: formOf(text)}
+}
+
+// describeTitle makes a label of a title that names a start or a goal.
+func (p *prose) describeTitle(title []byte) syntax.Text {
+	text := describe(syntax.Title, title)
+	switch {
+	case text.Form == p.goalHeading:
+		text.Kind = syntax.Label
+	case slices.Equal(wordsOf(string(title)), []string{"end"}):
+		text.Role = syntax.Closes
+	case text.Role == syntax.Goal, text.Role == syntax.Start:
+		text.Kind = syntax.Label
+	}
+	return text
+}
+
+func (p *prose) isComment(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("//")) || syntax.OpensComment(line) || p.hashComments && bytes.HasPrefix(line, []byte("#"))
+}
+
+// labelSize returns the size of the labels that open a line, such as "Case 1:" and "b = array", or 0.
+func (p *prose) labelSize(line []byte) (size int) {
+	if p.opening != nil {
+		if match := p.opening.FindSubmatchIndex(line); match != nil && !isMissing(bytes.Trim(line[:match[3]], "- ")) {
+			return match[3]
+		}
+	}
+	for {
+		rest := bytes.TrimLeftFunc(line[size:], syntax.IsSeparator)
+		end := bytes.IndexAny(rest, ":=") + 1
+		if call := bytes.Index(rest, []byte("([")); call > 0 && (end == 0 || call < end) {
+			end = call
+		}
+		// A serial number may look like a small board, but a label never hides a large one.
+		const smallest = 9
+		if end == 0 || startsWithCells(rest[:end]) || countDigits(rest[:end]) >= smallest-1 && differentTiles(withoutDates(rest[:end])) >= smallest {
+			return size
+		}
+		size = len(line) - len(rest) + end
+	}
+}
+
+// startsWithCells reports whether the first word of a text is nothing but cells.
+func startsWithCells(text []byte) bool {
+	i := bytes.IndexFunc(text, func(r rune) bool { return syntax.ClassOfRune(r) > syntax.BlankSign })
+	return i < 0 || i > 0 && (text[i] == '-' || bytes.IndexFunc(text[i:], syntax.IsSeparator) == 0)
+}
+
+func countDigits(text []byte) (n int) {
+	for _, c := range text {
+		if syntax.ClassOf[c] == syntax.Digit {
+			n++
+		}
+	}
+	return n
+}
+
+// isRule reports whether a line is a code fence or a ruled line, given it with and without its outer separators.
+func (p *prose) isRule(inner, line []byte) bool {
+	if language, isFence := bytes.CutPrefix(inner, []byte("```")); isFence {
+		return !bytes.ContainsFunc(language, func(r rune) bool { return r != '`' && !unicode.IsLetter(r) })
+	}
+	isRuled := len(inner) > 0 && len(bytes.Trim(line, "-=~*+:|─ \t")) == 0 && bytes.ContainsAny(line, "-=~*─")
+	return isRuled && (bytes.ContainsAny(line, "|+") || p.ruled && len(inner) >= 3)
+}
+
+// isTitle reports whether a text is mostly words, and can be neither a board nor a row with a slip in it.
+func (p *prose) isTitle(text []byte) bool {
+	if !IsWordy(text) && !bytes.ContainsAny(text, "-/.") {
+		return false
+	}
+	if text = withoutDates(text); p.blank != "" {
+		text = bytes.Replace(text, []byte(p.blank), []byte("0"), 1)
+	}
+	words := bytes.FieldsFunc(text, syntax.IsSeparator)
+	cells := len(slices.DeleteFunc(slices.Clone(words), func(word []byte) bool { return !startsWithCells(word) }))
+	mayBeRow := startsWithCells(text) && 2*cells > len(words)
+	mayBeCell := len(words) == 1 && bytes.ContainsAny(text, digits) && !bytes.ContainsFunc(text, unicode.IsLetter)
+	return IsWordy(text) && !mayBeRow && !mayBeCell && !resembles(text, p.shape)
+}
+
+// isNumber reports whether the text after a label is one number that can be neither a row nor a damaged board.
+func (p *prose) isNumber(text []byte) bool {
+	number := bytes.TrimSpace(text)
+	if p.labelsCells || len(number) == 0 || len(bytes.Trim(number, digits+".-")) > 0 || !bytes.ContainsAny(number, digits) {
+		return false
+	}
+	shape := p.shape
+	if !shape.Known() {
+		shape = threeByThree
+	}
+	mayBeRow := p.packedRows && len(number) == shape.Cols
+	mayBeBoard := len(number) >= max(3, min(shape.Cells(), threeByThree.Cells())-2)
+	return !mayBeRow && !mayBeBoard
+}
