@@ -65,7 +65,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		{"auto", good + "\x1a" + good, 1, `f:4:1: board 2: "\x1a" is not a cell`},
 		{"auto", good + "a title\n", 1, `f:4:1: board 2: "a title" stands in the place of a board`},
 		{"auto", "12345678\n413726058\n", 0, `f:1:1: board 1: "12345678" has 8 cells`},
-		{"boj11112", "12345678\n413726058\n", 1, "the count on line 1 is 12345678, but the input ends after 1 board; if it is a board"},
+		{"boj11112", "12345678\n413726058\n", 1, "the count on line 1 is 12345678, but the input ends after 1 board; if it is a board, one of its cells"},
 		{"auto", "3\n\n413\n726\n#58\n\n1\n\n413\n726\n#58\n", 1, "f:7:1: the count on line 1 is 3, but another count follows after 1 board"},
 		{"auto", strings.Repeat("9", 30) + "\n" + good, 1, "(30 bytes), but the input ends"},
 		{"auto", "5\n" + puzzle.Square(5).Ordered(3).String(), 1, "--format princeton"},

@@ -11,30 +11,24 @@ import (
 type recovery struct {
 	syntax.Parser
 	habits *habits
-	lines  []line // that are not blank, from the first queued token on
+	lines  []syntax.Line // that are not blank, from the first queued token on
 }
 
-// line is a line's summary, and a running sum of those before it.
-type line struct {
-	syntax.Line
-	before content
-}
-
-var noLine line
+var noLine syntax.Line
 
 // lineAt returns the nth line. It is empty past the end, and past a line too long
 // to be part of a case.
-func (r *recovery) lineAt(n int) *line {
+func (r *recovery) lineAt(n int) *syntax.Line {
 	for len(r.lines) <= n {
-		var next line
+		first := 0
 		if len(r.lines) > 0 {
 			last := &r.lines[len(r.lines)-1]
 			if !last.Whole {
 				return &noLine
 			}
-			next.First, next.before = last.Next, last.before.plus(contentOf(&last.Line))
+			first = last.Next
 		}
-		next.Line = r.LineFrom(next.First, 2*r.CaseCells())
+		next := r.LineFrom(first, 2*r.CaseCells())
 		if r.Starved || next.Cells == 0 {
 			return &noLine
 		}
@@ -46,7 +40,7 @@ func (r *recovery) lineAt(n int) *line {
 // consume drops tokens, and keeps what is known of the lines after them.
 func (r *recovery) consume(tokens int) {
 	r.Drop(tokens)
-	first := slices.IndexFunc(r.lines, func(l line) bool { return l.First == tokens })
+	first := slices.IndexFunc(r.lines, func(l syntax.Line) bool { return l.First == tokens })
 	if first < 0 {
 		first = len(r.lines)
 	}
@@ -127,7 +121,7 @@ func (r *recovery) caseLines() int {
 	if lines := r.usualLines(); lines > 0 {
 		return lines
 	}
-	nearlyCase := func(l *line) bool { return 2*l.Cells > r.CaseCells() && 2*l.Cells < 3*r.CaseCells() }
+	nearlyCase := func(l *syntax.Line) bool { return 2*l.Cells > r.CaseCells() && 2*l.Cells < 3*r.CaseCells() }
 	if nearlyCase(r.lineAt(0)) && (nearlyCase(r.lineAt(1)) || r.lineAt(1).Cells == 0) {
 		return 1
 	}

@@ -42,6 +42,8 @@ func (a *attempt) isAccepted() bool {
 	return a.isConclusive || isClean && (a.good > 0 || a.whole)
 }
 
+func (a *attempt) statesRows() bool { return a.stated && a.plan != nil && a.plan.Rows != nil }
+
 // try runs the real reader over the first boards.
 func (f *file) try(a *attempt) {
 	switch {
@@ -55,7 +57,7 @@ func (f *file) try(a *attempt) {
 
 func (f *file) tryStream(a *attempt) {
 	scanner := scan.New(*a.plan.Stream, scan.Options{Name: f.Name, Start: a.plan.At, Offset: int64(a.plan.Start)})
-	text, isCut := f.sampleFrom(a.plan.Start)
+	text, isCut := sampleFrom(f.text, a.plan.Start)
 	var found cases.Collector
 	var boards int64
 	var done, pending bool

@@ -1,7 +1,6 @@
 package sniff
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
@@ -11,155 +10,113 @@ import (
 	"batch/internal/quote"
 )
 
-// column is a place in the row of the first board, and how many sampled rows have a board there.
+// column is a place, and how many sampled rows have a board there.
 type column struct {
 	place
 	rows int
 }
 
-// model returns the row whose fields the columns are numbered by.
-func (t *table) model() *row {
-	for n := max(t.data, t.first); n < headRows+sampleRows && t.row(n) != nil; n++ {
-		if !t.isFiller(t.row(n)) {
-			return t.row(n)
-		}
-	}
-	return &row{line: 1}
-}
-
-// names returns those of the fields. They are empty where there is no header.
-func (t *table) names() []string {
-	model := t.model()
-	names := make([]string, len(model.Fields))
-	for i, path := range model.Paths {
-		names[i] = strings.Join(path, ".")
-	}
-	if t.header >= 0 {
-		header := t.row(t.header).Fields
-		names = append(names, make([]string, max(0, len(header)-len(names)))...)
-		for i, name := range header {
-			names[i] = string(bytes.TrimSpace(name))
-		}
-	}
-	return names
-}
-
-func (t *table) nameOf(p place) string {
-	names := t.names()
-	one := func(i int) string {
-		if i < len(names) && names[i] != "" {
-			return names[i]
-		}
-		return strconv.Itoa(i + 1)
-	}
-	if p.count > 1 {
-		return quote.Text(one(p.first) + ".." + one(p.first+p.count-1))
-	}
-	return quote.Text(one(p.first))
-}
-
-func (t *table) isGoal(c column) bool {
-	names := t.names()
-	return c.first < len(names) && namesGoal(names[c.first])
-}
-
-// inModel returns the same place in the row of the first board. JSON rows may order their keys freely.
-func (t *table) inModel(p place, r *row) (place, bool) {
-	if t.Dialect.Format != format.JSONRows {
-		return p, true
-	}
-	p.first = slices.IndexFunc(t.model().Paths, func(path []string) bool { return slices.Equal(path, r.Paths[p.first]) })
-	return p, p.first >= 0
-}
-
-// tally counts the boards at each place in the sample, and the rows of that.
+// tally returns every place that holds a board, the most frequent first.
 func (t *table) tally() (all []column, sampled int) {
-	for n := t.data; n >= 0 && sampled < sampleRows && n < t.data+2*sampleRows && t.row(n) != nil; n++ {
-		r := t.row(n)
-		if shifted := t.Dialect.Format == format.CSVRows && len(r.Fields) > len(t.model().Fields); shifted || t.isFiller(r) {
+	for _, r := range t.data {
+		if isShifted := t.dialect.Format == format.CSVRows && len(r.Fields) > t.width() && len(all) > 0; isShifted {
 			continue
 		}
 		sampled++
-		for _, p := range t.boards(r) {
-			p, known := t.inModel(p, t.row(n))
-			i := slices.IndexFunc(all, func(c column) bool { return c.first == p.first && c.count == p.count })
-			if i >= 0 {
+		for _, p := range t.boardsIn(r.Fields) {
+			if i := slices.IndexFunc(all, func(c column) bool { return c.first == p.first && c.count == p.count }); i >= 0 {
 				all[i].rows++
-			} else if known {
+			} else if p.first+p.count <= len(t.names) {
 				all = append(all, column{p, 1})
 			}
 		}
 	}
+	slices.SortStableFunc(all, func(a, b column) int { return cmp.Or(b.rows-a.rows, b.cells-a.cells) })
 	return all, sampled
 }
 
-// columns returns the places that hold boards, from left to right.
-func (t *table) columns() []column {
-	all, _ := t.tally()
-	slices.SortStableFunc(all, func(a, b column) int { return cmp.Or(b.rows-a.rows, b.cells-a.cells) })
-	found := t.namedRuns(all)
-	named := len(found)
+// findColumns keeps the places that hold boards by more than chance, from left to right.
+func (t *table) findColumns() {
+	all, sampled := t.tally()
+	t.columns = t.namedRuns(all)
+	named := len(t.columns)
 	for _, c := range all {
+		isLarge := c.cells >= threeByThree.Cells()
+		t.convincing = t.convincing || 2*c.rows > sampled || isLarge && (t.dialect.Document == nil || 2*c.rows == sampled)
 		// A serial number is now and then a small board by chance.
-		byChance := c.cells < 9 && c.cells < all[0].cells && (c.rows < all[0].rows || c.count > 1 || c.cells == 4)
+		byChance := !isLarge && c.cells < all[0].cells && (c.rows < all[0].rows || c.count > 1 || c.cells == 4)
 		isRare := 2*c.rows < all[0].rows && !t.isGoal(c)
 		// Of two runs that overlap and are equally good, neither can be trusted.
-		other := slices.IndexFunc(found, func(f column) bool { return f.overlaps(c.place) })
-		isRival := other >= named && found[other].rows == c.rows && found[other].cells == c.cells
+		other := slices.IndexFunc(t.columns, func(kept column) bool { return kept.overlaps(c.place) })
+		isRival := other >= named && t.columns[other].rows == c.rows && t.columns[other].cells == c.cells
 		if !byChance && !isRare && (other < 0 || isRival) {
-			found = append(found, c)
+			t.columns = append(t.columns, c)
 		}
 	}
-	slices.SortFunc(found, func(a, b column) int { return a.first - b.first })
-	return found
+	slices.SortFunc(t.columns, func(a, b column) int { return a.first - b.first })
 }
 
-// namedRuns returns those of names such as t0..t8 in which some rows have a board.
+// namedRuns returns those of names such as t0..t8, if they have a known size and any boards are among them.
 func (t *table) namedRuns(all []column) (runs []column) {
-	names := t.names()
-	for first, end := 0, 0; first < len(names); first = max(end, first+1) {
-		prefix := strings.TrimRight(names[first], digits)
-		for end = first; end < len(names) && names[end] != prefix && strings.TrimRight(names[end], digits) == prefix; {
+	for first, end := 0, 0; first < len(t.names); first = max(end, first+1) {
+		prefix := strings.TrimRight(t.names[first], digits)
+		isNumbered := func(name string) bool { return name != prefix && strings.TrimRight(name, digits) == prefix }
+		for end = first; end < len(t.names) && isNumbered(t.names[end]); {
 			end++
 		}
-		cells, given := end-first, t.file.Shape
-		run := place{first: first, count: cells, cells: cells, shape: t.runShape(cells)}
-		// Default names, such as V1..V10, run on past the board.
-		isSized := run.shape.Known() && (!given.Known() || given.Cells() == cells)
-		holdsBoards := slices.ContainsFunc(all, func(c column) bool { return c.count > 1 && c.overlaps(run) })
-		if isSized && (holdsBoards || len(all) == 0) {
+		run := t.run(first, end-first)
+		holdsBoards := len(all) == 0 || slices.ContainsFunc(all, func(c column) bool { return c.count > 1 && c.overlaps(run) })
+		if run.shape.Known() && run.shape.Cells() == run.cells && holdsBoards {
 			runs = append(runs, column{place: run})
 		}
 	}
 	return runs
 }
 
-// isConvincing reports whether the boards found are more than chance.
-func (t *table) isConvincing() bool {
-	all, sampled := t.tally()
-	return slices.ContainsFunc(all, func(c column) bool {
-		return c.cells >= 9 && t.Document == nil || 2*c.rows > sampled || c.cells >= 9 && 2*c.rows == sampled
-	})
+func (t *table) isGoal(c column) bool { return namesGoal(t.names[c.first]) }
+
+func (t *table) nameOf(p place) string {
+	name := func(i int) string { return cmp.Or(t.names[i], strconv.Itoa(i+1)) }
+	if p.count > 1 {
+		return quote.Text(name(p.first) + ".." + name(p.first+p.count-1))
+	}
+	return quote.Text(name(p.first))
 }
 
 // resolve finds the column that a flag names: by a name, a number from 1, or a range of either.
 func (t *table) resolve(text string) (p place, found bool) {
-	names := t.names()
 	index := func(name string) int {
-		if number, err := strconv.Atoi(name); err == nil && 1 <= number && number <= len(names) && !strings.HasPrefix(text, "0..") {
+		if number, err := strconv.Atoi(name); err == nil && 1 <= number && number <= len(t.names) && !strings.HasPrefix(text, "0..") {
 			return number - 1
 		}
-		if i := slices.Index(names, name); i >= 0 {
+		if i := slices.Index(t.names, name); i >= 0 {
 			return i
 		}
-		return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
+		return slices.IndexFunc(t.names, func(other string) bool { return strings.EqualFold(name, other) })
 	}
 	if i := index(text); i >= 0 {
 		return place{first: i, count: 1}, true
 	}
 	from, to, isRange := strings.Cut(text, "..")
-	if first, last := index(from), index(to); isRange && 0 <= first && first <= last && from != "" {
-		return place{first: first, count: last - first + 1, cells: last - first + 1, shape: t.runShape(last - first + 1)}, true
+	first, last := index(from), index(to)
+	return t.run(first, last-first+1), isRange && 0 <= first && first <= last && from != ""
+}
+
+// numberedOrder returns the places of some names in the order of their numbers, as for
+// t0, t1, t10, t2 and so on. It is nil if they are in order, or are not numbered that way.
+func numberedOrder(names []string) []int {
+	prefix := strings.TrimRight(names[0], digits)
+	order := make([]int, len(names))
+	for _, lowest := range []int{0, 1} {
+		for cell := range order {
+			order[cell] = slices.IndexFunc(names, func(name string) bool {
+				number, err := strconv.Atoi(strings.TrimPrefix(name, prefix))
+				return err == nil && number == lowest+cell
+			})
+		}
+		if !slices.Contains(order, -1) && !slices.IsSorted(order) {
+			return order
+		}
 	}
-	return place{}, false
+	return nil
 }

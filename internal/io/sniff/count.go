@@ -1,116 +1,58 @@
 package sniff
 
 import (
-	"bytes"
-	"fmt"
-	"math"
-
 	"batch/internal/format"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
-// hasHeader reports whether the first token is a count or a side, if the boards have this size.
-func (l *layout) hasHeader() bool {
-	if l.Format.Header == format.Side || l.file.Strict {
-		return l.Format.Header != format.NoHeader
+// countings lists whether the first token is a count or a side, the likelier first.
+func (e *evidence) countings() []bool {
+	first := e.Peek(0)
+	switch {
+	case e.Format.Header == format.Side || e.file.Strict:
+		return []bool{e.Format.Header != format.NoHeader}
+	case first.Class != syntax.Digit || first.Openers > 1:
+		return []bool{false}
 	}
-	if isCutShort := l.Peek(1).Class == syntax.End && !l.knowsLineEnd(); isCutShort && l.Format.Header != format.Count {
-		return false
-	}
-	r := l.WithShape(l.shape)
-	if l.hasSizeLine {
-		r.SizeLinesEnd = math.MaxInt64
-	}
-	return l.isCount(r) || l.countsExactLayout(r)
+	isLikely := e.Format.Header == format.Count || e.mayGuess() && e.EndsLine(0) && e.Peek(1).Breaks > 1
+	return []bool{isLikely, !isLikely}
 }
 
-// isCount decides whether the first queued token counts boards or starts one, by the first rule that fits.
-func (f *file) isCount(r syntax.Parser) bool {
-	first := *r.Peek(0)
-	if first.Class != syntax.Digit || first.Openers > 1 {
-		return false
-	}
-	cells, own, alone := r.Shape.Cells(), r.Width(&first), r.EndsLine(0)
-	isExpected, startsBoard := f.Format.Header == format.Count, isValid(r, r.Shape, 0)
-	if !alone && (r.Serial || r.LineFrom(1, cells).Cells < cells) {
-		return false
-	}
-	below := r.LineFrom(pastText(r, 1), own+1).Cells
-	mayBeBoard := startsBoard && own == cells || !isExpected && r.NearlyBoard(&first)
-	switch {
-	case mayBeBoard && (below == 0 || below >= own):
-		return false
-	case alone && (below > own || below == 0 && first.Value == 0):
+// allowsCounting reports whether the first number may be what the layout takes it for,
+// by the first rule that fits. Where both readings are allowed, the acceptance test decides.
+func (l *layout) allowsCounting() bool {
+	if len(l.countings()) == 1 {
 		return true
 	}
-
-	uncounted, counted := trial{Parser: r, left: -1}, trial{Parser: r, next: 1, left: int64(first.Value)}
-	for range trialBoards {
-		validUncounted, validCounted := uncounted.advance(), counted.advance()
-		if validUncounted != validCounted {
-			return validCounted
-		}
-		if !validCounted {
-			break
-		}
+	r, first, isExpected := l.WithShape(l.shape), *l.Peek(0), l.Format.Header == format.Count
+	cells, own, startsBoard := l.shape.Cells(), r.Width(&first), isValid(r, l.shape, 0)
+	below := r.LineFrom(pastText(r, 1), max(own+1, cells))
+	mayBeBoard := startsBoard && own == cells || !isExpected && r.NearlyBoard(&first)
+	switch {
+	case !r.EndsLine(0):
+		// One board and a 1 after it would read as well as a count of 1 and one board.
+		isAmbiguous := startsBoard && first.Value == 1 && !isExpected
+		return !l.counted || below.Cells >= cells && !r.Serial && !isAmbiguous
+	case below.Cells == 0 && first.Value == 0:
+		return l.counted == (isExpected || l.knowsLineEnd())
+	case mayBeBoard && (below.Cells == 0 || below.Cells >= own):
+		// No format that has a count spells a board as a number.
+		return l.counted == (l.judge(l.shape, trialBoards, hasCount) != "")
+	case below.Cells > own || own > 1 && own != l.shape.Cols && !mayBeBoard:
+		return l.counted
 	}
-	if !f.mayGuess() {
-		return isExpected
-	}
-	start := readAs(r, r.Shape, 0)
-	cannotStartBoard := start.Flaw != syntax.NoFlaw && start.Token == 0
-	return r.Peek(1).Breaks > 1 || cannotStartBoard
-}
-
-// trial is one way of reading the first cases.
-type trial struct {
-	syntax.Parser
-	next int
-	left int64 // of the count; negative without one
-}
-
-// advance reports whether one more valid case follows.
-func (t *trial) advance() bool {
-	for sections := 0; t.left == 0; sections++ {
-		count := *t.Peek(t.next)
-		if sections == trialBoards || count.Class != syntax.Digit || count.Breaks == 0 || !t.EndsLine(t.next) {
-			return false
-		}
-		t.next, t.left = t.next+1, int64(count.Value)
-	}
-	var cells syntax.Case
-	read := t.ReadCase(t.next, &cells)
-	if read.Flaw != syntax.NoFlaw {
-		return false
-	}
-	t.next, t.left = read.Next, t.left-1
 	return true
 }
 
-// countsExactLayout reports whether a first number, though it may be a board, is a count: many
-// boards follow it in the exact layout of a format that has one, which never spells a board as a number.
-func (l *layout) countsExactLayout(r syntax.Parser) bool {
-	const enough = 64 // boards; the smallest such count is 1023
+func hasCount(f format.Format) bool { return f.Header == format.Count }
+
+// opensSection reports whether a number alone on its line, after the counted boards, is another count.
+func opensSection(r syntax.Parser) bool {
 	first := *r.Peek(0)
-	if first.Class != syntax.Digit || first.Value < enough || first.Bytes()[0] == '0' || !r.EndsLine(0) {
-		return false
-	}
-	afterCount := l.text[first.Offset+int64(first.Size):]
-	board := make(puzzle.Board, r.Shape.Cells())
-	for _, f := range format.All() {
-		layout, exact, matches := f.Layout.For(r.Shape), []byte("\n"), f.Header == format.Count
-		for next, boards := 1, 0; matches && boards < enough; boards++ {
-			read := r.ReadBoard(next, board)
-			exact = layout.Append(exact, r.Shape, board)
-			matches = read.Flaw == syntax.NoFlaw && bytes.HasPrefix(afterCount, exact)
-			next = read.Next
-		}
-		if matches {
-			return true
-		}
-	}
-	return false
+	own := r.Width(&first)
+	below := r.LineFrom(pastText(r, 1), own+1).Cells
+	return below > own || below == 0 && first.Value == 0 || !r.IsValid(0) && !r.NearlyBoard(&first) && r.IsValid(1)
 }
 
 // countHint says what else a count that was not met may be.
@@ -121,18 +63,9 @@ func (l *layout) countHint(count *syntax.Token, found int64) string {
 	case count.Value == 0:
 		return "; if that line is a header, give --header"
 	case found == 1 && l.shape == puzzle.Square(int(count.Value)) && !isJudges:
-		return fmt.Sprintf("; if it is the board's side, use --format %s", l.formatWithSide())
-	case r.NearlyBoard(count) && r.LostZero(count):
-		return "; if it is a board, a spreadsheet has dropped its leading 0"
+		return "; if it is the board's side, use --format princeton, or --format npuzzle42 if the goal is the snail"
 	case r.NearlyBoard(count):
-		return "; if it is a board, one of its cells is wrong"
+		return "; if it is a board, one of its cells is wrong or lost"
 	}
 	return ""
-}
-
-func (l *layout) formatWithSide() string {
-	if l.hasComments {
-		return "npuzzle42, whose goal is the snail, or --format princeton"
-	}
-	return "princeton, or --format npuzzle42 if the goal is the snail"
 }

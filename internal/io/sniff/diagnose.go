@@ -114,7 +114,6 @@ func (l *layout) countsUp() bool {
 func (e *evidence) lineOf(a *attempt) line {
 	l := e.data
 	for a.fault != nil && a.good > 0 && l.at.Line < a.fault.Line && len(l.text) > 0 {
-		e.readToEnd(&l)
 		l = e.lineAfter(l)
 	}
 	return l

@@ -11,15 +11,13 @@ import (
 	"sync"
 
 	"batch/internal/format"
-	"batch/internal/io/cases"
-	"batch/internal/io/decode"
 	"batch/internal/io/rows"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
 
-// This file has the candidates that are JSON documents.
+// This file has the candidates that are JSON.
 
 const (
 	// documentWindow is how much of a document is searched for its list, and for a goal beside that.
@@ -27,20 +25,18 @@ const (
 	jsonSpace      = " \t\r\n"
 )
 
-// belowComments returns the first line that is neither blank, a comment nor a code fence.
-func (e *evidence) belowComments() line {
-	l := line{start: e.afterByteOrderMark(), at: startOfText}
-	for !e.file.Strict && l.start < maxTitles {
-		l.next, _ = e.lineEndFrom(l.start, l.start+judgedBytes)
-		l.text = bytes.TrimSpace(e.text[l.start:l.next])
-		rest := e.text[l.next:]
-		size := len(rest) - len(bytes.TrimLeft(rest, "\r\n"))
-		if size == 0 || len(l.text) > 0 && !e.prose.isComment(l.text) && !bytes.HasPrefix(l.text, []byte("```")) {
-			break
-		}
-		l.start, l.at.Line = l.next+size, l.at.Line+syntax.LineEnds(rest[:size])
+func jsonLines(e *evidence) *attempt {
+	text := e.text[e.top.start:]
+	_, second, _ := bytes.Cut(bytes.TrimLeft(text[:min(len(text), maxTitles)], jsonSpace), []byte("\n"))
+	isNamed := e.Format.Rows == format.JSONRows
+	if hasKeys := bytes.Contains(e.data.text, []byte(`":`)); !isNamed && !opensObject(text) && (!hasKeys || !opensObject(second)) {
+		return nil
 	}
-	return l
+	t := e.newTable(rows.Dialect{Format: format.JSONRows, LineEnd: e.lineEnd()}, e.text, e.top, e.ended)
+	if !isNamed && len(t.names) == 0 {
+		return nil
+	}
+	return t.attempt(true)
 }
 
 var objectPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*\{\s*"([^"\\\n]|\\.)*"\s*:`) })
@@ -55,7 +51,7 @@ func opensWith(text []byte, bracket byte) bool {
 
 // window returns the start of the JSON.
 func (e *evidence) window() []byte {
-	text := e.text[e.belowComments().start:]
+	text := e.text[e.top.start:]
 	return text[:min(len(text), documentWindow)]
 }
 
@@ -68,9 +64,9 @@ func listDocument(e *evidence) *attempt {
 		return nil
 	}
 	t, err := e.sampleDocument(&rows.Document{Nesting: rows.InList})
-	isList := t.data >= 0 && t.isConvincing()
+	isList := t.convincing
 	holdsObjects := opensObject(bytes.TrimLeft(e.window(), jsonSpace)[1:])
-	if holdsObjects || isList && (e.Format.InList || e.file.Column != "" || e.isShortJSON()) {
+	if holdsObjects || isList && (e.Format.InList || e.Column != "" || e.isShortJSON()) {
 		return t.documentAttempt(err)
 	}
 	return nil
@@ -146,33 +142,37 @@ func (e *evidence) listInObject() *attempt {
 		isBoard := e.isBoard(m.value)
 		if !isBoard && (m.value == nil || opensWith(m.value, '[')) && !namesGoal(m.key) {
 			t, err := e.sampleDocument(&rows.Document{Nesting: rows.InObjectList, List: m.key})
-			if t.data >= 0 && t.isConvincing() {
+			if t.convincing {
 				lists, failures = append(lists, t), append(failures, err)
 				continue
 			}
 		}
 		if m.key == e.GoalColumn || e.GoalColumn == "" && namesGoal(m.key) && resembles(m.value, e.file.Shape) || namesGoal(m.key) && isBoard {
 			goals = append(goals, m)
-		} else if column, _, _ := strings.Cut(e.file.Column, "."); isBoard && column == "" || column == m.key {
+		} else if column, _, _ := strings.Cut(e.Column, "."); isBoard && column == "" || column == m.key {
 			boards = append(boards, m)
 		}
 	}
 
-	chosen := slices.IndexFunc(lists, func(t *table) bool { return t.Document.List == e.file.Column })
-	isRow := len(boards) > 0 && (isFollowed || e.file.Column != "" || namesStart(boards[0].key))
+	chosen := slices.IndexFunc(lists, func(t *table) bool { return t.dialect.Document.List == e.Column })
+	isRow := len(boards) > 0 && (isFollowed || e.Column != "" || namesStart(boards[0].key))
 	switch {
 	case len(lists) == 0 || isRow:
 		return nil
 	case chosen < 0 && len(lists)+len(boards) > 1:
-		message := "the key " + quote.Text(lists[0].Document.List) + " and another each hold boards; choose one with --column"
+		message := "the key " + quote.Text(lists[0].dialect.Document.List) + " and another each hold boards; choose one with --column"
 		return &attempt{refusal: e.fault(lists[0].top.at, 0, message), stated: true, isConclusive: true}
 	}
 	t := lists[max(chosen, 0)]
-	if len(goals) > 0 && !e.IgnoreGoals {
-		t.fixed = rows.Column{Count: 1, Name: quote.Text(goals[0].key), Fixed: t.Unquote(goals[0].value)}
-		t.Document.Single = true
+	if chosen >= 0 {
+		t.boardColumn = ""
 	}
-	t.Document.Check = t.checkMember(chosen >= 0)
+	if len(goals) > 0 {
+		t.goalColumn = ""
+		t.fixedGoal = rows.Column{Count: 1, Name: quote.Text(goals[0].key), Fixed: t.dialect.Unquote(goals[0].value)}
+		t.dialect.Document.Single = true
+	}
+	t.dialect.Document.Check = t.checkMember(chosen >= 0)
 	return t.documentAttempt(failures[max(chosen, 0)])
 }
 
@@ -186,7 +186,7 @@ func (e *evidence) isBoard(value []byte) bool {
 
 // checkMember returns the check for what stands beside the list, wherever in the document that is.
 func (t *table) checkMember(listIsNamed bool) func(key string, value []byte) string {
-	dialect, fixed, ignoresGoals := t.Dialect, t.fixed, t.IgnoreGoals
+	dialect, fixed, ignoresGoals := t.dialect, t.fixedGoal, t.IgnoreGoals
 	return func(key string, value []byte) string {
 		switch {
 		case quote.Text(key) == fixed.Name && bytes.Equal(dialect.Unquote(value), fixed.Fixed):
@@ -202,32 +202,23 @@ func (t *table) checkMember(listIsNamed bool) func(key string, value []byte) str
 
 // sampleDocument returns the first rows, and what is wrong with the text after them.
 func (e *evidence) sampleDocument(d *rows.Document) (*table, error) {
-	t := e.newTable(format.JSONRows, 0)
-	t.top = e.belowComments()
-	t.Document, t.LineEnd, t.documentStart = d, '\n', t.top.start
-	var err error
-	t.text, err = d.Sample(e.text[t.top.start:], headRows+sampleRows)
-	t.top.start, t.whole = 0, true
+	marked, err := d.Sample(e.text[e.top.start:], headRows+sampleRows)
 	if errors.Is(err, io.EOF) || errors.Is(err, rows.ErrCutShort) {
 		e.reachEnd()
 	}
-	t.findData(0, headRows+sampleRows)
-	return t, err
+	return e.newTable(rows.Dialect{Format: format.JSONRows, LineEnd: '\n', Document: d}, marked, line{at: e.top.at}, true), err
 }
 
 func (t *table) documentAttempt(cause error) *attempt {
 	if model := t.textOf(t.model()); opensWith(model, '{') {
-		t.Document.KeyIndent = string(model[1 : len(model)-len(bytes.TrimLeft(model[1:], jsonSpace))])
+		t.dialect.Document.KeyIndent = string(model[1 : len(model)-len(bytes.TrimLeft(model[1:], jsonSpace))])
 	}
 	a := t.attempt(true)
 	if a == nil {
 		return nil
 	}
-	isClosed := errors.Is(cause, io.EOF)
-	a.ready = a.ready && (isClosed || t.Document.Nesting != rows.InObjectList)
-	hasRows := slices.ContainsFunc(t.rows, func(r *row) bool { return r.Form != cases.Verbatim })
-	if _, isMalformed := errors.AsType[decode.Malformed](cause); isMalformed && !hasRows {
-		a.plan.Rows.Paths, a.plan.Rows.Board, a.refusal = [][]string{nil}, rows.Column{Count: 1}, nil // the reader will say where
-	}
+	a.plan.Start, a.plan.Rows.Head = t.evidence.top.start, slices.Clone(t.text[:t.evidence.top.start])
+	// A goal may yet follow the list.
+	a.ready = a.ready && (errors.Is(cause, io.EOF) || t.dialect.Document.Nesting != rows.InObjectList)
 	return a
 }

@@ -21,9 +21,9 @@ type evidence struct {
 	*file
 	prose prose
 
-	titles      []line // above the data, without comments
-	hasComments bool
-	data        line // the first line that is no title; its text may be cut short
+	titles []line // above the data, without comments
+	top    line   // below any comments and any code fence that open the file
+	data   line   // the first line that is no title; its text may be cut short
 	// Parser queues the tokens from that line on as rules ask for them, and has any size that a flag gives.
 	syntax.Parser
 }
@@ -40,20 +40,20 @@ type line struct {
 // gather passes over the lines that cannot be data.
 func (f *file) gather(p prose) (*evidence, error) {
 	p.guessing, p.hashComments = f.mayGuess(), f.Format.Comments
-	e := &evidence{file: f, prose: p, data: line{at: startOfText}}
+	e := &evidence{file: f, prose: p, data: line{at: startOfText}, top: line{start: f.afterByteOrderMark(), at: startOfText}}
 	for afterComment := false; !f.Strict; {
 		e.data = f.lineAfter(e.data)
-		isComment := e.isComment(&e.data, afterComment)
-		if !isComment && !e.isTitle(&e.data) {
+		if afterComment = e.isComment(e.data, afterComment); !afterComment && !e.isTitle(&e.data) {
 			break
 		}
-		if !f.readToEnd(&e.data) {
+		if e.data.next > maxTitles {
 			return nil, f.fault(e.data.at, 0, "more than 1 MiB of titles above the first board")
 		}
-		if afterComment = isComment; isComment {
-			e.hasComments = true
-		} else {
+		if !afterComment {
 			e.titles = append(e.titles, e.data)
+		}
+		if len(e.titles) == 0 || len(e.titles) == 1 && e.titles[0].Kind == syntax.Rule && !afterComment {
+			e.top = line{start: e.data.next, at: e.data.at}
 		}
 	}
 	// A label on a line of its own belongs to the first board.
@@ -72,12 +72,11 @@ func (e *evidence) isTitle(l *line) bool {
 	var size int
 	if l.Text, size = e.prose.readWhole(l.text); size == 0 {
 		l.Text = syntax.Text{}
+		return false
 	}
 	isLabelled := e.prose.labelSize(l.text) > 0
 	rest := bytes.TrimFunc(l.text[size:], syntax.IsSeparator)
 	switch l.Kind { //nolint:exhaustive // the others are titles
-	case syntax.NoText:
-		return false
 	case syntax.Label:
 		return l.Role != syntax.Goal && (len(rest) == 0 || e.prose.isComment(rest))
 	case syntax.MissingValue:
@@ -89,14 +88,14 @@ func (e *evidence) isTitle(l *line) bool {
 func isTooLong(word []byte) bool { return len(word) > syntax.MaxSize }
 
 // isComment also takes a line of only # beside a comment, unless it is the first cell of a column.
-func (e *evidence) isComment(l *line, afterComment bool) bool {
+func (e *evidence) isComment(l line, afterComment bool) bool {
 	onlyHashes := func(l line) bool { return len(l.text) > 0 && len(bytes.Trim(l.text, "# \t")) == 0 }
-	if !onlyHashes(*l) || e.prose.hashComments {
+	if !onlyHashes(l) || e.prose.hashComments {
 		text, _ := e.prose.readWhole(l.text)
 		return e.prose.isComment(l.text) && text.Role != syntax.Goal
 	}
 	isCell := func(l line) bool { return len(bytes.TrimSpace(l.text)) <= 2 && bytes.ContainsAny(l.text, digits) }
-	below := e.lineAfter(*l)
+	below := e.lineAfter(l)
 	if afterComment {
 		return len(bytes.TrimSpace(l.text)) > 1 || !isCell(below) || !isCell(e.lineAfter(below))
 	}
@@ -106,47 +105,24 @@ func (e *evidence) isComment(l *line, afterComment bool) bool {
 	return e.prose.isComment(below.text)
 }
 
-// lineAfter returns the next line, as far as it is judged. Its text is empty at the end.
+// lineAfter returns the next line, or its first megabyte. Its text is empty at the end.
 func (f *file) lineAfter(above line) line {
-	isText := func(r rune) bool { return !syntax.IsSeparator(r) || r == '/' }
-	first := above.next
-	for {
-		skipped := bytes.IndexFunc(f.text[first:], isText)
-		if skipped < 0 {
-			first = len(f.text)
-			break
-		}
-		if first += skipped; f.text[first] != '/' || bytes.HasPrefix(f.text[first:], []byte("//")) {
-			break
-		}
-		first++
-	}
-	l := line{start: bytes.LastIndexAny(f.text[:first], "\r\n") + 1, at: above.at}
-	l.start = max(l.start, above.next)
+	isSpace := func(r rune) bool { return syntax.IsSeparator(r) && r != '/' }
+	first := len(f.text) - len(bytes.TrimLeftFunc(f.text[above.next:], isSpace))
+	l := line{start: above.next + bytes.LastIndexAny(f.text[above.next:first], "\r\n") + 1, at: above.at, next: f.lineEndFrom(first)}
 	l.at.Line += syntax.LineEnds(f.text[above.next:l.start])
-	l.next, _ = f.lineEndFrom(first, first+judgedBytes)
-	l.text = f.text[first:l.next]
+	l.text = f.text[first:min(l.next, first+judgedBytes)]
 	return l
 }
 
-// readToEnd extends a line, and reports whether it ends within the limit on titles.
-func (f *file) readToEnd(l *line) (found bool) {
-	first := l.next - len(l.text)
-	l.next, found = f.lineEndFrom(first, maxTitles+1)
-	l.text = f.text[first:l.next]
-	return found
-}
-
-// lineEndFrom returns the offset of the next line end, or else the limit and false.
-func (f *file) lineEndFrom(first, limit int) (end int, found bool) {
-	if size := bytes.IndexAny(f.text[first:max(first, min(limit, len(f.text)))], "\r\n"); size >= 0 {
-		return first + size, true
+// lineEndFrom returns the offset of the next line end, or that of a megabyte on.
+func (f *file) lineEndFrom(first int) int {
+	limit := first + maxTitles + 1
+	if size := bytes.IndexAny(f.text[first:min(limit, len(f.text))], "\r\n"); size >= 0 {
+		return first + size
 	}
-	if limit <= len(f.text) {
-		return max(first, limit), false
-	}
-	f.reachEnd()
-	return len(f.text), true
+	f.starved = f.starved || !f.ended && len(f.text) < limit
+	return min(limit, len(f.text))
 }
 
 func (f *file) tokenizing(p *prose) syntax.Options {
@@ -159,7 +135,7 @@ func (f *file) tokenizing(p *prose) syntax.Options {
 func (f *file) tokensFrom(l line, p *prose) syntax.Parser {
 	tokens, next := new(syntax.Tokenizer), l.start
 	tokens.Reset(f.tokenizing(p), l.at, int64(l.start))
-	text, isCut := f.sampleFrom(l.start)
+	text, isCut := sampleFrom(f.text, l.start)
 	tokens.More = func() {
 		if next < len(text) && tokens.TooLong == nil {
 			next += tokens.Take(text[next:])
@@ -180,14 +156,6 @@ func pastText(r syntax.Parser, i int) int {
 		i++
 	}
 	return i
-}
-
-func skippedLines(lines []line) (skipped syntax.Skipped) {
-	if len(lines) > 0 {
-		skipped = syntax.SkippedLine(lines[0].at.Line, lines[0].text)
-		skipped.Lines = int64(len(lines))
-	}
-	return skipped
 }
 
 func (e *evidence) opensWithDelimiter() bool {

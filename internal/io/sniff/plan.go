@@ -57,18 +57,27 @@ func (p *Plan) meaning() string {
 // Judge returns the name of the first judge with the standard goal in whose exact
 // layout a stream opens, or "".
 func (p *Plan) Judge() string {
-	if p.file == nil || p.Stream == nil || p.Start > 0 {
+	if p.file == nil {
 		return ""
 	}
+	f := *p.file
+	return f.judge(p.Shape, 1, func(judge format.Format) bool {
+		return judge.Shape == p.Shape && judge.Goal.Name == "" && !judge.Paired
+	})
+}
+
+// judge returns the name of the first of some formats in whose exact layout the file opens with so many boards, or "".
+func (f *file) judge(shape puzzle.Shape, boards int, among func(format.Format) bool) string {
 	for _, judge := range format.All() {
-		if judge.Shape != p.Shape || judge.Goal.Name != "" || judge.Paired {
+		if !among(judge) {
 			continue
 		}
-		strict := *p.Stream
-		strict.Grammar, strict.Syntax = syntax.Grammar{Shape: p.Shape, Strict: true}, syntax.Options{Strict: true}
-		strict.Header, strict.Exact = judge.Header, judge.Layout
-		f, a := *p.file, attempt{plan: &Plan{At: startOfText, Stream: &strict}}
-		if f.try(&a); a.good > 0 && a.fault == nil {
+		strict := &scan.Plan{
+			Grammar: syntax.Grammar{Shape: shape, Paired: judge.Paired, Strict: true}, Syntax: syntax.Options{Strict: true},
+			Header: judge.Header, Exact: judge.Layout.For(shape), CountHint: func(*syntax.Token, int64) string { return "" },
+		}
+		a := attempt{plan: &Plan{At: startOfText, Stream: strict}}
+		if f.try(&a); a.good >= boards && a.fault == nil {
 			return judge.Name
 		}
 	}

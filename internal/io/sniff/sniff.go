@@ -13,6 +13,7 @@ package sniff
 
 import (
 	"fmt"
+	"slices"
 
 	"batch/internal/fault"
 	"batch/internal/format"
@@ -101,6 +102,9 @@ func (f *file) choose() *attempt {
 	var vetoed []*attempt
 	for e := range plain.inEachSpelling() {
 		for a := range e.proposals() {
+			if a.layout != nil && slices.ContainsFunc(vetoed, (*attempt).statesRows) {
+				break
+			}
 			if f.try(a); a.isAccepted() {
 				return a
 			}
@@ -123,9 +127,9 @@ func (f *file) reachEnd() { f.starved = f.starved || !f.ended }
 
 // sampleFrom returns the text as far as a rule may look from the first board, and whether
 // it is cut there. Reaching that end starves no rule.
-func (f *file) sampleFrom(start int) (text []byte, isCut bool) {
+func sampleFrom(text []byte, start int) (sample []byte, isCut bool) {
 	limit := start + sampleBytes
-	return f.text[:min(len(f.text), limit)], len(f.text) > limit
+	return text[:min(len(text), limit)], len(text) > limit
 }
 
 // mayGuess reports whether no format has settled what a file is.

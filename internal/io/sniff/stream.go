@@ -58,18 +58,7 @@ func (l *layout) place(e *evidence, counted bool) {
 }
 
 func (l *layout) isPossible() bool {
-	return l.suits(l.shape.Cells()) && l.hasHeader() == l.counted && l.bearsOutBlank() && !l.isChance()
-}
-
-// countings lists whether the first token may be a count or a side, the likelier first.
-func (e *evidence) countings() []bool {
-	switch {
-	case e.Format.Header == format.Side || e.file.Strict || e.Peek(0).Class == syntax.Digit && e.EndsLine(0):
-		return []bool{true, false}
-	case e.Peek(0).Class == syntax.Digit:
-		return []bool{false, true}
-	}
-	return []bool{false}
+	return l.suits(l.shape.Cells()) && l.allowsCounting() && l.bearsOutBlank() && !l.isChance()
 }
 
 // firstCell returns the token after any count and any lines of text.
@@ -125,7 +114,7 @@ func (l *layout) attempt() *attempt {
 
 	from, titles := l.start(&p)
 	stream := &scan.Plan{
-		Grammar: r.Grammar, Exact: f.Format.Layout.For(l.shape), IsCount: f.isCount,
+		Grammar: r.Grammar, Exact: f.Format.Layout.For(l.shape), IsCount: opensSection,
 		TakesText: f.mayGuess(), Headings: l.headings(), Closers: l.closers(),
 		SizeHint: l.sizeHint(), CountHint: l.countHint,
 	}
@@ -137,11 +126,14 @@ func (l *layout) attempt() *attempt {
 	l.findGoals(stream, &p)
 	stream.Syntax = f.tokenizing(&p)
 
-	plan := &Plan{Start: from.start, At: from.at, Stream: stream, Shape: l.shape, HashBlank: l.hasHashBlank(), Titles: skippedLines(titles), file: f}
+	plan := &Plan{Start: from.start, At: from.at, Stream: stream, Shape: l.shape, HashBlank: l.hasHashBlank(), file: f}
+	for _, title := range titles {
+		plan.Titles.Add(syntax.SkippedLine(title.at.Line, title.text))
+	}
 	plan.Bare = !l.counted && len(titles) == 0 && l.Peek(0).Label.Kind == syntax.NoText
 	plan.Notes = l.blankNotes(l.Peek(l.first).Line)
-	if f.mayGuess() && len(titles) == 0 && isPandasHeader(l.data.text) {
-		plan.Notes = append(plan.Notes, f.pandasNote(l.data.at.Line))
+	if f.mayGuess() && len(titles) == 0 {
+		plan.Notes = append(plan.Notes, f.pandasNotes(l.data.text, l.data.at.Line)...)
 	}
 	if stream.GoalsAbove && !f.IgnoreGoals {
 		plan.Notes = append(plan.Notes, f.note(l.Peek(l.first).Line, "taking this board for the goal of those after it; --goal overrides it"))
@@ -239,7 +231,7 @@ func (l *layout) hasHashBlank() bool {
 // isPlainAtOnce reports whether the first case leaves little doubt, before any other has arrived.
 func (l *layout) isPlainAtOnce(stream *scan.Plan) bool {
 	mayBeCount := !l.counted && l.Peek(0).Class == syntax.Digit && l.Peek(0).Label.Kind == syntax.NoText && l.EndsLine(0) && l.Peek(1).Class == syntax.End && l.Peek(0).Bytes()[0] != '0'
-	awaitsGoal := !stream.Paired && !stream.GoalsAbove && l.startsWithStart()
+	awaitsGoal := !stream.Paired && !stream.GoalsAbove && l.Peek(l.first).Label.Role == syntax.Start
 	if mayBeCount || awaitsGoal || l.counted && !l.EndsLine(0) || l.guessesNumber() {
 		return false
 	}
@@ -247,8 +239,6 @@ func (l *layout) isPlainAtOnce(stream *scan.Plan) bool {
 	endsParagraph := syntax.LineEnds(l.text[len(bytes.TrimRight(l.text, " \t\r\n")):]) > 1
 	return l.shownBy >= byMarks || isSquareGrid || endsParagraph
 }
-
-func (l *layout) startsWithStart() bool { return l.Peek(l.first).Label.Role == syntax.Start }
 
 func (l *layout) sizeHint() string {
 	if l.shownBy >= byMarks {

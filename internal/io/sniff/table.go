@@ -2,7 +2,9 @@ package sniff
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
+	"strings"
 
 	"batch/internal/format"
 	"batch/internal/io/cases"
@@ -11,55 +13,157 @@ import (
 )
 
 const (
-	// sampleRows is how many rows of data are looked at.
+	// sampleRows is how many rows are looked at from the first board on.
 	sampleRows = 20
-	// headRows is how many more may stand above them.
+	// headRows is how many may stand above them.
 	headRows = 30
 )
 
-// table is the evidence about a file of rows: the first ones, in one dialect.
+// table is the evidence about a file of rows: the first ones that are not empty, in one dialect.
 type table struct {
 	*evidence
-	rows.Dialect
-	text  []byte // that the rows are cut from
-	whole bool   // no more rows will come
-	top   line   // at which they start
-	rows  []*row // as far as they have been needed
-	ended bool
+	dialect rows.Dialect
+	sample  []byte // the text that the rows lie in
+	top     line   // at which they start
 
-	header  int  // or -1
-	first   int  // the first row of data
-	data    int  // the first row that holds a board, or -1
+	titles []row
+	header *row // or nil
+	data   []row
+	// names are those of the fields, or empty. In JSON they are the paths that any row has.
+	names   []string
+	paths   [][]string
 	indexed bool // the first field numbers the rows
 
-	documentStart int         // in the file
-	fixed         rows.Column // a goal that stands beside the list
+	columns    []column    // that hold boards
+	convincing bool        // they are more than chance
+	fixedGoal  rows.Column // that stands beside a JSON list
+	// These are the flags, unless they have named such a list or its goal.
+	boardColumn, goalColumn string
 }
 
 type row struct {
 	rows.Sample
 	line     int64
-	boards   []place
-	searched bool
+	hasBoard bool
 }
 
-func (e *evidence) newTable(kind format.Rows, delimiter byte) *table {
-	dialect := rows.Dialect{Format: kind, Delimiter: delimiter, LineEnd: e.lineEnd()}
-	top := line{start: e.afterByteOrderMark(), at: startOfText}
-	return &table{evidence: e, Dialect: dialect, text: e.text, whole: e.file.ended, top: top, header: -1, data: -1}
+// newTable samples a text from a line on. It is whole if no more rows will follow.
+func (e *evidence) newTable(d rows.Dialect, text []byte, top line, whole bool) *table {
+	t := &table{evidence: e, dialect: d, sample: text, top: top, boardColumn: e.Column, goalColumn: e.GoalColumn}
+	t.data = t.split(whole)
+	if d.Format == format.CSVRows {
+		t.findHeader()
+	} else {
+		t.alignKeys()
+	}
+	t.findColumns()
+	return t
+}
+
+func (t *table) split(whole bool) (all []row) {
+	text, left, isCut := t.sample, headRows+sampleRows, false
+	if t.guessesBlank() {
+		left = len(t.evidence.titles) + 4
+	}
+	for start, line := t.top.start, t.top.at.Line; left > 0; left-- {
+		sample, isComplete := t.dialect.Sample(text, start, whole && !isCut)
+		if start == len(text) || !isComplete {
+			t.starved = t.starved || !whole && !isCut
+			break
+		}
+		r := row{Sample: sample, line: line, hasBoard: len(t.boardsIn(sample.Fields)) > 0}
+		if r.hasBoard && !slices.ContainsFunc(all, hasBoard) {
+			left = sampleRows
+			text, isCut = sampleFrom(text, r.Next)
+		}
+		isRule := t.dialect.Delimiter == '|' && len(bytes.Trim(t.textOf(&r), "|:- ")) == 0
+		if !isRule && (!r.IsEmpty() || r.Form == cases.Malformed) {
+			all = append(all, r)
+		}
+		start, line = r.Next, line+r.LineEnds
+	}
+	return all
+}
+
+func hasBoard(r row) bool { return r.hasBoard }
+
+func (t *table) textOf(r *row) []byte { return t.sample[r.Start:r.End] }
+
+// alignKeys gives the fields of each object the places of their names, whatever their order.
+func (t *table) alignKeys() {
+	for n := range t.data {
+		r := &t.data[n]
+		aligned := slices.Repeat([][]byte{[]byte("?")}, len(t.names))
+		for i, path := range r.Paths[:min(len(r.Paths), maxFields)] {
+			if at := t.addKey(path); at < len(aligned) {
+				aligned[at] = r.Fields[i]
+			} else {
+				aligned = append(aligned, r.Fields[i])
+			}
+		}
+		r.Fields = aligned
+	}
+}
+
+// addKey returns the place of a path among the names.
+func (t *table) addKey(path []string) int {
+	at := slices.IndexFunc(t.paths, func(other []string) bool { return slices.Equal(path, other) })
+	if at < 0 {
+		at, t.paths, t.names = len(t.paths), append(t.paths, path), append(t.names, strings.Join(path, "."))
+	}
+	return at
+}
+
+// model returns the first row of data that holds a board, or else the first.
+func (t *table) model() *row {
+	if len(t.data) == 0 {
+		return &row{line: t.top.at.Line}
+	}
+	return &t.data[max(0, slices.IndexFunc(t.data, hasBoard))]
+}
+
+// width counts the fields of a CSV row.
+func (t *table) width() int { return len(cmp.Or(t.header, t.model()).Fields) }
+
+// bestCSV returns the table with the delimiter that explains the first rows best.
+func (e *evidence) bestCSV(delimiters string) (best *table) {
+	top, start := line{start: e.afterByteOrderMark(), at: startOfText}, e.text[:min(len(e.text), maxTitles)]
+	for _, delimiter := range []byte(delimiters) {
+		if best != nil && bytes.IndexByte(start, delimiter) < 0 {
+			continue
+		}
+		dialect := rows.Dialect{Format: format.CSVRows, Delimiter: delimiter, LineEnd: e.lineEnd()}
+		if t := e.newTable(dialect, e.text, top, e.ended); best == nil || slices.Compare(t.rank(), best.rank()) > 0 {
+			best = t
+		}
+	}
+	return best
+}
+
+// rank lists what speaks for a dialect, the weightiest first.
+func (t *table) rank() []int {
+	score := func(holds bool) int { return map[bool]int{true: 1}[holds] }
+	hasFields, isSpaced := t.width() > 1, t.dialect.Delimiter == ' '
+	if len(t.columns) == 0 {
+		return []int{0, score(!isSpaced) * t.width()}
+	}
+	return []int{1, score(t.convincing), -int(t.model().line), score(t.columns[0].shape.Known()), score(hasFields && t.header != nil), score(!isSpaced), score(hasFields)}
 }
 
 // lineEnd returns CR if the first line ends in that alone.
 func (f *file) lineEnd() byte {
-	end, found := f.lineEndFrom(0, maxTitles)
+	end := f.lineEndFrom(0)
 	rest := bytes.TrimLeft(f.text[end:], "\r")
-	if found && len(rest) == 0 {
+	if len(rest) == 0 {
 		f.reachEnd()
-	}
-	if found && len(rest) > 0 && rest[0] != '\n' {
+	} else if f.text[end] == '\r' && rest[0] != '\n' {
 		return '\r'
 	}
 	return '\n'
+}
+
+func (f *file) knowsLineEnd() bool {
+	return bytes.IndexByte(f.text, '\n') >= 0 || bytes.IndexByte(bytes.TrimRight(f.text, "\r"), '\r') >= 0
 }
 
 func (f *file) afterByteOrderMark() int {
@@ -68,133 +172,3 @@ func (f *file) afterByteOrderMark() int {
 	}
 	return 0
 }
-
-// row returns the nth row, or nil past the end.
-func (t *table) row(n int) *row {
-	for len(t.rows) <= n && !t.ended {
-		start, next := t.top.start, &row{line: t.top.at.Line}
-		if len(t.rows) > 0 {
-			last := t.rows[len(t.rows)-1]
-			start, next.line = last.Next, last.line+last.LineEnds
-		}
-		var isWhole bool
-		text, isCut := t.rowText()
-		if start < len(text) {
-			next.Sample, isWhole = t.Sample(text, start, t.whole && !isCut)
-		}
-		if t.ended = !isWhole; isWhole {
-			t.rows = append(t.rows, next)
-		} else if !t.whole && !isCut {
-			t.reachEnd()
-		}
-	}
-	if n >= len(t.rows) {
-		return nil
-	}
-	return t.rows[n]
-}
-
-// rowText returns the text in which the next row must end, and whether it is cut there.
-func (t *table) rowText() (text []byte, isCut bool) {
-	switch {
-	case t.Document != nil:
-		return t.text, false
-	case t.data >= 0:
-		return t.sampleFrom(t.rows[t.data].Next)
-	case len(t.rows) == 0 && t.mayGuess() && len(t.text) >= maxTitles && !bytes.ContainsAny(t.text[:maxTitles], delimiters+"{\r\n"):
-		return nil, true // so long a line with no delimiter is no row
-	}
-	return t.text, false
-}
-
-func (t *table) textOf(r *row) []byte { return t.text[r.Start:r.End] }
-
-// isFiller reports whether a row is empty, or the rule of a Markdown table.
-func (t *table) isFiller(r *row) bool {
-	isRule := t.Delimiter == '|' && len(bytes.Trim(t.textOf(r), "|:- ")) == 0
-	return r.IsEmpty() && r.Form != cases.Malformed || isRule
-}
-
-func (t *table) filledAfter(n int) *row {
-	for n++; n < headRows+sampleRows && t.row(n) != nil; n++ {
-		if !t.isFiller(t.row(n)) {
-			return t.row(n)
-		}
-	}
-	return nil
-}
-
-// findData looks among so many rows for the first that holds a board and is not a header of numbers.
-func (t *table) findData(from, end int) bool {
-	t.data = -1
-	for n := from; n < end && t.row(n) != nil; n++ {
-		r, isCSV := t.row(n), t.Dialect.Format == format.CSVRows
-		found := t.boards(r)
-		if len(found) == 0 || isCSV && t.prose.isComment(bytes.TrimSpace(r.Fields[0])) && found[len(found)-1].first == 0 {
-			continue
-		}
-		isNumbers := isNumbering(r.Fields) || len(r.Fields) == 1 && isNumbering(bytes.FieldsFunc(r.Fields[0], isDelimiter))
-		if t.data >= 0 || !isCSV || !isNumbers {
-			t.data = n
-			return true
-		}
-		t.data = n
-	}
-	return t.data >= 0 && t.ended
-}
-
-// bestDialect looks at one more row at a time, until some dialect finds a board. Otherwise
-// it returns the one that makes the first row widest.
-func (e *evidence) bestDialect(delimiters string, most int) (best *table) {
-	var tables []*table
-	for _, delimiter := range []byte(delimiters) {
-		tables = append(tables, e.newTable(format.CSVRows, delimiter))
-	}
-	for end := 1; end <= most && best == nil; end++ {
-		for _, t := range tables {
-			if t.findData(t.afterGivenHeader(), end) {
-				if t.findHeader(); best == nil || t.rank() > best.rank() {
-					best = t
-				}
-			}
-		}
-	}
-	if best == nil {
-		best = slices.MaxFunc(tables, func(a, b *table) int { return a.widthOfFirstRow() - b.widthOfFirstRow() })
-		best.data = -1
-		best.findHeader()
-	}
-	return best
-}
-
-func (t *table) widthOfFirstRow() int {
-	if r := t.row(0); r != nil && t.Delimiter != ' ' {
-		return len(r.Fields)
-	}
-	return 0
-}
-
-// rank prefers a dialect that the header bears out, and any other to runs of spaces.
-func (t *table) rank() int {
-	data, rank := t.row(t.data), 0
-	if len(data.Fields) > 1 && t.Delimiter != ' ' {
-		rank += 2
-	} else if t.Delimiter != ' ' {
-		rank++
-	}
-	if len(data.Fields) > 1 && t.hasEvenHeader() {
-		rank += 4
-	}
-	if slices.ContainsFunc(t.boards(data), func(p place) bool { return p.shape.Known() }) {
-		rank += 8
-	}
-	return rank
-}
-
-func (t *table) hasEvenHeader() bool {
-	return t.header >= 0 && len(t.row(t.header).Fields) == len(t.model().Fields)
-}
-
-func isEmpty(field []byte) bool { return len(bytes.TrimSpace(field)) == 0 }
-
-func isDelimiter(r rune) bool { return r == ',' || r == ';' || r == '\t' }

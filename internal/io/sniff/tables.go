@@ -4,17 +4,15 @@ import (
 	"bytes"
 	"slices"
 
+	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/rows"
 	"batch/internal/io/syntax"
 )
 
-// This file has the candidates that are rows, but for JSON documents.
+// This file has the candidates that are rows, but for JSON, and makes the plan of a table.
 
-const (
-	delimiters = ",;\t|"
-	spaces     = " "
-)
+const delimiters = ",;\t|"
 
 // lines looks at nothing but the first line end: each line stands alone.
 func lines(e *evidence) *attempt {
@@ -25,36 +23,16 @@ func lines(e *evidence) *attempt {
 	return &attempt{plan: &Plan{At: startOfText, Rows: plan, Shape: e.file.Shape}, isConclusive: true, ready: e.knowsLineEnd()}
 }
 
-func (f *file) knowsLineEnd() bool {
-	return bytes.IndexByte(f.text, '\n') >= 0 || bytes.IndexByte(bytes.TrimRight(f.text, "\r"), '\r') >= 0
-}
-
-func jsonLines(e *evidence) *attempt {
-	t := e.newTable(format.JSONRows, 0)
-	t.top = e.belowComments()
-	isNamed := e.file.Format.Rows == format.JSONRows
-	if !isNamed && !opensObject(e.text[t.top.start:]) && (!bytes.Contains(t.top.text, []byte(`":`)) || !opensObject(e.text[e.lineAfter(t.top).start:])) {
-		return nil
-	}
-	if t.findData(0, sampleRows); t.data < 0 && !isNamed && !slices.ContainsFunc(t.rows, func(r *row) bool { return len(r.Paths) > 0 }) {
-		return nil
-	}
-	return t.attempt(true)
-}
-
 // namedTable is one that a flag calls a table.
-func namedTable(e *evidence) *attempt {
-	return e.bestDialect(delimiters+spaces, headRows+sampleRows).attempt(true)
-}
+func namedTable(e *evidence) *attempt { return e.bestCSV(delimiters + " ").attempt(true) }
 
 // headedTable has a header that tells more than a title above a stream would.
 func headedTable(e *evidence) *attempt {
-	t := e.bestDialect(delimiters, min(int(e.data.at.Line)+2, headRows))
-	if t.data < 0 || !t.hasEvenHeader() {
+	t := e.bestCSV(delimiters)
+	if t.header == nil || !t.convincing {
 		return nil
 	}
-	found := t.columns()
-	if !t.isConvincing() || !t.PreferRows && !t.hasFieldsBeside(t.row(t.header), found) && len(found) == 1 && !t.indexed {
+	if !t.PreferRows && !t.indexed && len(t.columns) == 1 && !t.hasFieldsBeside(t.header) {
 		return nil
 	}
 	return t.attempt(true)
@@ -62,51 +40,112 @@ func headedTable(e *evidence) *attempt {
 
 // otherTable is one that cannot be read as a stream. Without a header, most rows must bear it out.
 func otherTable(e *evidence) *attempt {
-	t := e.bestDialect(delimiters+spaces, headRows+sampleRows)
-	if t.data < 0 || !t.isConvincing() {
+	if e.lineEnd(); !bytes.ContainsAny(e.text[:min(len(e.text), maxTitles)], delimiters+"\r\n") && len(e.text) >= maxTitles {
+		return nil // so long a line with no delimiter is no row
+	}
+	t := e.bestCSV(delimiters + " ")
+	switch {
+	case !t.convincing:
 		return nil
+	case t.header != nil && (t.width() > 1 || t.namesColumn(t.header)):
+		return t.attempt(t.width() > 1)
 	}
-	found := t.columns()
+	bearing, board, isSpaced := 0, t.columns[0], t.dialect.Delimiter == ' '
 	hasEmptyCell := func(r *row) bool {
-		c := found[0]
-		return c.count > 1 && c.first+c.count <= len(r.Fields) && slices.ContainsFunc(r.Fields[c.first:][:c.count], isEmpty)
+		return board.count > 1 && board.first+board.count <= len(r.Fields) && slices.ContainsFunc(r.Fields[board.first:][:board.count], isEmpty)
 	}
-	if t.hasEvenHeader() {
-		isOneColumn := len(t.model().Fields) == 1
-		if isOneColumn && !namesStart(t.names()[0]) {
-			return nil
-		}
-		return t.attempt(!isOneColumn || t.PreferRows)
-	}
-
-	filled, bearing := 0, 0
-	for n := t.first; n < t.data+sampleRows && t.row(n) != nil; n++ {
-		r := t.row(n)
-		if slices.ContainsFunc(r.Fields, func(field []byte) bool { return len(field) < 40 && namesGoal(string(field)) }) {
+	for _, r := range t.data {
+		if slices.ContainsFunc(r.Fields, func(field []byte) bool { return namesGoal(string(field)) }) {
 			return nil // that is a label
 		}
-		if !t.isFiller(r) {
-			filled++
-		}
-		if t.hasFieldsBeside(r, found) && len(t.boards(r)) > 0 || hasEmptyCell(r) {
+		if r.hasBoard && t.hasFieldsBeside(&r) || hasEmptyCell(&r) {
 			bearing++
 		}
 	}
-	isLabelled := t.Delimiter == ' ' && t.prose.labelSize(t.textOf(t.model())) > 0
-	// Alone, a line of cells with more beside them may as well be a damaged board.
-	isLoneLine := filled == 1 && !hasEmptyCell(t.model()) && (found[0].count > 1 || t.Delimiter == ' ')
-	if 2*bearing <= filled && (bearing == 0 || filled > 2 || t.Delimiter == ' ' || found[0].count > 1) || isLabelled || isLoneLine {
+	// A line of cells with more beside them may as well be a damaged board.
+	mayBeDamaged := (board.count > 1 || isSpaced) && !hasEmptyCell(t.model())
+	isBorneOut := 2*bearing >= len(t.data) && (bearing > 1 || !mayBeDamaged)
+	if isLabelled := isSpaced && t.prose.labelSize(t.textOf(t.model())) > 0; isLabelled || !isBorneOut {
 		return nil
 	}
-	return t.attempt(t.Delimiter != ' ')
+	return t.attempt(!isSpaced)
 }
 
-// hasFieldsBeside reports whether a row fills a field that is in none of some columns.
-func (t *table) hasFieldsBeside(r *row, found []column) bool {
+// hasFieldsBeside reports whether a row fills a field that holds no board.
+func (t *table) hasFieldsBeside(r *row) bool {
 	for i, field := range r.Fields {
-		if !isEmpty(field) && !slices.ContainsFunc(found, func(c column) bool { return c.covers(i) }) {
+		if !isEmpty(field) && !slices.ContainsFunc(t.columns, func(c column) bool { return c.covers(i) }) {
 			return true
 		}
 	}
 	return false
+}
+
+// needsBlank reports whether the first board has the blank that is guessed. If that is a number, all must.
+func (t *table) needsBlank() bool {
+	plain := table{evidence: &evidence{file: t.file}, indexed: t.indexed}
+	isValidWithout := func(r row) bool {
+		return slices.ContainsFunc(plain.boardsIn(r.Fields), func(p place) bool { return p.cells >= t.columns[0].cells })
+	}
+	return t.convincing && !isValidWithout(*t.model()) && (!t.guessesNumber() || !slices.ContainsFunc(t.data, isValidWithout))
+}
+
+// attempt returns the plan of a table, which the file or a flag may have stated to be one.
+func (t *table) attempt(stated bool) *attempt {
+	if t.guessesBlank() && !t.needsBlank() {
+		return nil
+	}
+	r := &rows.Plan{Dialect: t.dialect, Grammar: syntax.Grammar{Shape: t.file.Shape, Blank: t.prose.blank}, Guesses: fieldGuesses(t.prose.blank), TakesText: t.mayGuess()}
+	plan := &Plan{Start: t.top.start, At: t.top.at, Rows: r, Shape: t.file.Shape, Notes: t.blankNotes(t.model().line)}
+	t.planHead(plan)
+	if len(t.columns) > 0 {
+		plan.Shape, plan.HashBlank = t.columns[0].shape, t.columns[0].hash
+		r.FirstCells = plan.Shape.Cells()
+	}
+	p := &planner{table: t, left: slices.Clone(t.columns), plan: r}
+	p.chooseColumns(t.boardColumn, t.goalColumn)
+	plan.Notes = append(plan.Notes, p.notes...)
+	// A header that is nothing but a board is one wherever else it stands.
+	if t.header != nil && (!t.header.hasBoard || r.Width > r.Board.Count) {
+		r.Header, r.HeaderHasBoard = slices.Clone(t.textOf(t.header)), t.header.hasBoard
+	}
+
+	a := &attempt{plan: plan, refusal: p.err, stated: stated, isConclusive: stated && t.convincing}
+	if len(t.data) > 0 {
+		a.sample = t.sample[plan.Start:t.data[len(t.data)-1].Next]
+		// A small board in the first row may be there by chance.
+		isLarge := plan.Shape.Cells() >= threeByThree.Cells() || plan.Shape.Known() && !plan.Shape.IsSquare()
+		isNamed := t.Column != "" && t.convincing || t.dialect.Format == format.JSONRows && !t.mayGuess()
+		a.ready = t.knowsLineEnd() && !t.guessesNumber() && (t.convincing && (isLarge || t.width() == 1) || isNamed)
+	}
+	return a
+}
+
+// planHead starts a plan below the titles and the header.
+func (t *table) planHead(plan *Plan) {
+	r, above := plan.Rows, t.header
+	for i, title := range t.titles {
+		plan.Titles.Add(syntax.SkippedLine(title.line, t.textOf(&title)))
+		if t.header == nil {
+			above = &t.titles[i]
+		}
+	}
+	if above != nil {
+		plan.Start, plan.At = above.Next, fault.Position{Line: above.line + above.LineEnds, Column: 1}
+	}
+	r.Head = slices.Clone(t.text[:plan.Start])
+	for _, path := range t.paths {
+		r.Names = append(r.Names, path[:min(len(path), 1)]...)
+	}
+	if t.dialect.Format == format.CSVRows {
+		r.Width = t.width()
+	}
+	if t.header == nil {
+		plan.Notes = append(plan.Notes, t.pandasNotes(t.textOf(t.model()), t.model().line)...)
+		return
+	}
+	r.Names, r.HeaderEnd = t.names, t.header.End
+	if t.Header == Unset && !t.indexed && t.convincing && !t.isPlainlyHeader(t.header, t.data) {
+		plan.Notes = append(plan.Notes, t.note(t.header.line, "taking this row for a header; if it is data, give --header=false"))
+	}
 }
