@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"batch/internal/format"
 	"batch/internal/quote"
 )
 
@@ -18,8 +17,9 @@ type column struct {
 
 // tally returns every place that holds a board, the most frequent first.
 func (t *table) tally() (all []column, sampled int) {
+	fits := func(r row) bool { return len(r.Fields) <= len(t.names) }
 	for _, r := range t.data {
-		if isShifted := t.dialect.Format == format.CSVRows && len(r.Fields) > t.width() && len(all) > 0; isShifted {
+		if isShifted := !fits(r) && slices.ContainsFunc(t.data, fits); isShifted {
 			continue
 		}
 		sampled++

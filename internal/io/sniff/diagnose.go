@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"batch/internal/io/syntax"
+	"batch/internal/puzzle"
 	"batch/internal/quote"
 )
 
@@ -43,7 +44,9 @@ func (e *evidence) diagnose(vetoed []*attempt) *attempt {
 
 // fit is how well the first cells of a stream suit a layout.
 type fit struct {
+	shape       puzzle.Shape
 	isPlausible bool
+	opensBadly  bool // the very first token is wrong
 	isBorneOut  bool // by good boards
 	isCertain   bool
 	strays      int // cells that are no tiles, or one too many of theirs
@@ -52,7 +55,10 @@ type fit struct {
 }
 
 func (f fit) beats(other fit) bool {
-	if f.isBorneOut != other.isBorneOut {
+	switch {
+	case f.shape == other.shape: // one has a count, which changes no tally but by chance
+		return f.good > other.good || f.good == other.good && other.opensBadly && !f.opensBadly
+	case f.isBorneOut != other.isBorneOut:
 		return f.isBorneOut
 	}
 	return cmp.Or(other.misfit-f.misfit, f.good-other.good) > 0
@@ -91,10 +97,11 @@ func (a *attempt) fit() fit {
 		}
 	}
 
-	f := fit{strays: strays, misfit: 2*strays + lacking, good: a.good * cells}
+	f := fit{shape: l.shape, strays: strays, misfit: 2*strays + lacking, good: a.good * cells}
 	f.isPlausible = l.shape.IsSquare() || l.shownBy >= byMarks || total >= cells
 	f.isBorneOut = a.good > 1 && f.good >= 2*threeByThree.Cells() || a.good > 0 && l.shownBy >= byMarks
 	first, firstLine := l.firstBoard(), r.LineFrom(l.first, 2*cells)
+	f.opensBadly = first.Flaw != syntax.NoFlaw && first.Token == l.first
 	hasOtherFields := a.good == 0 && words >= boards
 	isRegular := firstLine.Cells == cells || firstLine.Cells == l.shape.Cols
 	f.isCertain = f.isBorneOut || !hasOtherFields && (strays <= max(2, total/6) || isRegular && (a.good > 0 || first.Flaw == syntax.Twice) || a.good > 0 && foreign == 0)

@@ -67,7 +67,7 @@ func (t *table) isHeader(r *row, below []row) bool {
 	switch {
 	case isNumbering(r.Fields) || isSeries:
 		return !r.hasBoard || words > 0
-	case r.hasBoard || r.Form == cases.Malformed || slices.ContainsFunc(r.Fields, func(field []byte) bool { return resembles(field, t.file.Shape) }):
+	case r.hasBoard || r.Form == cases.Malformed || resembles(t.textOf(r), t.file.Shape):
 		return false
 	case data == nil:
 		return IsWordy(bytes.Join(r.Fields, nil))

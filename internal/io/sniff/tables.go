@@ -29,7 +29,7 @@ func namedTable(e *evidence) *attempt { return e.bestCSV(delimiters + " ").attem
 // headedTable has a header that tells more than a title above a stream would.
 func headedTable(e *evidence) *attempt {
 	t := e.bestCSV(delimiters)
-	if t.header == nil || !t.convincing {
+	if t.header == nil || !t.convincing || !t.data[0].hasBoard && len(t.data[0].Fields) != t.width() {
 		return nil
 	}
 	if !t.PreferRows && !t.indexed && len(t.columns) == 1 && !t.hasFieldsBeside(t.header) {
