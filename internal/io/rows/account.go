@@ -52,8 +52,8 @@ func (p *Parser) hiddenFault(board *syntax.Parsed) *fault.Input {
 	}
 	endsInCell := boardEnd == row.End && syntax.IsCell(p.text[boardEnd-1])
 	showsRows := bytes.IndexByte(p.text[p.spanOf(plan.Board).Start:boardEnd], '/') >= 0
-	if p.lacksLineEnd() && endsInCell && !showsRows && board.Cells < plan.FirstCells {
-		return p.fault(board.At, fmt.Sprintf("the input ends after %d cells with no line end, and the first board has %d", board.Cells, plan.FirstCells))
+	if p.lacksLineEnd() && endsInCell && !showsRows && board.Cells < plan.UsualCells {
+		return p.fault(board.At, fmt.Sprintf("the input ends after %d cells with no line end, and is likely cut short; if not, end the line", board.Cells))
 	}
 	return nil
 }

@@ -62,7 +62,7 @@ type Plan struct {
 	HeaderHasBoard bool
 
 	TakesText  bool  // comments, fences and a footer are passed over
-	FirstCells int   // of the first board, if a smaller last one may have been cut short
+	UsualCells int   // a last board with fewer cells and no line end was likely cut short
 	OtherGoals []int // CSV fields that are named as goals, and must hold none
 	Guesses
 }

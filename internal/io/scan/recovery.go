@@ -168,7 +168,7 @@ func (r *recovery) linesHoldOneCase(lines int) bool {
 	for n := range lines {
 		cells += r.lineAt(n).Cells
 	}
-	if cells >= 2*want-1 {
+	if hasJoinedLines := cells >= want+max(2, want/lines-1); hasJoinedLines {
 		return false
 	}
 	for n := lines; lines == 1 && cells < want && r.lineAt(n).Cells > 0; n++ {

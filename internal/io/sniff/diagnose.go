@@ -139,7 +139,7 @@ func (e *evidence) emptyHint() string {
 	case bytes.IndexByte(e.titles[0].text, 0) >= 0:
 		return "; this looks like binary data, or UTF-16 without a byte order mark"
 	case slices.ContainsFunc(e.titles, func(l line) bool { return countDigits(l.text) >= 4 }):
-		return ", only titles; if they hold boards, --format or --column may say where"
+		return ", only titles; if they hold boards, --size, --format or --column may settle it"
 	}
 	return ", only titles"
 }

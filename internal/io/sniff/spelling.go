@@ -55,7 +55,7 @@ func (e *evidence) otherSpellings() (all []prose) {
 		return all
 	}
 	for _, delimiter := range []byte(",;\t") {
-		if e.file.Blank == "" && bytes.IndexByte(e.data.text, delimiter) >= 0 {
+		if e.file.Blank == "" && bytes.IndexByte(e.text[e.data.start:e.data.next], delimiter) >= 0 {
 			all = append(all, prose{emptyBlank: delimiter})
 		}
 	}
@@ -102,6 +102,11 @@ func (e *evidence) guessesNumber() bool {
 // suits reports whether the blank may be that of a board: a guessed number must be that of its cells.
 func (e *evidence) suits(cells int) bool {
 	return !e.guessesNumber() || e.prose.blank == strconv.Itoa(cells)
+}
+
+// needsSecondBoard reports whether one board cannot bear out the blank: 1 2 3 4 may as well be the start of a larger one.
+func (e *evidence) needsSecondBoard(cells int) bool {
+	return e.guessesNumber() && cells < threeByThree.Cells() && !e.file.Shape.Known()
 }
 
 // blankNotes tells of a blank that was guessed.

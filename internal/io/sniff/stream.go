@@ -82,18 +82,30 @@ func (l *layout) bearsOutBlank() bool {
 		read := readAs(plain, l.shape, i)
 		return read.Flaw == syntax.NoFlaw && plain.EndsLine(read.Next-1)
 	}
-	return first.Flaw == syntax.NoFlaw && l.EndsLine(first.Next-1) && !isValidWithout(l.first) &&
-		!(l.guessesNumber() && isValidWithout(pastText(plain, first.Next)))
+	if first.Flaw != syntax.NoFlaw || !l.EndsLine(first.Next-1) || isValidWithout(l.first) {
+		return false
+	}
+	second := pastText(plain, first.Next)
+	if l.needsSecondBoard(l.shape.Cells()) && l.shownBy < byMarks && !isValid(l.Parser, l.shape, second) {
+		return false
+	}
+	return !l.guessesNumber() || !isValidWithout(second)
 }
 
-// isChance reports whether a lone square board is more likely a grid that has lost its largest tile.
+// isChance reports whether a lone square board is more likely what is left of a larger one:
+// the start of a line that was cut short, or a grid that has lost its largest tile.
 func (l *layout) isChance() bool {
 	if l.shownBy != byChance {
 		return false
 	}
 	first := l.firstBoard()
-	if first.Flaw != syntax.NoFlaw || l.Peek(first.Next-1).Line == l.Peek(l.first).Line {
+	if first.Flaw != syntax.NoFlaw {
 		return false
+	}
+	if line := l.Peek(l.first).Line; l.Peek(first.Next-1).Line == line {
+		// A text that is nothing but the board needs no line end, as an argument needs none.
+		isCutShort := l.shape.Rows == puzzle.MinSide && l.Peek(first.Next).Class == syntax.End && l.endsInOpenLine()
+		return isCutShort && l.Peek(l.first).Offset > 0
 	}
 	r, widest := l.WithShape(l.shape), 0
 	for i := l.first; i < first.Next; {

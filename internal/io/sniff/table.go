@@ -162,6 +162,12 @@ func (f *file) lineEnd() byte {
 	return '\n'
 }
 
+// endsInOpenLine reports whether the text ends in a cell or a space, with no line end or bracket after it.
+func (f *file) endsInOpenLine() bool {
+	text := bytes.TrimRight(f.text, " ,\t")
+	return len(text) > 0 && syntax.IsCell(text[len(text)-1])
+}
+
 func (f *file) knowsLineEnd() bool {
 	return bytes.IndexByte(f.text, '\n') >= 0 || bytes.IndexByte(bytes.TrimRight(f.text, "\r"), '\r') >= 0
 }

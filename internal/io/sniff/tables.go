@@ -87,7 +87,10 @@ func (t *table) needsBlank() bool {
 	isValidWithout := func(r row) bool {
 		return slices.ContainsFunc(plain.boardsIn(r.Fields), func(p place) bool { return p.cells >= t.columns[0].cells })
 	}
-	return t.convincing && !isValidWithout(*t.model()) && (!t.guessesNumber() || !slices.ContainsFunc(t.data, isValidWithout))
+	if !t.convincing || t.needsSecondBoard(t.columns[0].cells) && len(t.data) == 1 {
+		return false
+	}
+	return !isValidWithout(*t.model()) && (!t.guessesNumber() || !slices.ContainsFunc(t.data, isValidWithout))
 }
 
 // attempt returns the plan of a table, which the file or a flag may have stated to be one.
@@ -100,7 +103,10 @@ func (t *table) attempt(stated bool) *attempt {
 	t.planHead(plan)
 	if len(t.columns) > 0 {
 		plan.Shape, plan.HashBlank = t.columns[0].shape, t.columns[0].hash
-		r.FirstCells = plan.Shape.Cells()
+		r.UsualCells = plan.Shape.Cells()
+	}
+	if len(t.data) == 1 && t.width() > 1 && !t.file.Shape.Known() {
+		r.UsualCells = threeByThree.Cells()
 	}
 	p := &planner{table: t, left: slices.Clone(t.columns), plan: r}
 	p.chooseColumns(t.boardColumn, t.goalColumn)

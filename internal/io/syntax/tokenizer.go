@@ -152,7 +152,7 @@ func (t *Tokenizer) mayOpenProse(data []byte, class Class) bool {
 		return true
 	case class == Separator || c == ctrlZ || !t.atLineStart():
 		return false
-	case t.EveryLine:
+	case t.EveryLine && t.label.Line != t.Position.Line:
 		return true
 	}
 	for _, c := range data[:min(len(data), LookAhead)] {
