@@ -33,6 +33,11 @@ func TestEachBoardIsAnsweredBeforeTheNextIsSent(t *testing.T) {
 	checkAnswersEach(t, options(format.Auto), []string{"id,board\n1,413726058\n", "2,\"867254301\"\n", "3,nan\n"})
 	checkAnswersEach(t, options("csv"), []string{"id;board\n1;413726058\n", "2;\"867\n254\n301\"\n"})
 	checkAnswersEach(t, options(format.Auto), []string{`{"board": [4,1,3,7,2,6,0,5,8]}` + "\n", `{"board": "867254301"}` + "\n"})
+	byColumn := options("jsonl")
+	byColumn.Column = "board"
+	for _, bad := range []string{`{"board": "413"}`, `{"id": 1}`, `{"board": `, "hello"} {
+		checkAnswersEach(t, byColumn, []string{bad + "\n", `{"board": "867254301"}` + "\n"})
+	}
 	checkAnswersEach(t, options(format.Auto), []string{"Start:\n413726058\nGoal:\n867254301\n", "Start:\n413726058\nGoal:\n123456780\n"})
 }
 

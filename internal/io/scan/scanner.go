@@ -36,8 +36,7 @@ type Plan struct {
 	TakesText bool
 	Headings  []syntax.Form
 
-	SizeHint  string // for the flaws of the first board
-	EmptyHint string // for a stream without boards
+	SizeHint string // for the flaws of the first board
 	// CountHint is for a count that is not met by the boards found.
 	CountHint func(count *syntax.Token, found int64) string
 }

@@ -76,7 +76,8 @@ func (a *attempt) fit() fit {
 			continue
 		}
 		if t.Size > 2 && IsWordy(t.Bytes()) {
-			words++
+			words, strays = words+1, strays+1
+			continue
 		}
 		width := r.Width(t)
 		if isWhole := width == 1 || width == l.shape.Cols || width == cells; !isWhole {

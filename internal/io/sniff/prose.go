@@ -151,6 +151,7 @@ func (p *prose) isTitle(text []byte) bool {
 	if text = withoutDates(text); p.blank != "" {
 		text = bytes.Replace(text, []byte(p.blank), []byte("0"), 1)
 	}
+	text = withoutPoints(text)
 	words := bytes.FieldsFunc(text, syntax.IsSeparator)
 	cells := len(slices.DeleteFunc(slices.Clone(words), func(word []byte) bool { return !startsWithCells(word) }))
 	mayBeRow := startsWithCells(text) && 2*cells > len(words)

@@ -119,6 +119,16 @@ func withoutDates(text []byte) []byte {
 	return datePattern().ReplaceAll(text, []byte("date"))
 }
 
+var pointPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d)\.0*(\D|$)`) })
+
+// withoutPoints spells 4. and 4.0 as 4.
+func withoutPoints(text []byte) []byte {
+	if bytes.IndexByte(text, '.') < 0 {
+		return text
+	}
+	return pointPattern().ReplaceAll(text, []byte("$1$2"))
+}
+
 // resembles reports whether a text may hold a board of a size, perhaps with one cell
 // wrong or lost. An unknown size is taken for 3x3 or more.
 func resembles(text []byte, shape puzzle.Shape) bool {
@@ -134,9 +144,8 @@ func differentTiles(text []byte) (most int) {
 	if slices.ContainsFunc(bytes.FieldsFunc(text, syntax.IsSeparator), syntax.IsHex) {
 		return len("0123456789abcdef")
 	}
-	text = bytes.ReplaceAll(text, []byte(".0"), nil)
 	var before run
-	for phrase := range strings.SplitSeq(strings.Map(markJunk, string(text)), "?") {
+	for phrase := range strings.SplitSeq(strings.Map(markJunk, string(withoutPoints(text))), "?") {
 		own := runOf(phrase)
 		before.characters.AddAll(own.characters)
 		before.numbers.AddAll(own.numbers)

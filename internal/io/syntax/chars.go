@@ -34,13 +34,8 @@ const (
 	Separator
 )
 
-var classOf, tileOf = charTables()
-
-// These describe each ASCII character.
-var (
-	ClassOf = classOf
-	TileOf  = tileOf
-)
+// ClassOf and TileOf describe each ASCII character.
+var ClassOf, TileOf = charTables()
 
 func charTables() (classes [256]Class, tiles [256]uint8) {
 	for c := range classes {
