@@ -8,7 +8,7 @@ import (
 
 // version is in the source so that every way of building agrees on it. The
 // Makefile reads it from here.
-const version = "1.1.0"
+const version = "1.2.0"
 
 func versionCommand() *cli.Command {
 	return &cli.Command{

@@ -3,6 +3,7 @@ package rows
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 	"testing"
@@ -41,12 +42,13 @@ func FuzzMarkedListEqualsTheLibrary(f *testing.F) {
 	})
 }
 
-// isSequenceOfValues also allows the end of a code fence.
+// isSequenceOfValues also allows the end of a code fence, and a closing Ctrl-Z or the like.
 func isSequenceOfValues(text []byte) bool {
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimRight(text, "`"+jsonSpace)))
+	mayClose := func(r rune) bool { return r == '`' || isBlank([]byte(string(r))) }
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimRightFunc(text, mayClose)))
 	for {
 		if err := decoder.Decode(new(json.RawMessage)); err != nil {
-			return err == io.EOF
+			return errors.Is(err, io.EOF)
 		}
 	}
 }
