@@ -103,7 +103,7 @@ func (a *attempt) fit() fit {
 	f.isBorneOut = a.good > 1 && f.good >= 2*threeByThree.Cells() || a.good > 0 && l.shownBy >= byMarks
 	first, firstLine := l.firstBoard(), r.LineFrom(l.first, 2*cells)
 	f.opensBadly = first.Flaw != syntax.NoFlaw && first.Token == l.first
-	hasOtherFields := a.good == 0 && words >= boards
+	hasOtherFields := a.good == 0 && words >= boards || l.prose.opening != nil && words > 0
 	isRegular := firstLine.Cells == cells || firstLine.Cells == l.shape.Cols
 	f.isCertain = f.isBorneOut || !hasOtherFields && (strays <= max(2, total/6) || isRegular && (a.good > 0 || first.Flaw == syntax.Twice) || a.good > 0 && foreign == 0)
 	if l.counted && a.good > 0 && l.countsUp() {

@@ -56,7 +56,8 @@ func gridSizes(e *evidence, i int) (all []layout) {
 		return all
 	}
 	for shape := (puzzle.Shape{Rows: puzzle.MinSide, Cols: cols}); shape.Valid(); shape.Rows++ {
-		if !shape.IsSquare() {
+		// On a large board, 14 is one cell and no row of two.
+		if isRow := shape.OneDigit() || !e.EndsLine(i); isRow && !shape.IsSquare() {
 			all = append(all, layout{shape: shape, shownBy: byLines})
 		}
 	}

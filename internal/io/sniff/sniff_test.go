@@ -90,6 +90,8 @@ var streamCases = []guessCase{
 	{"4 1 2/5 0 3\n", "2x3"},
 	{"3 2\n4 1 2 5 0 3\n", "3x2 size-line"},
 	{"1\n2\n3\n0\n4\n5\n6\n7\n8\n", "3x3"},
+	{"14\n13\n11\n10\n3\n7\n9\n5\n0\n4\n8\n15\n2\n1\n6\n12\n", "4x4"},
+	{"Week three\n1 2 3 0", "2x2 titles=1"},
 	{"(2x2)\n1 2 3 0\n(2x2)\n1 2 0 3\n", "2x2 opening"},
 	{"array([[4., 1., 3.],\n       [7., 2., 6.],\n       [0., 5., 8.]])\n", "3x3"},
 	{"[[4. 1. 3.]\n [7. 2. 6.]\n [0. 5. 8.]]\n", "3x3"},
@@ -140,6 +142,15 @@ var tableCases = []guessCase{
 
 func TestTables(t *testing.T) { checkPlans(t, named(format.Auto), tableCases) }
 
+func TestRowsThatAreWrittenBackMayHaveOneField(t *testing.T) {
+	o := named(format.Auto)
+	o.PreferRows = true
+	checkPlans(t, o, []guessCase{
+		{"board\n[[4,1],[2,5],[0,3]]\n", "csv ';' header board=board"},
+		{"board\n4 | 1 | 3 | 7 | 2 | 6 | 0 | 5 | 8\n", "csv header board=board"},
+	})
+}
+
 func TestFlagsSettleTheLayout(t *testing.T) {
 	sized, paired, column := named(format.Auto), named(format.Auto), named(format.Auto)
 	sized.Shape, paired.Paired, column.Column = puzzle.Shape{Rows: 2, Cols: 3}, true, "b"
@@ -166,6 +177,7 @@ func TestRefusalsBlameTheRightThing(t *testing.T) {
 		{"a,b\n$A,$B\n", `the fields "a" and "b" each hold boards; choose one with --column`},
 		{`{"easy": ["$A", "$B"], "hard": ["$B", "$A"]}`, "choose one with --column"},
 		{"31 41 59 26 53\n58 97 93\n", `f:1:1: the layout is not understood, from the line "31 41 59 26 53" on; --format`},
+		{"please solve $B before the others\n$A\n", "f:1:1: the layout is not understood"},
 		{"{'id': 1, 'board': [$a]}\n{'id': 2, 'board': [$b]}\n", "the layout is not understood"},
 	} {
 		if v := Guess([]byte(boards.Replace(c.text)), true, named(format.Auto)); v.Err == nil || !strings.Contains(v.Err.Error(), c.want) {

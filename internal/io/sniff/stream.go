@@ -103,9 +103,8 @@ func (l *layout) isChance() bool {
 		return false
 	}
 	if line := l.Peek(l.first).Line; l.Peek(first.Next-1).Line == line {
-		// A text that is nothing but the board needs no line end, as an argument needs none.
 		isCutShort := l.shape.Rows == puzzle.MinSide && l.Peek(first.Next).Class == syntax.End && l.endsInOpenLine()
-		return isCutShort && l.Peek(l.first).Offset > 0
+		return isCutShort && l.Peek(l.first).Label.Kind != syntax.NoText
 	}
 	r, widest := l.WithShape(l.shape), 0
 	for i := l.first; i < first.Next; {

@@ -128,10 +128,13 @@ func (t *table) width() int { return len(cmp.Or(t.header, t.model()).Fields) }
 // bestCSV returns the table with the delimiter that explains the first rows best.
 func (e *evidence) bestCSV(delimiters string) (best *table) {
 	top, start := line{start: e.afterByteOrderMark(), at: startOfText}, e.text[:min(len(e.text), maxTitles)]
+	triedAbsent := false // all such make one field of each line
 	for _, delimiter := range []byte(delimiters) {
-		if best != nil && bytes.IndexByte(start, delimiter) < 0 {
+		isAbsent := bytes.IndexByte(start, delimiter) < 0
+		if isAbsent && triedAbsent {
 			continue
 		}
+		triedAbsent = triedAbsent || isAbsent
 		dialect := rows.Dialect{Format: format.CSVRows, Delimiter: delimiter, LineEnd: e.lineEnd()}
 		if t := e.newTable(dialect, e.text, top, e.ended); best == nil || slices.Compare(t.rank(), best.rank()) > 0 {
 			best = t
@@ -147,7 +150,7 @@ func (t *table) rank() []int {
 	if len(t.columns) == 0 {
 		return []int{0, score(!isSpaced) * t.width()}
 	}
-	return []int{1, score(t.convincing), -int(t.model().line), score(t.columns[0].shape.Known()), score(hasFields && t.header != nil), score(!isSpaced), score(hasFields)}
+	return []int{1, score(t.convincing), score(t.indexed), -int(t.model().line), score(t.columns[0].shape.Known()), score(hasFields && t.header != nil), score(!isSpaced), score(hasFields && t.dialect.Delimiter != '|')}
 }
 
 // lineEnd returns CR if the first line ends in that alone.
