@@ -25,7 +25,7 @@ func (p place) overlaps(other place) bool { return p.covers(other.first) || othe
 
 // boardsIn returns the places in a row that hold a valid board.
 func (t *table) boardsIn(fields [][]byte) (found []place) {
-	reader := NewField(syntax.Grammar{Blank: t.prose.blank})
+	reader := &t.reader
 	reader.IsGoal = true
 	tiles := slices.Repeat([]uint8{syntax.NotATile}, min(len(fields), maxFields))
 	for i, field := range fields[:len(tiles)] {
@@ -35,7 +35,7 @@ func (t *table) boardsIn(fields [][]byte) (found []place) {
 		reader.Shape = t.file.Shape
 		parsed := reader.Parse(field, startOfText)
 		p := place{first: i, count: 1, cells: parsed.Cells, shape: parsed.Shape, hash: slices.Contains(field, '#')}
-		tiles[i] = onlyTile(&reader)
+		tiles[i] = onlyTile(reader)
 		// It may be valid but for its size, which the reader of rows will then say.
 		for _, reader.Shape = range puzzle.ShapesOf(parsed.Cells) {
 			if parsed.Board == nil {

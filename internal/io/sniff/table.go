@@ -25,6 +25,7 @@ type table struct {
 	dialect rows.Dialect
 	sample  []byte // the text that the rows lie in
 	top     line   // at which they start
+	reader  syntax.Field
 
 	titles []row
 	header *row // or nil
@@ -49,7 +50,7 @@ type row struct {
 
 // newTable samples a text from a line on. It is whole if no more rows will follow.
 func (e *evidence) newTable(d rows.Dialect, text []byte, top line, whole bool) *table {
-	t := &table{evidence: e, dialect: d, sample: text, top: top, boardColumn: e.Column, goalColumn: e.GoalColumn}
+	t := &table{evidence: e, dialect: d, sample: text, top: top, reader: NewField(syntax.Grammar{Blank: e.prose.blank}), boardColumn: e.Column, goalColumn: e.GoalColumn}
 	t.data = t.split(whole)
 	if d.Format == format.CSVRows {
 		t.findHeader()
@@ -131,7 +132,7 @@ func (e *evidence) bestCSV(delimiters string) (best *table) {
 	triedAbsent := false // all such make one field of each line
 	for _, delimiter := range []byte(delimiters) {
 		isAbsent := bytes.IndexByte(start, delimiter) < 0
-		if isAbsent && triedAbsent {
+		if isAbsent && (triedAbsent || best != nil && best.convincing && best.hasNamedFields()) {
 			continue
 		}
 		triedAbsent = triedAbsent || isAbsent
@@ -143,6 +144,8 @@ func (e *evidence) bestCSV(delimiters string) (best *table) {
 	return best
 }
 
+func (t *table) hasNamedFields() bool { return t.header != nil && t.width() > 1 }
+
 // rank lists what speaks for a dialect, the weightiest first.
 func (t *table) rank() []int {
 	score := func(holds bool) int { return map[bool]int{true: 1}[holds] }
@@ -150,7 +153,7 @@ func (t *table) rank() []int {
 	if len(t.columns) == 0 {
 		return []int{0, score(!isSpaced) * t.width()}
 	}
-	return []int{1, score(t.convincing), score(t.indexed), -int(t.model().line), score(t.columns[0].shape.Known()), score(hasFields && t.header != nil), score(!isSpaced), score(hasFields && t.dialect.Delimiter != '|')}
+	return []int{1, score(t.convincing), score(t.indexed), -int(t.model().line), score(t.columns[0].shape.Known()), score(t.hasNamedFields()), score(!isSpaced), score(hasFields && t.dialect.Delimiter != '|')}
 }
 
 // lineEnd returns CR if the first line ends in that alone.

@@ -83,7 +83,7 @@ func (t *table) hasFieldsBeside(r *row) bool {
 
 // needsBlank reports whether the first board has the blank that is guessed. If that is a number, all must.
 func (t *table) needsBlank() bool {
-	plain := table{evidence: &evidence{file: t.file}, indexed: t.indexed}
+	plain := table{evidence: &evidence{file: t.file}, indexed: t.indexed, reader: NewField(syntax.Grammar{})}
 	isValidWithout := func(r row) bool {
 		return slices.ContainsFunc(plain.boardsIn(r.Fields), func(p place) bool { return p.cells >= t.columns[0].cells })
 	}
