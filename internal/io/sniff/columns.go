@@ -58,10 +58,11 @@ func (t *table) findColumns() {
 
 // namedRuns returns those of names such as t0..t8, if they have a known size and any boards are among them.
 func (t *table) namedRuns(all []column) (runs []column) {
-	for first, end := 0, 0; first < len(t.names); first = max(end, first+1) {
+	for first := 0; first < len(t.names); {
 		prefix := strings.TrimRight(t.names[first], digits)
 		isNumbered := func(name string) bool { return name != prefix && strings.TrimRight(name, digits) == prefix }
-		for end = first; end < len(t.names) && isNumbered(t.names[end]); {
+		end := first
+		for end < len(t.names) && isNumbered(t.names[end]) {
 			end++
 		}
 		run := t.run(first, end-first)
@@ -69,6 +70,7 @@ func (t *table) namedRuns(all []column) (runs []column) {
 		if run.shape.Known() && run.shape.Cells() == run.cells && holdsBoards {
 			runs = append(runs, column{place: run})
 		}
+		first = max(end, first+1)
 	}
 	return runs
 }

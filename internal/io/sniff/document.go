@@ -188,9 +188,10 @@ func (e *evidence) isBoard(value []byte) bool {
 func (t *table) checkMember(listIsNamed bool) func(key string, value []byte) string {
 	dialect, fixed, ignoresGoals := t.dialect, t.fixedGoal, t.IgnoreGoals
 	return func(key string, value []byte) string {
+		mayBeSmallGoal := namesGoal(key) && opensWith(value, '[') && resembles(value, puzzle.Square(2))
 		switch {
 		case quote.Text(key) == fixed.Name && bytes.Equal(dialect.Unquote(value), fixed.Fixed):
-		case !resembles(value, puzzle.Shape{}) && !(namesGoal(key) && opensWith(value, '[') && resembles(value, puzzle.Square(2))):
+		case !resembles(value, puzzle.Shape{}) && !mayBeSmallGoal:
 		case namesGoal(key) && !ignoresGoals:
 			return "the goal in the key " + quote.Text(key) + " was not used for the boards; put one goal before the list, or give it with --goal"
 		case !namesGoal(key) && !listIsNamed && opensWith(value, '['):

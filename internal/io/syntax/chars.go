@@ -35,7 +35,7 @@ const (
 )
 
 // ClassOf and TileOf describe each ASCII character.
-var ClassOf, TileOf = charTables()
+var ClassOf, TileOf = charTables() //nolint:revive // one pass fills both
 
 func charTables() (classes [256]Class, tiles [256]uint8) {
 	for c := range classes {
