@@ -65,7 +65,7 @@ type recheck struct {
 
 	mutex   sync.Mutex
 	text    []byte // nil once it is settled
-	guessed int
+	guessed int    // its size at the last guess
 	err     error
 }
 

@@ -16,8 +16,8 @@ import (
 // shortestBoard is the fewest bytes that can hold one.
 const shortestBoard = puzzle.MinSide * puzzle.MinSide
 
-// mayHideMore reports whether the row has anything that hiddenFault must look at.
-func (p *Parser) mayHideMore() bool {
+// needsAccounting reports whether the row has anything that hiddenFault must look at.
+func (p *Parser) needsAccounting() bool {
 	for _, goal := range p.row.goals {
 		if goal.End-goal.Start >= shortestBoard {
 			return true
@@ -85,8 +85,8 @@ func (p *Parser) isHeaderAgain() bool {
 	return len(p.plan.Header) > 0 && bytes.Equal(text, p.plan.Header)
 }
 
-// addText adds a row without a board if it is a rule or a comment, or may be a footer, and reports whether it did.
-func (p *Parser) addText(bad *fault.Input) bool {
+// passesAsText adds a row without a board if it is a rule or a comment, or may be a footer, and reports whether it did.
+func (p *Parser) passesAsText(bad *fault.Input) bool {
 	row, plan := &p.row, p.plan
 	line := bytes.TrimLeft(p.text[row.Start:row.End], " \t|")
 	if len(line) == 0 || plan.Document != nil || p.options.Exact != nil {

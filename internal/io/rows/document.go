@@ -17,7 +17,7 @@ import (
 //
 //	‹glue›{"boards": [‹end›{"id": 1, ...}‹end›, {"id": 2, ...}‹end›‹glue›]}‹end›
 //
-// No row includes the marks, so the rows together are the document.
+// Glue is the text between rows. With it, and without the marks, the rows are the document.
 const (
 	endMark  = '\x1e'
 	glueMark = '\x1f'
@@ -39,7 +39,7 @@ const (
 type Document struct {
 	Nesting Nesting
 	List    string // the key of the list in an object
-	Single  bool   // no second object may follow
+	Single  bool   // no second object may follow, as the first has a goal of its own
 	// Check, if set, returns what is wrong with a member that stands beside the list.
 	Check func(key string, value []byte) (problem string)
 	// KeyIndent is the white space before each key of a row.
@@ -256,18 +256,18 @@ func (m *marker) fail(err error) error {
 	return err
 }
 
-// documentSplitter splits marked rows, which are valid JSON.
+// documentSplitter splits marked rows, each of which is valid JSON once its end has arrived.
 type documentSplitter struct {
 	*jsonSplitter
 	bare bool // each row is a board
 }
 
-func (d *documentSplitter) split(row *split, text []byte, start int, _ bool) {
+func (d *documentSplitter) split(row *split, text []byte, start int, atEnd bool) {
 	if start < len(text) && text[start] == endMark {
 		start++
 	}
-	end := len(text)
-	if size := bytes.IndexByte(text[start:], endMark); size >= 0 {
+	end, size := len(text), bytes.IndexByte(text[start:], endMark)
+	if size >= 0 {
 		end = start + size
 	}
 	isGlue := start < end && text[start] == glueMark
@@ -276,7 +276,8 @@ func (d *documentSplitter) split(row *split, text []byte, start int, _ bool) {
 	}
 	row.reset(int64(bytes.Count(text[start:end], []byte("\n"))), d.paths)
 	row.Span, row.Next = span(start, end), int32(end)
-	if isGlue || start == end {
+	row.incomplete = size < 0 && !atEnd
+	if isGlue || start == end || row.incomplete {
 		row.Form = cases.Verbatim
 		return
 	}

@@ -13,7 +13,7 @@ import (
 func (p *Parser) learnSkeleton() {
 	p.wantsSample = false
 	row, plan := &p.row, p.plan
-	isRegular := row.lineEnds == 1 && row.Form == cases.HasFields && len(row.fields) >= plan.Width && !p.mayHideMore() && p.text[row.Next-1] == plan.LineEnd
+	isRegular := row.lineEnds == 1 && row.Form == cases.HasFields && len(row.fields) >= plan.Width && !p.needsAccounting() && p.text[row.Next-1] == plan.LineEnd
 	isReordered := plan.Board.Order != nil || plan.Goal.Order != nil
 	// In JSON, keys stand between the fields of a run.
 	isKeyed := plan.Format == format.JSONRows && max(plan.Board.Count, plan.Goal.Count) > 1

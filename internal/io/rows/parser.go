@@ -80,7 +80,7 @@ func (p *Parser) Parse(out *cases.Collector) (more bool) {
 			continue
 		}
 		p.splitter.split(&p.row, p.text, int(p.row.Next), true)
-		if bad := p.readRow(); bad != nil && (bad.LostSync || !p.addText(bad)) {
+		if bad := p.readRow(); bad != nil && (bad.LostSync || !p.passesAsText(bad)) {
 			out.AddWithoutBoard(bad, p.keptRow())
 			if bad.LostSync || !p.options.KeepGoing {
 				return false
@@ -134,7 +134,7 @@ func (p *Parser) readRow() *fault.Input {
 		p.addEmptyRow()
 	case p.isHeaderAgain():
 		p.addSkipped(nil)
-	case p.mayHideMore() || !p.readByTemplates():
+	case p.needsAccounting() || !p.readByTemplates():
 		return p.readPlainly()
 	}
 	return nil
@@ -239,7 +239,7 @@ func (p *Parser) isEmpty(board *syntax.Parsed) bool {
 		return isComment || isBlank(line)
 	}
 	if p.plan.Format == format.JSONRows {
-		return p.row.Form == cases.NoFields
+		return p.row.Form == cases.NoFields && p.plan.Document == nil
 	}
 	sample, _ := p.plan.Sample(p.text, int(p.row.Start), true)
 	return sample.IsEmpty()

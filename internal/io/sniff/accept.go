@@ -25,7 +25,7 @@ type attempt struct {
 	stated bool
 	// isConclusive says that no later candidate may be tried.
 	isConclusive bool
-	// ready says that one good board would bear the plan out, and after the trial that it is borne out.
+	// ready says that a waiting program may be answered by this plan. A candidate proposes that, and the trial settles it.
 	ready bool
 
 	sample []byte  // of rows, whole ones

@@ -56,7 +56,7 @@ func (t *table) findColumns() {
 	slices.SortFunc(t.columns, func(a, b column) int { return a.first - b.first })
 }
 
-// namedRuns returns those of names such as t0..t8, if they have a known size and any boards are among them.
+// namedRuns returns each run of fields that are named like t0..t8, if it has a known size and no boards lie elsewhere instead.
 func (t *table) namedRuns(all []column) (runs []column) {
 	for first := 0; first < len(t.names); {
 		prefix := strings.TrimRight(t.names[first], digits)

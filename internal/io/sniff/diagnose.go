@@ -21,7 +21,7 @@ func (e *evidence) diagnose(vetoed []*attempt) *attempt {
 	var bestFit fit
 	for _, a := range vetoed {
 		if a.layout == nil {
-			if a.stated || a.good > 0 && a.plan.Rows.Width > 1 || a.refusal != nil {
+			if a.stated || a.good > 0 && a.plan.Rows.Width > 1 {
 				return a
 			}
 			continue

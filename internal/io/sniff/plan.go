@@ -43,7 +43,7 @@ func (p *Plan) Blank() string {
 	return p.Stream.Blank
 }
 
-// ReadsLike reports whether two plans give the same answers to any text.
+// ReadsLike reports whether two plans find the same boards and goals in the same places.
 func (p *Plan) ReadsLike(other *Plan) bool { return p.meaning() == other.meaning() }
 
 func (p *Plan) meaning() string {

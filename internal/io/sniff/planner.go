@@ -72,6 +72,9 @@ func (p *planner) take(at place) rows.Column {
 		p.tell("taking the fields %s in the order of their numbers", c.Name)
 	}
 	if p.dialect.Format == format.JSONRows {
+		if isBare := len(p.paths[at.first]) == 0; isBare {
+			c.Name = ""
+		}
 		c.First = len(p.plan.Paths)
 		p.plan.Paths = append(p.plan.Paths, p.paths[at.first:][:at.count]...)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode"
 
 	"batch/internal/io/syntax"
@@ -24,7 +25,7 @@ type prose struct {
 	shape       puzzle.Shape
 	packedRows  bool        // each row is one token
 	ruled       bool        // boards take several lines, so dashes cannot stand for one
-	goalHeading syntax.Form // of a title above each goal
+	goalHeading syntax.Form // of the text before each goal, if its words alone do not name one
 
 	guessing     bool // no format is named
 	hashComments bool
@@ -43,8 +44,8 @@ func (p *prose) read(line []byte) (text syntax.Text, size int) {
 
 func (p *prose) readWhole(line []byte) (text syntax.Text, size int) {
 	if p.isComment(line) {
-		if p.guessing && roleOf(string(line)) == syntax.Goal && differentTiles(line) < 3 && !bytes.Contains(bytes.ToLower(line), []byte("end")) {
-			return describe(syntax.Label, line), len(line) // a heading in Markdown
+		if p.guessing && isGoalHeading(line) {
+			return describe(syntax.Label, line), len(line)
 		}
 		return text, 0
 	}
@@ -72,7 +73,17 @@ func (p *prose) readWhole(line []byte) (text syntax.Text, size int) {
 		text.Role = syntax.NoRole // its value is no board
 		return text, len(line)
 	}
-	return describe(syntax.Label, label), size
+	if text = describe(syntax.Label, label); text.Form == p.goalHeading {
+		text.Role = syntax.Goal
+	}
+	return text, size
+}
+
+// isGoalHeading tells "## Goal" in Markdown from a remark such as "# target: 31" or "# final".
+func isGoalHeading(comment []byte) bool {
+	text := string(bytes.TrimRight(comment, ": \t"))
+	isBare := !strings.ContainsAny(text, ":=") && differentTiles(comment) < 3
+	return text[0] == '#' && isBare && hasWord(text, plainGoalWords) && roleOf(text) == syntax.Goal
 }
 
 func describe(kind syntax.TextKind, text []byte) syntax.Text {
@@ -84,7 +95,7 @@ func (p *prose) describeTitle(title []byte) syntax.Text {
 	text := describe(syntax.Title, title)
 	switch {
 	case text.Form == p.goalHeading:
-		text.Kind = syntax.Label
+		text.Kind, text.Role = syntax.Label, syntax.Goal
 	case slices.Equal(wordsOf(string(title)), []string{"end"}):
 		text.Role = syntax.Closes
 	case text.Role == syntax.Goal, text.Role == syntax.Start:
@@ -140,7 +151,8 @@ func (p *prose) isRule(inner, line []byte) bool {
 		return !bytes.ContainsFunc(language, func(r rune) bool { return r != '`' && !unicode.IsLetter(r) })
 	}
 	isRuled := len(inner) > 0 && len(bytes.Trim(line, "-=~*+:|─ \t")) == 0 && bytes.ContainsAny(line, "-=~*─")
-	return isRuled && (bytes.ContainsAny(line, "|+") || p.ruled && len(inner) >= 3)
+	partsTable := bytes.ContainsAny(line, "|+") && !bytes.Contains(line, []byte(" - ")) // that is a missing value
+	return isRuled && (partsTable || p.ruled && len(inner) >= 3)
 }
 
 // isTitle reports whether a text is mostly words, and can be neither a board nor a row with a slip in it.

@@ -44,8 +44,12 @@ func (e *evidence) otherSpellings() (all []prose) {
 	if e.file.Strict {
 		return all
 	}
-	end := e.Peek(sampleTokens).Offset
-	start := e.text[:end]
+	// A row with an unknown blank may have passed for a title.
+	from := e.data.start
+	if len(e.titles) > 0 {
+		from = e.titles[max(0, len(e.titles)-puzzle.MaxSide)].start
+	}
+	start := e.text[from:max(from, int(e.Peek(sampleTokens).Offset))]
 	if e.file.Blank == "" && (e.mayGuess() || e.mayBeTable()) {
 		for _, blank := range blankGuesses(start) {
 			all = append(all, prose{blank: blank})

@@ -2,6 +2,7 @@ package sniff
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"iter"
 	"math"
@@ -220,12 +221,24 @@ func (l *layout) findGoals(stream *scan.Plan, p *prose) {
 	}
 	t := *r.Peek(second)
 	isEnd := t.Text.Role == syntax.Closes && r.Peek(second+1).Class != syntax.End && r.Peek(second+1).Text.Kind == syntax.NoText
-	if t.Text.Kind == syntax.Title && (stream.Paired && l.mayGuess() || isEnd) {
-		p.goalHeading = t.Text.Form
+	text := cmp.Or(t.Text, t.Label)
+	isGoal := text.Role == syntax.Goal || isEnd || text.Role == syntax.MentionsGoal && l.opensWithStart()
+	if isGoal || text.Kind == syntax.Title && stream.Paired && l.mayGuess() {
+		p.goalHeading = text.Form
 	}
-	if !stream.Paired && (t.Label.Role == syntax.Goal || isEnd) {
+	if !stream.Paired && isGoal {
 		stream.Paired, stream.GoalsNamed = true, true
 	}
+}
+
+// opensWithStart reports whether the text before the first board calls it a start, as "Enter the start state:" does.
+func (l *layout) opensWithStart() bool {
+	from := l.data.start
+	if len(l.titles) > 0 && l.Peek(l.first).Label.Kind == syntax.NoText {
+		from = l.titles[len(l.titles)-1].start
+	}
+	text := string(l.text[from:l.Peek(l.first).Offset])
+	return hasWord(text, startWords) && !hasWord(text, goalWords)
 }
 
 func (l *layout) hasHashBlank() bool {

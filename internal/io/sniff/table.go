@@ -38,7 +38,7 @@ type table struct {
 	columns    []column    // that hold boards
 	convincing bool        // they are more than chance
 	fixedGoal  rows.Column // that stands beside a JSON list
-	// These are the flags, unless they have named such a list or its goal.
+	// These are --column and --goal-column, or empty once they have picked a JSON list or its goal.
 	boardColumn, goalColumn string
 }
 
@@ -55,6 +55,7 @@ func (e *evidence) newTable(d rows.Dialect, text []byte, top line, whole bool) *
 	if d.Format == format.CSVRows {
 		t.findHeader()
 	} else {
+		t.findTitles()
 		t.alignKeys()
 	}
 	t.findColumns()
@@ -64,7 +65,7 @@ func (e *evidence) newTable(d rows.Dialect, text []byte, top line, whole bool) *
 func (t *table) split(whole bool) (all []row) {
 	text, left, isCut := t.sample, headRows+sampleRows, false
 	if t.guessesBlank() {
-		left = len(t.evidence.titles) + 4
+		left = min(left, len(t.evidence.titles)+4)
 	}
 	for start, line := t.top.start, t.top.at.Line; left > 0; left-- {
 		sample, isComplete := t.dialect.Sample(text, start, whole && !isCut)
@@ -89,6 +90,17 @@ func (t *table) split(whole bool) (all []row) {
 func hasBoard(r row) bool { return r.hasBoard }
 
 func (t *table) textOf(r *row) []byte { return t.sample[r.Start:r.End] }
+
+// findTitles takes those above JSON Lines off the top of the data.
+func (t *table) findTitles() {
+	for t.mayGuess() && t.dialect.Document == nil && len(t.data) > 1 {
+		line := t.textOf(&t.data[0])
+		if text, _ := t.prose.readWhole(line); text.Kind != syntax.Title || bytes.ContainsAny(line, `{}"`) {
+			return
+		}
+		t.titles, t.data = append(t.titles, t.data[0]), t.data[1:]
+	}
+}
 
 // alignKeys gives the fields of each object the places of their names, whatever their order.
 func (t *table) alignKeys() {

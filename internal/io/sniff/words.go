@@ -15,11 +15,12 @@ import (
 // This file says what a piece of text is about.
 
 var (
-	goalWords    = []string{"goal", "target", "final", "end"}
-	startWords   = []string{"start", "starting", "initial"}
-	fillerWords  = strings.Fields("the a an our its is are be to for of all each every and state states board boards grid configuration config position layout arrangement matrix tiles tile cell cells no")
-	serialWords  = []string{"puzzle", "puzzles", "case", "test", "problem", "instance"}
-	missingWords = []string{"nan", "na", "n/a", "<na>", "null", "none", "nil", "undefined", "error", "missing", "unknown", "invalid", "not available", "-", "--", "?"}
+	plainGoalWords = []string{"goal", "target"}
+	goalWords      = []string{"goal", "target", "final", "end"}
+	startWords     = []string{"start", "starting", "initial"}
+	fillerWords    = strings.Fields("the a an our its is are be to for of all each every and state states board boards grid configuration config position layout arrangement matrix tiles tile cell cells no str string list array flat")
+	serialWords    = []string{"puzzle", "puzzles", "case", "test", "problem", "instance"}
+	missingWords   = []string{"nan", "na", "n/a", "<na>", "null", "none", "nil", "undefined", "error", "missing", "unknown", "invalid", "not available", "-", "--", "?"}
 )
 
 // wordsOf returns the words of a text in lower case, as those of goalState_2 are goal and state.
@@ -60,7 +61,7 @@ func roleOf(text string) syntax.Role {
 			other = true
 		}
 	}
-	isPlain := has("goal") || has("target")
+	isPlain := slices.ContainsFunc(plainGoalWords, has)
 	// The final puzzle is the last one, and "(target 31)" is a remark.
 	isAside := serial && (!isPlain || strings.Contains(text, "(")) || slices.Contains(words, "of") && !isPlain
 	switch {
@@ -74,10 +75,19 @@ func roleOf(text string) syntax.Role {
 	return syntax.NoRole
 }
 
-func namesGoal(name string) bool { return roleOf(name) == syntax.Goal }
+func hasWord(text string, among []string) bool {
+	return slices.ContainsFunc(wordsOf(text), func(word string) bool { return slices.Contains(among, word) })
+}
+
+// lastKey returns that of a JSON path such as meta.goal.
+func lastKey(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
+func namesGoal(name string) bool {
+	return roleOf(name) == syntax.Goal || strings.Contains(name, ".") && roleOf(lastKey(name)) == syntax.Goal
+}
 
 func namesStart(name string) bool {
-	return roleOf(name) == syntax.Start || slices.Contains([]string{"board", "puzzle", "state", "grid", "tiles"}, strings.ToLower(name))
+	return roleOf(name) == syntax.Start || slices.Contains([]string{"board", "puzzle", "state", "grid", "tiles"}, strings.ToLower(lastKey(name)))
 }
 
 // isMissing reports whether a text stands for a value that is not there, or for a row of those.

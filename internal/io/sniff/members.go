@@ -1,0 +1,153 @@
+package sniff
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"batch/internal/io/rows"
+	"batch/internal/io/syntax"
+	"batch/internal/puzzle"
+	"batch/internal/quote"
+)
+
+// This file finds the list of boards in a JSON object, and accounts for what stands beside it.
+
+// member is a key of an object and its value, which is nil if it does not end within the window.
+type member struct {
+	key   string
+	value json.RawMessage
+}
+
+// members returns those of the first object, and reports whether another value follows it.
+func (e *evidence) members() (all []member, isFollowed bool) {
+	decoder := json.NewDecoder(bytes.NewReader(e.window()))
+	_, err := decoder.Token()
+	for err == nil && decoder.More() {
+		var key json.Token
+		if key, err = decoder.Token(); err == nil {
+			m := member{}
+			m.key, _ = key.(string)
+			err = decoder.Decode(&m.value)
+			all = append(all, m)
+		}
+	}
+	if err == nil {
+		_, err = decoder.Token()
+	}
+	isFollowed = err == nil && decoder.More()
+	if !isFollowed && len(e.window()) < documentWindow {
+		e.reachEnd()
+	}
+	return all, isFollowed
+}
+
+// leaves returns the member itself, or if it is an object all within it, under paths such as meta.goal.
+func (m member) leaves(depth int) (all []member) {
+	var object map[string]json.RawMessage
+	if depth == rows.MaxDepth || !opensWith(m.value, '{') || json.Unmarshal(m.value, &object) != nil {
+		return []member{m}
+	}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		all = append(all, member{m.key + "." + key, object[key]}.leaves(depth+1)...)
+	}
+	return all
+}
+
+// mayBeGoal reports whether a member is named as a goal, and holds a board of any size, valid or not.
+func (m member) mayBeGoal() bool {
+	const fewestDigits = 4 // of a 2x2 board
+	hasCells := !isNumber(m.value) && !IsWordy(m.value) && countDigits(withoutDates(m.value)) >= fewestDigits
+	return namesGoal(m.key) && (hasCells || resembles(m.value, puzzle.Shape{}))
+}
+
+func (e *evidence) isBoard(value []byte) bool {
+	if len(value) > syntax.MaxSize || bytes.IndexByte(value, '{') >= 0 {
+		return false
+	}
+	field := NewField(syntax.Grammar{Shape: e.file.Shape, Blank: e.prose.blank})
+	return field.Parse(value, startOfText).Board != nil
+}
+
+func (e *evidence) holdsList(m member) bool {
+	list, text := &rows.Document{Nesting: rows.InList}, m.value
+	if m.value == nil {
+		list, text = &rows.Document{Nesting: rows.InObjectList, List: m.key}, e.text[e.top.start:]
+	} else if !opensWith(m.value, '[') || e.isBoard(m.value) {
+		return false
+	}
+	t, _ := e.sampleDocument(list, text)
+	return t.convincing && !namesGoal(m.key)
+}
+
+// sortMembers returns the lists of boards, the single boards and the goals.
+func (e *evidence) sortMembers(all []member) (lists, boards, goals []member) {
+	for _, m := range all {
+		if e.holdsList(m) {
+			lists = append(lists, m)
+			continue
+		}
+		for _, leaf := range m.leaves(1) {
+			isColumn := e.Column != "" && (leaf.key == e.Column || strings.HasPrefix(e.Column, leaf.key+".."))
+			isDamaged := namesStart(leaf.key) && resembles(leaf.value, e.file.Shape)
+			switch {
+			case leaf.key == e.GoalColumn || e.GoalColumn == "" && leaf.mayBeGoal():
+				goals = append(goals, leaf)
+			case isColumn || e.Column == "" && (isDamaged || e.isBoard(leaf.value)):
+				boards = append(boards, leaf)
+			}
+		}
+	}
+	return lists, boards, goals
+}
+
+func (e *evidence) listInObject() *attempt {
+	all, isFollowed := e.members()
+	lists, boards, goals := e.sortMembers(all)
+	chosen := slices.IndexFunc(lists, func(m member) bool { return m.key == e.Column })
+	// Beside a board, a list is likely its solution.
+	isRow := len(boards) > 0 && (isFollowed || e.Column != "" || namesStart(boards[0].key))
+	switch {
+	case len(lists) == 0 || isRow:
+		return nil
+	case chosen < 0 && len(lists)+len(boards) > 1:
+		message := "the key " + quote.Text(lists[0].key) + " and another each hold boards; choose one with --column"
+		return &attempt{refusal: e.fault(e.top.at, 0, message), stated: true, isConclusive: true}
+	}
+	document := &rows.Document{Nesting: rows.InObjectList, List: lists[max(chosen, 0)].key}
+	t, err := e.sampleDocument(document, e.text[e.top.start:])
+	if chosen >= 0 {
+		t.boardColumn = ""
+	}
+	if len(goals) > 0 {
+		t.goalColumn, document.Single = "", true
+		t.fixedGoal = rows.Column{Count: 1, Name: quote.Text(goals[0].key), Fixed: t.dialect.Unquote(goals[0].value)}
+	}
+	beside := besideList{goal: t.fixedGoal, dialect: t.dialect, ignoresGoals: e.IgnoreGoals, isNamed: chosen >= 0}
+	document.Check = beside.check
+	return t.documentAttempt(err)
+}
+
+// besideList is what may stand beside a list of boards, wherever in the document that is.
+type besideList struct {
+	goal         rows.Column
+	dialect      rows.Dialect
+	ignoresGoals bool
+	isNamed      bool // by --column
+}
+
+func (b besideList) check(key string, value []byte) (problem string) {
+	for _, m := range (member{key, value}).leaves(1) {
+		isUsed := quote.Text(m.key) == b.goal.Name && bytes.Equal(b.dialect.Unquote(m.value), b.goal.Fixed)
+		mayHoldBoards := (opensWith(m.value, '[') || namesStart(m.key)) && resembles(m.value, puzzle.Shape{})
+		switch {
+		case m.mayBeGoal() && !isUsed && !b.ignoresGoals:
+			return "the goal in the key " + quote.Text(m.key) + " was not used for the boards; put one goal before the list, or give it with --goal"
+		case mayHoldBoards && !namesGoal(m.key) && !isUsed && !b.isNamed:
+			return "the key " + quote.Text(m.key) + " seems to hold boards too; choose one with --column"
+		}
+	}
+	return ""
+}
