@@ -308,7 +308,7 @@ func (s *solving) doubtGoal(source *io.Source, totals answer.Totals, whole bool)
 	case s.ownGoals(source):
 	case totals.Unsolvable >= suspicious && totals.Unsolvable == totals.Boards:
 		s.out.Note(fmt.Sprintf("none of the %d boards in %s can reach the goal (%s); if the file means another, give --goal", totals.Boards, name, s.goalName(source)))
-	case whole && totals.Boards == 2 && source.Bare && s.mayMeanAnotherGoal(source):
+	case whole && totals.Boards == 2 && source.MayBePair && s.mayMeanAnotherGoal(source):
 		s.out.Note(name + " has two boards, and each has been answered; if the second is the goal of the first, give --goal paired")
 	}
 }

@@ -31,7 +31,9 @@ func (s *Source) plan() error {
 		endsLine := len(text) > 0 && (text[len(text)-1] == '\n' || text[len(text)-1] == '\r')
 		mayBeWaiting := s.in.MayStall() && endsLine && spent < promptBytes
 		if mayBeWaiting || s.in.Ended() || len(text) > min(grown(guessed), sniff.MaxText) {
-			v := guess(text, s.in.Ended(), s.options.Options)
+			options := s.options.Options
+			options.OnlyFinal = !s.in.MayStall()
+			v := guess(text, s.in.Ended(), options)
 			s.Plan, guessed, spent = v.Plan, len(text), spent+len(text)
 			if v.Certainty == sniff.Final {
 				return v.Err

@@ -38,7 +38,7 @@ func (p *Parser) lacksLineEnd() bool {
 func (p *Parser) hiddenFault(board *syntax.Parsed) *fault.Input {
 	row, plan := &p.row, p.plan
 	for _, goal := range row.goals {
-		if plan.Resembles(p.text[goal.Start:goal.End], board.Shape) {
+		if plan.MayBeGoal(p.text[goal.Start:goal.End]) {
 			return p.fault(p.positionOf(goal.Start), "this field is named as a goal, but the first rows have no valid goal in it; give --goal-column or --goal")
 		}
 	}

@@ -73,6 +73,8 @@ type Guesses struct {
 	ShownSize func(syntax.Parser) (shape puzzle.Shape, cells int, problem string)
 	// Resembles reports whether a text may hold a board of some size, valid or not.
 	Resembles func(text []byte, shape puzzle.Shape) bool
+	// MayBeGoal does so for a field that is named as a goal.
+	MayBeGoal func(text []byte) bool
 	// NamesGoal, if set, picks the JSON keys that must hold no board.
 	NamesGoal func(key string) bool
 }

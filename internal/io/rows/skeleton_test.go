@@ -27,6 +27,7 @@ var plainGuesses = Guesses{
 		return shape, shape.Cells(), ""
 	},
 	Resembles: func(text []byte, shape puzzle.Shape) bool { return len(text) >= shape.Cells() },
+	MayBeGoal: func(text []byte) bool { return len(text) >= 9 },
 	NamesGoal: func(key string) bool { return key == "target" },
 }
 

@@ -46,7 +46,7 @@ var candidates = []candidate{
 func (e *evidence) proposals() iter.Seq[*attempt] {
 	return func(yield func(*attempt) bool) {
 		for _, c := range candidates {
-			if !c.applies(e) {
+			if e.isFutile() || !c.applies(e) {
 				continue
 			}
 			for a := range c.propose(e) {

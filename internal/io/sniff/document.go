@@ -81,16 +81,19 @@ func (e *evidence) isShortJSON() bool {
 	return err == nil && !isFollowed || isCut
 }
 
-// closers returns how many brackets must close a stream that opens as a list of boards does.
+// closers returns how many brackets must close a stream whose first board leaves some open.
 func (l *layout) closers() uint8 {
 	opened, first := l.Peek(0).Openers, l.firstBoard()
-	if !l.mayGuess() || opened == 0 || first.Flaw != syntax.NoFlaw || !opensWith(l.text[l.data.start:], '[') {
+	hasSquareBracket := opened > 0 && bytes.IndexByte(l.text[l.data.start:l.Peek(0).Offset], '[') >= 0
+	if !l.mayGuess() || !hasSquareBracket || first.Flaw != syntax.NoFlaw {
 		return 0
 	}
-	if second := l.Peek(first.Next); second.Class == syntax.End || second.Closers+1 != opened || second.Openers != second.Closers {
-		return 0
+	second := l.Peek(first.Next)
+	isInList := second.Closers+1 == opened && second.Openers == second.Closers
+	if isLeftOpen := second.Class == syntax.End && second.Closers < opened; isInList || isLeftOpen {
+		return opened
 	}
-	return opened
+	return 0
 }
 
 // objectDocument is one object after another, on any lines, or one bare board.

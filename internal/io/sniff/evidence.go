@@ -3,6 +3,7 @@ package sniff
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"batch/internal/fault"
 	"batch/internal/io/syntax"
@@ -23,6 +24,7 @@ type evidence struct {
 
 	titles []line // above the data, without comments
 	top    line   // below any comments and any code fence that open the file
+	above  line   // the last title or comment
 	data   line   // the first line that is no title; its text may be cut short
 	// Parser queues the tokens from that line on as rules ask for them, and has any size that a flag gives.
 	syntax.Parser
@@ -49,7 +51,7 @@ func (f *file) gather(p prose) (*evidence, error) {
 		if e.data.next > maxTitles {
 			return nil, f.fault(e.data.at, 0, "more than 1 MiB of titles above the first board")
 		}
-		if !afterComment {
+		if e.above = e.data; !afterComment {
 			e.titles = append(e.titles, e.data)
 		}
 		if len(e.titles) == 0 || len(e.titles) == 1 && e.titles[0].Kind == syntax.Rule && !afterComment {
@@ -159,5 +161,5 @@ func pastText(r syntax.Parser, i int) int {
 }
 
 func (e *evidence) opensWithDelimiter() bool {
-	return len(e.data.text) > 0 && isDelimiter(rune(e.text[e.data.start]))
+	return len(e.data.text) > 0 && strings.IndexByte(delimiters, e.text[e.data.start]) >= 0
 }

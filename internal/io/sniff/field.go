@@ -18,7 +18,7 @@ func NewField(g syntax.Grammar) syntax.Field {
 
 func fieldGuesses(blank string) rows.Guesses {
 	p := &prose{blank: blank}
-	return rows.Guesses{ReadText: p.read, ShownSize: shownSize, Resembles: resembles}
+	return rows.Guesses{ReadText: p.read, ShownSize: shownSize, Resembles: resembles, MayBeGoal: mayBeGoal}
 }
 
 // shownSize returns the size that all the tokens show, or the likeliest one for

@@ -66,7 +66,7 @@ func (t *table) isHeader(r *row, below []row) bool {
 	isSeries := len(r.Fields) == 2 && isEmpty(r.Fields[0]) && string(r.Fields[1]) == "0"
 	switch {
 	case isNumbering(r.Fields) || isSeries:
-		return !r.hasBoard || words > 0
+		return !r.hasBoard || words > 0 || r.aboveRule || isEmpty(r.Fields[0]) && data != nil && !isEmpty(data.Fields[0])
 	case r.hasBoard || r.Form == cases.Malformed || resembles(t.textOf(r), t.file.Shape):
 		return false
 	case data == nil:

@@ -56,12 +56,7 @@ func (m member) leaves(depth int) (all []member) {
 	return all
 }
 
-// mayBeGoal reports whether a member is named as a goal, and holds a board of any size, valid or not.
-func (m member) mayBeGoal() bool {
-	const fewestDigits = 4 // of a 2x2 board
-	hasCells := !isNumber(m.value) && !IsWordy(m.value) && countDigits(withoutDates(m.value)) >= fewestDigits
-	return namesGoal(m.key) && (hasCells || resembles(m.value, puzzle.Shape{}))
-}
+func (m member) isGoal() bool { return namesGoal(m.key) && mayBeGoal(m.value) }
 
 func (e *evidence) isBoard(value []byte) bool {
 	if len(value) > syntax.MaxSize || bytes.IndexByte(value, '{') >= 0 {
@@ -75,7 +70,7 @@ func (e *evidence) holdsList(m member) bool {
 	list, text := &rows.Document{Nesting: rows.InList}, m.value
 	if m.value == nil {
 		list, text = &rows.Document{Nesting: rows.InObjectList, List: m.key}, e.text[e.top.start:]
-	} else if !opensWith(m.value, '[') || e.isBoard(m.value) {
+	} else if !opensWith(m.value, '[') || !resembles(m.value, puzzle.Square(puzzle.MinSide)) || e.isBoard(m.value) {
 		return false
 	}
 	t, _ := e.sampleDocument(list, text)
@@ -93,7 +88,7 @@ func (e *evidence) sortMembers(all []member) (lists, boards, goals []member) {
 			isColumn := e.Column != "" && (leaf.key == e.Column || strings.HasPrefix(e.Column, leaf.key+".."))
 			isDamaged := namesStart(leaf.key) && resembles(leaf.value, e.file.Shape)
 			switch {
-			case leaf.key == e.GoalColumn || e.GoalColumn == "" && leaf.mayBeGoal():
+			case leaf.key == e.GoalColumn || e.GoalColumn == "" && leaf.isGoal():
 				goals = append(goals, leaf)
 			case isColumn || e.Column == "" && (isDamaged || e.isBoard(leaf.value)):
 				boards = append(boards, leaf)
@@ -143,7 +138,7 @@ func (b besideList) check(key string, value []byte) (problem string) {
 		isUsed := quote.Text(m.key) == b.goal.Name && bytes.Equal(b.dialect.Unquote(m.value), b.goal.Fixed)
 		mayHoldBoards := (opensWith(m.value, '[') || namesStart(m.key)) && resembles(m.value, puzzle.Shape{})
 		switch {
-		case m.mayBeGoal() && !isUsed && !b.ignoresGoals:
+		case m.isGoal() && !isUsed && !b.ignoresGoals:
 			return "the goal in the key " + quote.Text(m.key) + " was not used for the boards; put one goal before the list, or give it with --goal"
 		case mayHoldBoards && !namesGoal(m.key) && !isUsed && !b.isNamed:
 			return "the key " + quote.Text(m.key) + " seems to hold boards too; choose one with --column"

@@ -20,7 +20,7 @@ type Plan struct {
 
 	Shape     puzzle.Shape // of the first board
 	HashBlank bool         // the first board has # for its blank
-	Bare      bool         // a stream with no count, title or label
+	MayBePair bool         // a stream with no count, no title, and no label that its second board repeats
 	Titles    syntax.Skipped
 	Notes     []string
 

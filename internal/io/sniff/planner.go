@@ -108,6 +108,32 @@ func (p *planner) likeliest() rows.Column {
 	return p.take(place{first: start, count: 1})
 }
 
+// checkFirstRow refuses one such as name,0,1,...,8, which is as likely pandas' header as a board.
+func (p *planner) checkFirstRow() {
+	fields := p.model().Fields
+	if p.dialect.Format == format.CSVRows && p.header == nil && p.Header == Unset && isNumbering(fields) && slices.ContainsFunc(fields, isName) {
+		p.fail("this row may be a header or a board; give --header or --header=false")
+	}
+}
+
+// damagedRivals returns the fields that may be boards with a slip, if no name or second row tells them from a column.
+func (p *planner) damagedRivals(board column) (rivals []column) {
+	model, last := p.model(), &p.data[len(p.data)-1]
+	isBorneOut := model != last && len(model.Fields) <= len(last.Fields)
+	if isBorneOut || namesStart(p.names[board.first]) || board.count > 1 || board.first >= len(model.Fields) {
+		return nil
+	}
+	for i, field := range model.Fields[:min(len(model.Fields), len(p.names))] {
+		isTaken := slices.ContainsFunc(p.columns, func(c column) bool { return c.covers(i) })
+		isSpokenFor := isTaken || namesGoal(p.names[i]) || p.AnswerColumn != ""
+		isOtherNumber := isNumber(field) && (!isNumber(model.Fields[board.first]) || tilesIn(field, board.cells) < board.cells-1)
+		if !isSpokenFor && !isOtherNumber && holdsOnlyCells(field) && resembles(field, board.shape) {
+			rivals = append(rivals, column{place: place{first: i, count: 1}})
+		}
+	}
+	return rivals
+}
+
 func (p *planner) chooseColumns(boardColumn, goalColumn string) {
 	plan, wantsGoal := p.plan, goalColumn == "" && !p.IgnoreGoals
 	plan.Answer, plan.Goal = p.named("--answer-column", p.AnswerColumn), p.named("--goal-column", goalColumn)
@@ -118,7 +144,7 @@ func (p *planner) chooseColumns(boardColumn, goalColumn string) {
 		boards, goals = boards[:len(boards)-1], boards[len(boards)-1:]
 	}
 	if boardColumn == "" && len(boards) > 0 {
-		plan.Board = p.only(boards, "boards", "--column")
+		plan.Board = p.only(append(boards, p.damagedRivals(boards[0])...), "boards", "--column")
 	} else if boardColumn == "" {
 		plan.Board = p.likeliest()
 	}

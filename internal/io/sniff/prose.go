@@ -25,6 +25,7 @@ type prose struct {
 	shape       puzzle.Shape
 	packedRows  bool        // each row is one token
 	ruled       bool        // boards take several lines, so dashes cannot stand for one
+	labelled    bool        // it has a label
 	goalHeading syntax.Form // of the text before each goal, if its words alone do not name one
 
 	guessing     bool // no format is named
@@ -66,7 +67,7 @@ func (p *prose) readWhole(line []byte) (text syntax.Text, size int) {
 		return describe(syntax.Rule, body), len(line)
 	case size == 0 && p.isTitle(body):
 		return p.describeTitle(body), len(line)
-	case size > 0 && p.isNumber(body[size:]):
+	case size > 0 && p.isNumber(body[size:]) && !(namesGoal(string(label)) && mayBeGoal(rest)):
 		return describe(syntax.LabelledNumber, label), len(line)
 	case size > 0 && p.isTitle(rest):
 		text = describe(syntax.Title, label)
@@ -82,8 +83,8 @@ func (p *prose) readWhole(line []byte) (text syntax.Text, size int) {
 // isGoalHeading tells "## Goal" in Markdown from a remark such as "# target: 31" or "# final".
 func isGoalHeading(comment []byte) bool {
 	text := string(bytes.TrimRight(comment, ": \t"))
-	isBare := !strings.ContainsAny(text, ":=") && differentTiles(comment) < 3
-	return text[0] == '#' && isBare && hasWord(text, plainGoalWords) && roleOf(text) == syntax.Goal
+	isHeading := text[0] == '#' && !strings.ContainsAny(text, ":=")
+	return isHeading && roleOf(text) == syntax.Goal && hasWord(text, plainGoalWords) && differentTiles(comment) < 3
 }
 
 func describe(kind syntax.TextKind, text []byte) syntax.Text {
@@ -166,7 +167,7 @@ func (p *prose) isTitle(text []byte) bool {
 	text = withoutPoints(text)
 	words := bytes.FieldsFunc(text, syntax.IsSeparator)
 	cells := len(slices.DeleteFunc(slices.Clone(words), func(word []byte) bool { return !startsWithCells(word) }))
-	mayBeRow := startsWithCells(text) && 2*cells > len(words)
+	mayBeRow := 2*cells > len(words) && (startsWithCells(text) || isMissing(words[0]))
 	mayBeCell := len(words) == 1 && bytes.ContainsAny(text, digits) && !bytes.ContainsFunc(text, unicode.IsLetter)
 	return IsWordy(text) && !mayBeRow && !mayBeCell && !resembles(text, p.shape)
 }
@@ -182,6 +183,8 @@ func (p *prose) isNumber(text []byte) bool {
 		shape = threeByThree
 	}
 	mayBeRow := p.packedRows && len(number) == shape.Cols
-	mayBeBoard := len(number) >= max(3, min(shape.Cells(), threeByThree.Cells())-2)
-	return !mayBeRow && !mayBeBoard
+	shortest := max(3, min(shape.Cells(), threeByThree.Cells())-2)
+	mayBeBoard := len(number) >= shortest && tilesIn(number, shape.Cells()) >= shortest-1
+	mayBeCutShort := p.labelled && holdsOnlyCells(number) && tilesIn(number, shape.Cells()) > threeByThree.Cells()/2
+	return !mayBeRow && !mayBeBoard && !mayBeCutShort
 }

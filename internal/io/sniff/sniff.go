@@ -54,6 +54,8 @@ type Options struct {
 	IgnoreGoals                      bool // a column of goals is not wanted
 	// PreferRows reads a file as rows if it can be read either way, since they are to be written back.
 	PreferRows bool
+	// OnlyFinal gives up as soon as the verdict cannot be final.
+	OnlyFinal bool
 }
 
 // Certainty says what more of a text could do to a verdict.
@@ -96,8 +98,8 @@ func (f *file) choose() *attempt {
 	if err != nil {
 		return &attempt{refusal: err}
 	}
-	if f.starved && len(plain.data.text) == 0 && len(plain.titles) > headRows {
-		return &attempt{} // only titles, so far
+	if onlyTitles := len(plain.data.text) == 0 && len(plain.titles) > headRows; f.starved && onlyTitles || f.isFutile() {
+		return &attempt{}
 	}
 	var vetoed []*attempt
 	for e := range plain.inEachSpelling() {
@@ -122,6 +124,8 @@ type file struct {
 	// starved says that a rule has come to the end of a text which has not ended.
 	starved bool
 }
+
+func (f *file) isFutile() bool { return f.starved && f.OnlyFinal }
 
 func (f *file) reachEnd() { f.starved = f.starved || !f.ended }
 

@@ -73,7 +73,7 @@ func checkPlans(t *testing.T, o Options, table []guessCase) {
 	for _, c := range table {
 		v := Guess([]byte(boards.Replace(c.text)), true, o)
 		if got := summarize(v); got != c.want || v.Certainty != Final {
-			t.Errorf("%q: got %q with certainty %d, want %q", c.text, got, v.Certainty, c.want)
+			t.Errorf("%.80q: got %q with certainty %d, want %q", c.text, got, v.Certainty, c.want)
 		}
 	}
 }
@@ -96,6 +96,7 @@ var streamCases = []guessCase{
 	{"array([[4., 1., 3.],\n       [7., 2., 6.],\n       [0., 5., 8.]])\n", "3x3"},
 	{"[[4. 1. 3.]\n [7. 2. 6.]\n [0. 5. 8.]]\n", "3x3"},
 	{"[($a), ($b)]\n", "3x3 closed"},
+	{"[[$a], [$b]];\n", "3x3 closed"},
 
 	{"4 1 3 7 2 6 - 5 8\n", "3x3 blank=-"},
 	{"4 1 3 7 2 6 9 5 8\n", "3x3 blank=9"},
@@ -104,6 +105,7 @@ var streamCases = []guessCase{
 	{",2\n1,3\n", "2x2 blank=empty"},
 
 	{"Practice boards\nDate: 2025-10-14\n$A\n", "3x3 titles=2"},
+	{"Seed: 4711\n4 1 2/5 0 3\n", "2x3 titles=1"},
 	{"1. 413\n726\n058\n2. 867\n254\n301\n", "3x3 opening"},
 	{"- [$a]\n", "3x3 opening"},
 	{",0,1,2\n0,1,2,3\n1,4,5,6\n2,7,0,8\n", "3x3 opening titles=1"},
@@ -114,6 +116,13 @@ var streamCases = []guessCase{
 	{"Start: $A\nGoal: $G\n", "3x3 paired"},
 	{"Start: $A\nEnd: $G\n", "3x3 paired"},
 	{"Goal state:\n$G\n$A\n$B\n", "3x3 goal-above"},
+	{"Enter the start state:\n$A\nEnter the goal state:\n$G\n", "3x3 paired"},
+	{"start goal\n$A $G\n", "3x3 paired titles=1"},
+	{"# start,goal\n$A,$G\n", "3x3 paired"},
+	{"## Start\n$A\n## Goal\n$G\n", "3x3 paired"},
+	{"$A\n# final\n$B\n", "3x3"},
+	{"$A\n# target: 31\n$B\n", "3x3"},
+	{"$A\n// goal\n$B\n", "3x3"},
 	{"Case 1: $A\nCase 2 (target 31): $B\n", "3x3"},
 }
 
@@ -123,16 +132,27 @@ var tableCases = []guessCase{
 	{"id,board\n1,$A\n", "csv header board=board"},
 	{"Week three\n\nid;board\n1;$A\n", "csv ';' header board=board titles=1"},
 	{"1,$A\n2,$B\n", "csv board=2"},
+	{"1688007385,4 1 2/5 0 3\n", "csv board=2"},
 	{"1,nan\n2,$A\n3,$B\n", "csv board=2"},
 	{"| id | board |\n|:--|---|\n| 1 | $A |\n", "csv '|' header board=board"},
 	{"id,t0,t1,t2,t3,t4,t5,t6,t7,t8\n8,$a\n", "csv header board=t0..t8"},
 	{",0,1,2,3,4,5,6,7,8\n0,$a\n1,$b\n", "csv header board=0..8"},
+	{",0,1,2,3,4,5,6,7,8\na,$a\n", "csv header board=0..8"},
+	{"| 0 | 1 | 2 | 3 |\n|---|---|---|---|\n| 1 | 2 | 0 | 3 |\n", "csv '|' header board=0..3"},
+	{"id,board\n0,\"4 1 3 7 2 6 5 8\"\n", "csv header board=board"},
 	{"start,goalState\n$A,$G\n", "csv header board=start goal=goalState"},
 	{"board,target\n$A,6\n", "csv header board=board"},
 	{"id,board\n1,4 1 3 7 2 6 9 5 8\n", "csv header board=board blank=9"},
 
 	{`{"id": 1, "p": {"grid": "$A"}}` + "\n", "jsonl board=p.grid"},
 	{`{"board": "$A"}` + "\n" + `{"board": "$B", "goal": "$G"}`, "jsonl board=board goal=goal"},
+	{"Week three\n" + `{"id": 1, "board": "$A"}` + "\n", "jsonl board=board titles=1"},
+	{`{"x": {"board": "$A"}, "path": ["$B", "$G"]}`, "jsonl board=x.board"},
+	{`{"board": "41372605", "path": ["$B", "$G"]}`, "jsonl board=board"},
+	{`{"data": {"start": "$A", "goal": "$G"}}`, "jsonl board=data.start goal=data.goal"},
+	{`{"meta": {"goal": "$G"}, "boards": ["$A", "$B"]}`, "document goal=meta.goal"},
+	{`{"goal": [[1, 2], [3, 3]], "boards": ["1203", "0132"]}`, "document goal=goal"},
+	{`{"target": 6, "end": "2025/10/14", "boards": ["$A", "$B"]}`, "document"},
 	{"[[$a], [$b]]", "document"},
 	{`[{"id": 1, "tiles": [$a]}]`, "document board=tiles"},
 	{"{\n \"board\": [$a]\n}\n", "document board=board"},
@@ -177,6 +197,10 @@ func TestRefusalsBlameTheRightThing(t *testing.T) {
 		{"a,b\n$A,$B\n", `the fields "a" and "b" each hold boards; choose one with --column`},
 		{`{"easy": ["$A", "$B"], "hard": ["$B", "$A"]}`, "choose one with --column"},
 		{"31 41 59 26 53\n58 97 93\n", `f:1:1: the layout is not understood, from the line "31 41 59 26 53" on; --format`},
+		{"name,0,1,2,3,4,5,6,7,8\na,$a\n", "give --header or --header=false"},
+		{"$A, 86725430\n", "choose one with --column"},
+		{"$A,6$B,31\n$G,0\n", "choose one with --column"},
+		{"array([[nan, 8, 7],\n [3, 0, 2],\n [1, 5, 4]])\n", "f:1:1: the layout is not understood"},
 		{"please solve $B before the others\n$A\n", "f:1:1: the layout is not understood"},
 		{"{'id': 1, 'board': [$a]}\n{'id': 2, 'board': [$b]}\n", "the layout is not understood"},
 	} {
@@ -186,9 +210,13 @@ func TestRefusalsBlameTheRightThing(t *testing.T) {
 	}
 }
 
-func TestTheStartOfABoardIsNoSmallerBoard(t *testing.T) {
-	for _, text := range []string{"1 2 3 4", "123\n456\n", "Case 1: 1 2 3 0", "1 2 3\n0 4 5\n6 7\n", "id,board\n1,1230", "board,note\n1234"} {
-		f := &file{Options: named(format.Auto), text: []byte(text), ended: true}
+func TestWhatHasLostItsEndIsNotRead(t *testing.T) {
+	for _, text := range []string{
+		"1 2 3 4", "123\n456\n", "Case 1: 1 2 3 0", "1 2 3\n0 4 5\n6 7\n", "id,board\n1,1230", "board,note\n1234",
+		"[[1,2,3],[4,5,6],[7,8,", "[[1, 2, 3],\n [0, 4, 5],\n", "boards = [[$a],[$b],", "id,board\n0,\n",
+		"Start: $A\nGoal: 1238", "board,goal\n$A,1238", "board,goal\n$A,1.23805E+08\n", "a: $A\nb: $B\nc: 12340",
+	} {
+		f := &file{Options: named(format.Auto), text: []byte(boards.Replace(text)), ended: true}
 		if a := f.choose(); a.refusal == nil && a.fault == nil {
 			t.Errorf("%q is read without an error, as %v", text, a.plan.Shape)
 		}
@@ -212,6 +240,11 @@ func TestCertaintyOfATextThatMayGoOn(t *testing.T) {
 			t.Errorf("%.40q: got %d, want %d", text, got, want)
 		}
 	}
+}
+
+func TestASampleMayEndBetweenTwoElements(t *testing.T) {
+	text := `[{"board": "$A"},` + strings.Repeat(" ", sampleBytes) + `{"board": "$B"}]`
+	checkPlans(t, named(format.Auto), []guessCase{{text, "document board=board"}})
 }
 
 func TestJudgeNeedsTheExactLayout(t *testing.T) {

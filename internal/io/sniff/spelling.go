@@ -26,7 +26,7 @@ var openings = []string{
 // inEachSpelling yields the plain evidence, and then that of each other way in which its lines may be meant.
 func (e *evidence) inEachSpelling() iter.Seq[*evidence] {
 	return func(yield func(*evidence) bool) {
-		if !yield(e) {
+		if !yield(e) || e.isFutile() {
 			return
 		}
 		for _, p := range e.otherSpellings() {

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"batch/internal/format"
 	"batch/internal/io/scan"
@@ -125,6 +126,8 @@ func (l *layout) attempt() *attempt {
 	p.ruled = f.mayGuess() && firstLine.Cells < l.shape.Cells()
 
 	from, titles := l.start(&p)
+	label := l.Peek(l.first).Label
+	p.labelled = label.Kind != syntax.NoText
 	stream := &scan.Plan{
 		Grammar: r.Grammar, Exact: f.Format.Layout.For(l.shape), IsCount: opensSection,
 		TakesText: f.mayGuess(), Headings: l.headings(), Closers: l.closers(),
@@ -142,7 +145,8 @@ func (l *layout) attempt() *attempt {
 	for _, title := range titles {
 		plan.Titles.Add(syntax.SkippedLine(title.at.Line, title.text))
 	}
-	plan.Bare = !l.counted && len(titles) == 0 && l.Peek(0).Label.Kind == syntax.NoText
+	isSeries := p.labelled && l.Peek(l.firstBoard().Next).Label.Form == label.Form
+	plan.MayBePair = !l.counted && len(titles) == 0 && !isSeries
 	plan.Notes = l.blankNotes(l.Peek(l.first).Line)
 	if f.mayGuess() && len(titles) == 0 {
 		plan.Notes = append(plan.Notes, f.pandasNotes(l.data.text, l.data.at.Line)...)
@@ -211,6 +215,7 @@ func (l *layout) findGoals(stream *scan.Plan, p *prose) {
 		stream.GoalsAbove = !stream.Paired
 		return
 	}
+	stream.Paired = stream.Paired || l.isHeadedAsPairs()
 	// The first board may be damaged, so the second is found by its text.
 	r, second, cells := l.WithShape(l.shape), l.first, 0
 	hasText := func(t *syntax.Token) bool { return t.Label.Role != syntax.NoRole || t.Text.Kind != syntax.NoText }
@@ -231,11 +236,19 @@ func (l *layout) findGoals(stream *scan.Plan, p *prose) {
 	}
 }
 
+// isHeadedAsPairs reports whether the line above the boards is two names such as "start goal",
+// and the first line holds more than one board.
+func (l *layout) isHeadedAsPairs() bool {
+	names := strings.FieldsFunc(strings.TrimLeft(string(l.above.text), "#"), syntax.IsSeparator)
+	r, cells := l.WithShape(l.shape), l.shape.Cells()
+	return len(names) == 2 && namesStart(names[0]) && namesGoal(names[1]) && r.LineFrom(l.first, 2*cells).Cells > cells
+}
+
 // opensWithStart reports whether the text before the first board calls it a start, as "Enter the start state:" does.
 func (l *layout) opensWithStart() bool {
-	from := l.data.start
-	if len(l.titles) > 0 && l.Peek(l.first).Label.Kind == syntax.NoText {
-		from = l.titles[len(l.titles)-1].start
+	from := l.above.start
+	if l.Peek(l.first).Label.Kind != syntax.NoText {
+		from = l.data.start
 	}
 	text := string(l.text[from:l.Peek(l.first).Offset])
 	return hasWord(text, startWords) && !hasWord(text, goalWords)

@@ -44,8 +44,9 @@ type table struct {
 
 type row struct {
 	rows.Sample
-	line     int64
-	hasBoard bool
+	line      int64
+	hasBoard  bool
+	aboveRule bool // of a Markdown table
 }
 
 // newTable samples a text from a line on. It is whole if no more rows will follow.
@@ -79,6 +80,9 @@ func (t *table) split(whole bool) (all []row) {
 			text, isCut = sampleFrom(text, r.Next)
 		}
 		isRule := t.dialect.Delimiter == '|' && len(bytes.Trim(t.textOf(&r), "|:- ")) == 0
+		if isRule && len(all) > 0 && bytes.IndexByte(t.textOf(&r), '-') >= 0 {
+			all[len(all)-1].aboveRule = true
+		}
 		if !isRule && (!r.IsEmpty() || r.Form == cases.Malformed) {
 			all = append(all, r)
 		}
@@ -158,14 +162,20 @@ func (e *evidence) bestCSV(delimiters string) (best *table) {
 
 func (t *table) hasNamedFields() bool { return t.header != nil && t.width() > 1 }
 
+// namesBoardField reports whether a header such as id,board fits the first row, whatever that holds.
+func (t *table) namesBoardField() bool {
+	return t.hasNamedFields() && t.namesColumn(t.header) && len(t.data) > 0 && len(t.data[0].Fields) == t.width()
+}
+
 // rank lists what speaks for a dialect, the weightiest first.
 func (t *table) rank() []int {
 	score := func(holds bool) int { return map[bool]int{true: 1}[holds] }
 	hasFields, isSpaced := t.width() > 1, t.dialect.Delimiter == ' '
 	if len(t.columns) == 0 {
-		return []int{0, score(!isSpaced) * t.width()}
+		return []int{score(t.namesBoardField()), 0, score(!isSpaced) * t.width()}
 	}
-	return []int{1, score(t.convincing), score(t.indexed), -int(t.model().line), score(t.columns[0].shape.Known()), score(t.hasNamedFields()), score(!isSpaced), score(hasFields && t.dialect.Delimiter != '|')}
+	hidesBoard := t.header != nil && t.header.hasBoard // which another dialect would answer
+	return []int{score(t.namesBoardField()), 1, score(t.convincing), score(hidesBoard), -int(t.model().line), score(t.columns[0].shape.Known()), score(t.hasNamedFields()), score(!isSpaced), score(hasFields && t.dialect.Delimiter != '|')}
 }
 
 // lineEnd returns CR if the first line ends in that alone.

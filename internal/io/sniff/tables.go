@@ -29,10 +29,10 @@ func namedTable(e *evidence) *attempt { return e.bestCSV(delimiters + " ").attem
 // headedTable has a header that tells more than a title above a stream would.
 func headedTable(e *evidence) *attempt {
 	t := e.bestCSV(delimiters)
-	if t.header == nil || !t.convincing || !t.data[0].hasBoard && len(t.data[0].Fields) != t.width() {
+	if t.header == nil || !t.convincing && !t.namesBoardField() || !t.data[0].hasBoard && len(t.data[0].Fields) != t.width() {
 		return nil
 	}
-	if !t.PreferRows && !t.indexed && len(t.columns) == 1 && !t.hasFieldsBeside(t.header) {
+	if !t.PreferRows && !t.indexed && !t.header.hasBoard && len(t.columns) == 1 && !t.hasFieldsBeside(t.header) {
 		return nil
 	}
 	return t.attempt(true)
@@ -44,8 +44,10 @@ func otherTable(e *evidence) *attempt {
 		return nil // so long a line with no delimiter is no row
 	}
 	t := e.bestCSV(delimiters + " ")
+	first := t.textOf(t.model())
+	isOpenList := opensWith(first, '[') && bytes.Count(first, []byte("[")) > bytes.Count(first, []byte("]"))
 	switch {
-	case !t.convincing:
+	case !t.convincing, isOpenList:
 		return nil
 	case t.header != nil && (t.width() > 1 || t.namesColumn(t.header)):
 		return t.attempt(t.width() > 1)
@@ -65,7 +67,7 @@ func otherTable(e *evidence) *attempt {
 	// A line of cells with more beside them may as well be a damaged board.
 	mayBeDamaged := (board.count > 1 || isSpaced) && !hasEmptyCell(t.model())
 	isBorneOut := 2*bearing >= len(t.data) && (bearing > 1 || !mayBeDamaged)
-	if isLabelled := isSpaced && t.prose.labelSize(t.textOf(t.model())) > 0; isLabelled || !isBorneOut {
+	if isLabelled := isSpaced && t.prose.labelSize(first) > 0; isLabelled || !isBorneOut {
 		return nil
 	}
 	return t.attempt(!isSpaced)
@@ -109,6 +111,7 @@ func (t *table) attempt(stated bool) *attempt {
 		r.UsualCells = threeByThree.Cells()
 	}
 	p := &planner{table: t, left: slices.Clone(t.columns), plan: r}
+	p.checkFirstRow()
 	p.chooseColumns(t.boardColumn, t.goalColumn)
 	plan.Notes = append(plan.Notes, p.notes...)
 	// A header that is nothing but a board is one wherever else it stands.

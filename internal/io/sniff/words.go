@@ -18,7 +18,7 @@ var (
 	plainGoalWords = []string{"goal", "target"}
 	goalWords      = []string{"goal", "target", "final", "end"}
 	startWords     = []string{"start", "starting", "initial"}
-	fillerWords    = strings.Fields("the a an our its is are be to for of all each every and state states board boards grid configuration config position layout arrangement matrix tiles tile cell cells no str string list array flat")
+	fillerWords    = strings.Fields("the a an our its is are be to for of all each every and state states board boards grid configuration config position layout arrangement matrix tiles tile cell cells no str string list array flat np const let var int")
 	serialWords    = []string{"puzzle", "puzzles", "case", "test", "problem", "instance"}
 	missingWords   = []string{"nan", "na", "n/a", "<na>", "null", "none", "nil", "undefined", "error", "missing", "unknown", "invalid", "not available", "-", "--", "?"}
 )
@@ -147,6 +147,34 @@ func resembles(text []byte, shape puzzle.Shape) bool {
 		enough = min(enough, max(4, shape.Cells()-1))
 	}
 	return differentTiles(withoutDates(text)) >= enough
+}
+
+func holdsOnlyCells(text []byte) bool {
+	return !bytes.ContainsFunc(withoutDates(text), func(r rune) bool { return syntax.ClassOfRune(r) == syntax.Junk })
+}
+
+// tilesIn counts the different digits of a number that are tiles of a board with so many cells.
+func tilesIn(number []byte, cells int) int {
+	var tiles puzzle.TileSet
+	for _, c := range number {
+		if tile := syntax.TileOf[c]; int(tile) < cells {
+			tiles.Add(tile)
+		}
+	}
+	return tiles.Len()
+}
+
+// mayBeGoal reports whether a value that is named as a goal is meant for a board: it may
+// be small, cut short, or rounded by a spreadsheet to 1.23805E+08.
+func mayBeGoal(text []byte) bool {
+	cells := 0
+	for _, c := range text {
+		if syntax.IsCell(c) {
+			cells++
+		}
+	}
+	hasEnough := cells >= puzzle.MinSide*puzzle.MinSide
+	return hasEnough && (holdsOnlyCells(text) || bytes.Contains(text, []byte("E+"))) || resembles(text, puzzle.Shape{})
 }
 
 // differentTiles returns the most that any run of cells in a text has. One stray character does not end a run.
