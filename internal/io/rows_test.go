@@ -165,3 +165,15 @@ func TestRowLimitsRefuseAtOnce(t *testing.T) {
 		t.Errorf("rows just under the limit: %.200s", got.err)
 	}
 }
+
+func TestARunOfLikeRowsHidesNoLateFault(t *testing.T) {
+	for _, c := range []struct{ header, row, last, says string }{
+		{"board,target\n", "413726058,not known\n", "413726058,123456780\n", "f:302:11: board 301: this field is named as a goal"},
+		{"board,note\n", "413726058,\"a\nb\"\n", "413726055,c\n", "f:602:9: board 301:"},
+	} {
+		got := readText(c.header+strings.Repeat(c.row, 300)+c.last, options(format.Auto))
+		if len(got.boards) != 300 || !strings.Contains(got.err, c.says) {
+			t.Errorf("%q: %d boards and %q, want %q", c.row, len(got.boards), got.err, c.says)
+		}
+	}
+}
