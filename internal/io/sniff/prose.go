@@ -59,6 +59,7 @@ func (p *prose) readWhole(line []byte) (text syntax.Text, size int) {
 	}
 	size = p.labelSize(body)
 	label, rest := body[:size], bytes.TrimFunc(body[size:], syntax.IsSeparator)
+	holdsGoal := size > 0 && namesGoal(string(label)) && mayBeGoal(rest)
 	switch {
 	case string(bytes.Trim(rest, ", ")) == p.blank && p.blank != "":
 	case isMissing(rest), size > 0 && isMissing(label) && IsWordy(rest):
@@ -67,7 +68,7 @@ func (p *prose) readWhole(line []byte) (text syntax.Text, size int) {
 		return describe(syntax.Rule, body), len(line)
 	case size == 0 && p.isTitle(body):
 		return p.describeTitle(body), len(line)
-	case size > 0 && p.isNumber(body[size:]) && !(namesGoal(string(label)) && mayBeGoal(rest)):
+	case size > 0 && p.isNumber(body[size:]) && !holdsGoal:
 		return describe(syntax.LabelledNumber, label), len(line)
 	case size > 0 && p.isTitle(rest):
 		text = describe(syntax.Title, label)
