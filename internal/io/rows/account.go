@@ -19,7 +19,7 @@ const shortestBoard = puzzle.MinSide * puzzle.MinSide
 // needsAccounting reports whether the row has anything that hiddenFault must look at.
 func (p *Parser) needsAccounting() bool {
 	for _, goal := range p.row.goals {
-		if goal.End-goal.Start >= shortestBoard {
+		if goal.End-goal.Start >= shortestBoard && p.plan.MayBeGoal(p.text[goal.Start:goal.End]) {
 			return true
 		}
 	}
