@@ -118,9 +118,12 @@ func (p *planner) checkFirstRow() {
 
 // damagedRivals returns the fields that may be boards with a slip, if no name or second row tells them from a column.
 func (p *planner) damagedRivals(board column) (rivals []column) {
-	model, last := p.model(), &p.data[len(p.data)-1]
-	isBorneOut := model != last && len(model.Fields) <= len(last.Fields)
-	if isBorneOut || namesStart(p.names[board.first]) || board.count > 1 || board.first >= len(model.Fields) {
+	model := p.model()
+	if namesStart(p.names[board.first]) || board.count > 1 || board.first >= len(model.Fields) {
+		return nil
+	}
+	last := &p.data[len(p.data)-1]
+	if isBorneOut := model != last && len(model.Fields) <= len(last.Fields); isBorneOut {
 		return nil
 	}
 	for i, field := range model.Fields[:min(len(model.Fields), len(p.names))] {

@@ -174,6 +174,7 @@ func TestRowsThatAreWrittenBackMayHaveOneField(t *testing.T) {
 func TestFlagsSettleTheLayout(t *testing.T) {
 	sized, paired, column := named(format.Auto), named(format.Auto), named(format.Auto)
 	sized.Shape, paired.Paired, column.Column = puzzle.Shape{Rows: 2, Cols: 3}, true, "b"
+	checkPlans(t, named("csv"), []guessCase{{"t0,t1,t2,t3\n", "csv header board=t0..t3"}})
 	checkPlans(t, sized, []guessCase{{"4 1 2 5 0 3\n", "2x3"}, {"1\n412503\n", "2x3 counted"}})
 	checkPlans(t, paired, []guessCase{{"$A\n$G\n", "3x3 paired"}, {"id,a,b\n1,$A,$G\n", "csv header board=a goal=b"}})
 	checkPlans(t, column, []guessCase{{"a,b\n$A,$B\n", "csv header board=b"}, {`{"a": ["$A", "$B"], "b": ["$B", "$A"]}`, "document"}})
