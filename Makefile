@@ -6,7 +6,7 @@ VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/batch/version.g
 # The tag leaves out urfave/cli's manual-page writer, which slows every start.
 BUILD     := CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs
 PLATFORMS := linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64 windows_arm64
-KERNELS   := format io/fastpath pattern rank table
+KERNELS   := format io/fastpath rank solve/lookup solve/pdb
 
 LINT_VERSION := v2.15.0
 LINT         := bin/tools/$(LINT_VERSION)/golangci-lint
@@ -41,16 +41,16 @@ $(LINT):
 lint: $(LINT)
 	$(GO) vet ./...
 	$(LINT) run
-	cd internal/asmgen && $(GO) vet ./... && ../../$(LINT) run
+	cd tools/asmgen && $(GO) vet ./... && ../../$(LINT) run
 
 generate:
-	cd internal/asmgen && for package in $(KERNELS); do \
-		$(GO) run . -pkg $${package#*/} -out ../$$package/kernel_amd64.s ../$$package || exit 1; \
+	cd tools/asmgen && for package in $(KERNELS); do \
+		$(GO) run . -pkg $${package#*/} -out ../../internal/$$package/kernel_amd64.s ../../internal/$$package || exit 1; \
 	done
 
 # BENCH names groups, such as BENCH="stream tools"; the default is all of them.
 bench: build
-	$(GO) run ./internal/bench bin/batch $(BENCH)
+	$(GO) run ./tools/bench bin/batch $(BENCH)
 
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"

@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"batch/internal/fault"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // normalise rewrites a command line into the one form that urfave/cli reads as

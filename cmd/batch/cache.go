@@ -10,9 +10,9 @@ import (
 
 	"batch/internal/console"
 	"batch/internal/fault"
-	"batch/internal/quote"
-	"batch/internal/store"
-	"batch/internal/table"
+	"batch/internal/solve/cache"
+	"batch/internal/solve/lookup"
+	"batch/internal/sys/quote"
 )
 
 var errNoCacheDir = errors.New("there is no cache folder for this user; give --cache-dir")
@@ -68,7 +68,7 @@ func buildCache(s *session, _ *common) error {
 	case err != nil:
 		return err
 	case len(names) > 0:
-	case shape.Cells() <= table.SmallCells:
+	case shape.Cells() <= lookup.SmallCells:
 		s.out.Note(fmt.Sprintf("nothing to store: the %v search is so quick that it runs at every start", shape))
 	default:
 		s.out.Note(fmt.Sprintf("nothing to store: %v boards are searched without tables", shape))
@@ -79,7 +79,7 @@ func buildCache(s *session, _ *common) error {
 	return nil
 }
 
-func openStore(c *cli.Context, out *console.Console) (*store.Store, error) {
+func openStore(c *cli.Context, out *console.Console) (*cache.Store, error) {
 	f := flagReader{Context: c}
 	out.Quiet = c.Bool("quiet")
 	f.noArguments()
@@ -87,7 +87,7 @@ func openStore(c *cli.Context, out *console.Console) (*store.Store, error) {
 	if f.err == nil && dir == "" {
 		f.err = errNoCacheDir
 	}
-	return &store.Store{Dir: dir}, f.err
+	return &cache.Store{Dir: dir}, f.err
 }
 
 func listCache(c *cli.Context, out *console.Console) error {
@@ -104,7 +104,7 @@ func listCache(c *cli.Context, out *console.Console) error {
 	}
 	var text strings.Builder
 	for _, entry := range entries {
-		state := fmt.Sprintf("version %d", store.Version)
+		state := fmt.Sprintf("version %d", cache.Version)
 		if entry.Problem != nil {
 			state = entry.Problem.Error()
 		}

@@ -9,12 +9,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/check"
 	"batch/internal/console"
 	"batch/internal/fault"
 	"batch/internal/format"
-	"batch/internal/judge"
-	"batch/internal/outfile"
-	"batch/internal/quote"
+	"batch/internal/sys/outfile"
+	"batch/internal/sys/quote"
 )
 
 const defaultTimeout = 10 * time.Second
@@ -35,7 +35,7 @@ func checkCommand(out *console.Console) *cli.Command {
 			offer(option("print", "", "answers are `WHAT`: moves or path (default: the format's answer)"), format.Moves, format.Path),
 			toggle("lines", "", "line k of OUTPUT answers board k, and is read tolerantly"),
 			option("answer-column", "", "the answers are the field `NAME` of INPUT's own rows"),
-			offer(repeatable("add", "", "write each row back with `FIELDS`, in place of the report: "+strings.Join(words(judge.AllFields()), ", ")), judge.AllFields()...),
+			offer(repeatable("add", "", "write each row back with `FIELDS`, in place of the report: "+strings.Join(words(check.AllFields()), ", ")), check.AllFields()...),
 			option("junit", "", "write a JUnit report to `FILE`"),
 			toggle("github", "", "add GitHub Actions annotations"),
 		}, boardFlags(true), []cli.Flag{
@@ -59,7 +59,7 @@ type checkOptions struct {
 	command                            string // to run
 	timeout                            time.Duration
 	names                              []string // of the fields to add
-	fields                             []judge.Field
+	fields                             []check.Field
 
 	extensions []string // of answer files
 	answersDir string
@@ -86,7 +86,7 @@ func readCheck(f *flagReader) *checkOptions {
 	}
 	c := &o.options
 	o.protocol = readProtocol(f, c)
-	o.names, o.fields = addedFields(f, judge.AllFields())
+	o.names, o.fields = addedFields(f, check.AllFields())
 	c.reading.AnswerColumn, c.reading.PreferRows = f.text("answer-column"), len(o.fields) > 0
 	c.print = parsed(f, "print", "", oneOf(format.Moves, format.Path))
 	o.byLines = f.Bool("lines") || c.notation == format.Numbers || c.reading.AnswerColumn != ""
@@ -153,12 +153,12 @@ func (o *checkOptions) checkArguments(f *flagReader) {
 }
 
 // findPairs turns the arguments into pairs of files.
-func (o *checkOptions) findPairs() (pairs []judge.Pair, err error) {
+func (o *checkOptions) findPairs() (pairs []check.Pair, err error) {
 	if o.isOnePair() {
-		return []judge.Pair{{Input: o.args[0], Output: o.args[1]}}, nil
+		return []check.Pair{{Input: o.args[0], Output: o.args[1]}}, nil
 	}
 	for _, arg := range o.args {
-		found, folder := []judge.Pair{{Input: arg, Output: arg}}, judge.Folder{Dir: arg, Answers: o.answersDir}
+		found, folder := []check.Pair{{Input: arg, Output: arg}}, check.Folder{Dir: arg, Answers: o.answersDir}
 		if o.hasOutputs() {
 			folder.Extensions = o.extensions
 		}
@@ -177,7 +177,7 @@ type checking struct {
 	*session
 	*checkOptions
 	stdout   rowsOutput
-	results  []judge.Result
+	results  []check.Result
 	failed   int
 	worst    exit
 	writeErr error
@@ -198,7 +198,7 @@ func (c *checking) run() error {
 	c.stdout.output = outfile.Stdout(c.out.Stdout())
 	isList := !c.isOnePair() && (len(c.args) > 1 || isDir(c.args[0]) || c.hasOutputs())
 	if err != nil {
-		c.add(&judge.Result{Input: c.args[0], Err: err}, false)
+		c.add(&check.Result{Input: c.args[0], Err: err}, false)
 	}
 	for _, pair := range pairs {
 		result := c.judgePair(pair)
@@ -222,7 +222,7 @@ func (c *checking) report(text string) {
 	}
 }
 
-func (c *checking) add(result *judge.Result, isList bool) {
+func (c *checking) add(result *check.Result, isList bool) {
 	c.results = append(c.results, *result)
 	switch {
 	case result.Err != nil && !isList && result.Wrong == 0:
@@ -243,10 +243,10 @@ func (c *checking) add(result *judge.Result, isList bool) {
 // finish writes the reports for machines.
 func (c *checking) finish() error {
 	if c.github {
-		c.report(judge.Annotations(c.results))
+		c.report(check.Annotations(c.results))
 	}
 	if c.junit != "" {
-		text, err := judge.JUnit(c.results)
+		text, err := check.JUnit(c.results)
 		if err == nil {
 			err = outfile.WriteFile(c.junit, text)
 		}

@@ -15,10 +15,10 @@ import (
 	"batch/internal/io"
 	"batch/internal/io/sniff"
 	"batch/internal/io/syntax"
-	"batch/internal/mem"
-	"batch/internal/outfile"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/mem"
+	"batch/internal/sys/outfile"
+	"batch/internal/sys/quote"
 )
 
 const (

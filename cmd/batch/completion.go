@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // The scripts hold every word that they offer, so completing never runs batch.

@@ -15,9 +15,9 @@ import (
 	"batch/internal/format"
 	"batch/internal/io"
 	"batch/internal/io/cases"
-	"batch/internal/partial"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/partial"
+	"batch/internal/sys/quote"
 )
 
 func convertCommand(out *console.Console) *cli.Command {

@@ -9,11 +9,11 @@ import (
 	"syscall"
 	"time"
 
+	"batch/internal/check"
+	"batch/internal/check/program"
 	"batch/internal/console"
 	"batch/internal/fault"
-	"batch/internal/judge"
-	"batch/internal/partial"
-	"batch/internal/program"
+	"batch/internal/sys/partial"
 )
 
 // exit is an exit status. As an error, it says that all has been reported.
@@ -43,7 +43,7 @@ func statusOf(err error) exit {
 		return status
 	case is[*fault.Usage](err):
 		return exitUsage
-	case is[*fault.Input](err), is[*juryError](err), errors.Is(err, judge.ErrNoInputs):
+	case is[*fault.Input](err), is[*juryError](err), errors.Is(err, check.ErrNoInputs):
 		return exitBadInput
 	}
 	return exitUnfinished

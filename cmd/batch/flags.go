@@ -13,8 +13,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"batch/internal/fault"
-	"batch/internal/quote"
 	"batch/internal/solve"
+	"batch/internal/sys/quote"
 )
 
 // Every flag with a value is a string to urfave/cli, which would read 010 as

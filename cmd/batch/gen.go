@@ -18,9 +18,9 @@ import (
 	"batch/internal/format"
 	"batch/internal/gen"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
 	"batch/internal/rank"
-	"batch/internal/table"
+	"batch/internal/solve/lookup"
+	"batch/internal/sys/quote"
 )
 
 func genCommand(out *console.Console) *cli.Command {
@@ -68,7 +68,7 @@ func readGen(f *flagReader) *genOptions {
 		Count:       parsed(f, "count", 1, atLeast(0)),
 		PerDistance: parsed(f, "per-distance", 0, atLeast(1)),
 		Moves:       parsed(f, "scramble", int64(named.Scramble), atLeast(0)),
-		Distances:   parsed(f, "distance", []table.Range{{Low: 0, High: math.MaxInt}}, parseDistances),
+		Distances:   parsed(f, "distance", []lookup.Range{{Low: 0, High: math.MaxInt}}, parseDistances),
 	}
 	spec := &o.spec
 	spec.Format.Paired = spec.Format.Paired || o.reading.Paired
@@ -151,7 +151,7 @@ func parseSeed(text string) (uint64, error) {
 }
 
 // parseDistances returns ranges that rise and lie apart.
-func parseDistances(text string) (ranges []table.Range, err error) {
+func parseDistances(text string) (ranges []lookup.Range, err error) {
 	for item := range strings.SplitSeq(text, ",") {
 		first, last, isRange := strings.Cut(strings.TrimSpace(item), "..")
 		if !isRange {
@@ -162,13 +162,13 @@ func parseDistances(text string) (ranges []table.Range, err error) {
 		if lowErr != nil || highErr != nil || low < 0 || high < low {
 			return nil, errors.New("want numbers of moves and ranges, such as 20 or 0,5..7,31")
 		}
-		ranges = append(ranges, table.Range{Low: low, High: high})
+		ranges = append(ranges, lookup.Range{Low: low, High: high})
 	}
 	return joinRanges(ranges), nil
 }
 
-func joinRanges(ranges []table.Range) (joined []table.Range) {
-	slices.SortFunc(ranges, func(a, b table.Range) int { return a.Low - b.Low })
+func joinRanges(ranges []lookup.Range) (joined []lookup.Range) {
+	slices.SortFunc(ranges, func(a, b lookup.Range) int { return a.Low - b.Low })
 	for _, r := range ranges {
 		if last := len(joined) - 1; last >= 0 && r.Low-1 <= joined[last].High {
 			joined[last].High = max(joined[last].High, r.High)
@@ -181,9 +181,9 @@ func joinRanges(ranges []table.Range) (joined []table.Range) {
 
 // listDistances writes some distances as --distance takes them.
 func listDistances(distances []int) string {
-	var ranges []table.Range
+	var ranges []lookup.Range
 	for _, distance := range distances {
-		ranges = append(ranges, table.Range{Low: distance, High: distance})
+		ranges = append(ranges, lookup.Range{Low: distance, High: distance})
 	}
 	var items []string
 	for _, r := range joinRanges(ranges) {

@@ -7,18 +7,18 @@ import (
 	"slices"
 	"strings"
 
+	"batch/internal/check"
 	"batch/internal/console"
 	"batch/internal/fault"
 	"batch/internal/io"
-	"batch/internal/judge"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 const stdinPath = "-"
 
 func displayName(path string) string {
 	if path == stdinPath {
-		return judge.StdinName
+		return check.StdinName
 	}
 	return path
 }

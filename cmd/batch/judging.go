@@ -6,14 +6,14 @@ import (
 	"time"
 
 	"batch/internal/answer"
+	"batch/internal/check"
+	"batch/internal/check/program"
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
 	"batch/internal/io/decode"
-	"batch/internal/judge"
-	"batch/internal/partial"
-	"batch/internal/program"
 	"batch/internal/solve"
+	"batch/internal/sys/partial"
 )
 
 // submission is an output to judge, and how strictly.
@@ -27,10 +27,10 @@ func (c *checking) submission(path string) submission {
 	return submission{path: path, exactCase: c.exact, exactSpacing: c.exact}
 }
 
-func (c *checking) judgePair(pair judge.Pair) judge.Result {
+func (c *checking) judgePair(pair check.Pair) check.Result {
 	switch {
 	case pair.Failure != "":
-		return judge.Result{Input: pair.Input, Output: pair.Output, Failure: pair.Failure}
+		return check.Result{Input: pair.Input, Output: pair.Output, Failure: pair.Failure}
 	case c.command != "":
 		return c.judgeProgram(pair.Input)
 	}
@@ -44,16 +44,16 @@ func (c *checking) checkReadOptions() io.Options {
 }
 
 // judgeFile solves an input once, and returns a result for each submission.
-func (c *checking) judgeFile(input string, submissions ...submission) []judge.Result {
+func (c *checking) judgeFile(input string, submissions ...submission) []check.Result {
 	start := time.Now()
-	var judges []judge.Judge
+	var judges []check.Judge
 	err := c.withSource(input, c.checkReadOptions(), func(source *io.Source) (err error) {
 		judges, err = c.judgeSource(source, submissions)
 		return err
 	})
-	results := make([]judge.Result, len(submissions))
+	results := make([]check.Result, len(submissions))
 	for i, sub := range submissions {
-		results[i] = judge.Result{Input: displayName(input), Output: displayName(sub.path), Err: err, Took: time.Since(start)}
+		results[i] = check.Result{Input: displayName(input), Output: displayName(sub.path), Err: err, Took: time.Since(start)}
 		if i < len(judges) {
 			results[i].Score = judges[i].Score()
 		}
@@ -61,8 +61,8 @@ func (c *checking) judgeFile(input string, submissions ...submission) []judge.Re
 	return results
 }
 
-func (c *checking) rules(source *io.Source) judge.Rules {
-	rules := judge.Rules{Goal: c.goal, OwnGoals: c.ownGoals(source), Wording: c.wording(source), Paths: c.reading.Format.Paths, MaxShown: c.maxErrors}
+func (c *checking) rules(source *io.Source) check.Rules {
+	rules := check.Rules{Goal: c.goal, OwnGoals: c.ownGoals(source), Wording: c.wording(source), Paths: c.reading.Format.Paths, MaxShown: c.maxErrors}
 	switch {
 	case c.anyLength:
 		rules.Paths = format.AnyLength
@@ -75,11 +75,11 @@ func (c *checking) rules(source *io.Source) judge.Rules {
 	return rules
 }
 
-func (c *checking) judgeSource(source *io.Source, submissions []submission) (judges []judge.Judge, err error) {
+func (c *checking) judgeSource(source *io.Source, submissions []submission) (judges []check.Judge, err error) {
 	rules, request := c.rules(source), c.request(source)
 	request.Need, request.KeepParts = rules.Need(), true
-	request.Need.Moves = request.Need.Moves || judge.NeedsMoves(c.fields)
-	labels := judge.Labels{Fields: c.fields}
+	request.Need.Moves = request.Need.Moves || check.NeedsMoves(c.fields)
+	labels := check.Labels{Fields: c.fields}
 	if len(c.fields) > 0 {
 		if labels.Rows, err = c.stdout.start(source, c.names, request.OwnGoals); err != nil {
 			return nil, err
@@ -87,7 +87,7 @@ func (c *checking) judgeSource(source *io.Source, submissions []submission) (jud
 	}
 	switch {
 	case c.reading.AnswerColumn != "":
-		return c.judgeColumn(source, request, judge.NewColumn(&source.Rows.Dialect, rules, labels))
+		return c.judgeColumn(source, request, check.NewColumn(&source.Rows.Dialect, rules, labels))
 	case len(c.fields) > 0:
 		rules.OnVerdict = labels.Add
 	case request.Need.Path || !rules.Wording.Print.NeedsPath() || c.isQuick(source):
@@ -122,7 +122,7 @@ func (c *checking) judgeSource(source *io.Source, submissions []submission) (jud
 	return judges, err
 }
 
-func (c *checking) judgeColumn(source *io.Source, request answer.Request, column *judge.Column) ([]judge.Judge, error) {
+func (c *checking) judgeColumn(source *io.Source, request answer.Request, column *check.Column) ([]check.Judge, error) {
 	if source.Rows.GoalRows {
 		return nil, fault.Usagef("--answer-column needs each board and its goal in one row")
 	}
@@ -133,7 +133,7 @@ func (c *checking) judgeColumn(source *io.Source, request answer.Request, column
 		}
 		return c.stdout.write(chunk.Text)
 	})
-	return []judge.Judge{column}, err
+	return []check.Judge{column}, err
 }
 
 // isQuick reports whether all of a source's paths cost so little that they are worth having for the report.
@@ -141,7 +141,7 @@ func (c *checking) isQuick(source *io.Source) bool {
 	return source.Stream != nil && !c.ownGoals(source) && c.engine.HasPathsAtHand(solve.Problem{Shape: source.Shape, Goal: c.goal.At(source.Shape)})
 }
 
-func (c *checking) newJudge(sub submission, rules judge.Rules) (_ judge.Judge, release func(), err error) {
+func (c *checking) newJudge(sub submission, rules check.Rules) (_ check.Judge, release func(), err error) {
 	release = func() {}
 	if sub.text == nil {
 		if sub.text, release, err = openFile(sub.path); err != nil {
@@ -149,15 +149,15 @@ func (c *checking) newJudge(sub submission, rules judge.Rules) (_ judge.Judge, r
 		}
 	}
 	if c.byLines {
-		return judge.NewLines(sub.text, displayName(sub.path), rules), release, nil
+		return check.NewLines(sub.text, displayName(sub.path), rules), release, nil
 	}
 	rules.ExactCase, rules.ExactSpacing = sub.exactCase, sub.exactSpacing
-	return judge.NewWords(sub.text, displayName(sub.path), rules), release, nil
+	return check.NewWords(sub.text, displayName(sub.path), rules), release, nil
 }
 
 // judgeProgram runs the command on an input, and judges what it prints.
-func (c *checking) judgeProgram(input string) judge.Result {
-	result := judge.Result{Input: displayName(input), Output: judge.OutputName, Ran: true}
+func (c *checking) judgeProgram(input string) check.Result {
+	result := check.Result{Input: displayName(input), Output: check.OutputName, Ran: true}
 	result.Err = withPlainFile(input, func(path string) error {
 		run, err := c.runOn(path)
 		if err != nil {
@@ -173,7 +173,7 @@ func (c *checking) judgeProgram(input string) judge.Result {
 			return err
 		}
 		defer release()
-		o, sub := c.checkReadOptions(), c.submission(judge.OutputName)
+		o, sub := c.checkReadOptions(), c.submission(check.OutputName)
 		o.Name, sub.text = result.Input, run.Output()
 		return c.withOpenSource(file, o, func(source *io.Source) error {
 			judges, err := c.judgeSource(source, []submission{sub})

@@ -9,11 +9,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"batch/internal/beam"
 	"batch/internal/console"
 	"batch/internal/puzzle"
-	"batch/internal/table"
-	"batch/internal/tables"
+	"batch/internal/solve/beam"
+	"batch/internal/solve/cache"
+	"batch/internal/solve/lookup"
 )
 
 func levelsCommand(out *console.Console) *cli.Command {
@@ -43,18 +43,18 @@ func readLevels(f *flagReader) *levelsOptions {
 	o.shape = o.shapeOr3x3()
 	o.refusePaired(f)
 	f.noArguments()
-	if o.shape.Cells() > table.MaxCensusCells && o.maxDepth == everyLevel {
-		f.failf("levels counts all boards of at most %d cells, and %v has %d; --max-depth counts its first levels", table.MaxCensusCells, o.shape, o.shape.Cells())
+	if o.shape.Cells() > lookup.MaxCensusCells && o.maxDepth == everyLevel {
+		f.failf("levels counts all boards of at most %d cells, and %v has %d; --max-depth counts its first levels", lookup.MaxCensusCells, o.shape, o.shape.Cells())
 	}
 	return o
 }
 
 func levels(s *session, o *levelsOptions) error {
 	if start := time.Now(); s.logProgress && !s.quiet && !console.IsTerminal(os.Stderr) {
-		s.keeper.OnLevel = func(level tables.Level) { s.out.Line("batch: " + levelLine(level, time.Since(start))) }
+		s.keeper.OnLevel = func(level cache.Level) { s.out.Line("batch: " + levelLine(level, time.Since(start))) }
 	}
 	goal := s.goal.At(o.shape)
-	var search tables.Search = table.Census{Key: table.KeyOf(o.shape, goal)}
+	var search cache.Search = lookup.Census{Key: lookup.KeyOf(o.shape, goal)}
 	if o.maxDepth != everyLevel {
 		search = beam.Census{Shape: o.shape, Blank: goal.Blank(), MaxDepth: o.maxDepth, Memory: s.keeper.Spare()}
 	}

@@ -14,9 +14,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"batch/internal/console"
-	"batch/internal/crash"
 	"batch/internal/fault"
-	"batch/internal/quote"
+	"batch/internal/sys/crash"
+	"batch/internal/sys/quote"
 )
 
 func main() { os.Exit(run(os.Args[1:])) }

@@ -8,10 +8,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/check"
 	"batch/internal/fault"
-	"batch/internal/judge"
-	"batch/internal/outfile"
-	"batch/internal/quote"
+	"batch/internal/sys/outfile"
+	"batch/internal/sys/quote"
 )
 
 // protocol is the way that a contest system calls validators and checkers.
@@ -81,7 +81,7 @@ func (c *checking) runByProtocol() error {
 }
 
 // judgeBesideJury judges a contestant. Any fault of the input or of the jury's answers is an error.
-func (c *checking) judgeBesideJury(input string, contestant submission, jury ...string) (*judge.Result, error) {
+func (c *checking) judgeBesideJury(input string, contestant submission, jury ...string) (*check.Result, error) {
 	submissions := []submission{contestant}
 	for _, path := range jury {
 		submissions = append(submissions, submission{path: path})
@@ -141,7 +141,7 @@ func (c *checking) runForTestlib() error {
 		c.out.Line(verdict + " " + message)
 		return status
 	case c.asXML:
-		report = judge.TestlibXML([...]string{"accepted", "wrong-answer", "presentation-error", "fail"}[status], message)
+		report = check.TestlibXML([...]string{"accepted", "wrong-answer", "presentation-error", "fail"}[status], message)
 	}
 	if err := outfile.WriteFile(c.args[3], report); err != nil {
 		return err

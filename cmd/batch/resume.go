@@ -7,14 +7,14 @@ import (
 	"os"
 	"path/filepath"
 
+	"batch/internal/answer/resume"
 	"batch/internal/fault"
-	"batch/internal/journal"
-	"batch/internal/partial"
-	"batch/internal/quote"
+	"batch/internal/sys/partial"
+	"batch/internal/sys/quote"
 )
 
 // openJournal opens the file of --resume, and clears away what a killed run has left beside it.
-func (s *solving) openJournal() (*journal.Journal, error) {
+func (s *solving) openJournal() (*resume.Journal, error) {
 	path := s.destinations[0].path + ".resume"
 	if s.outputDir != "" {
 		path = filepath.Join(s.outputDir, "batch.resume")
@@ -25,7 +25,7 @@ func (s *solving) openJournal() (*journal.Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	j, err := journal.Open(path, fingerprint)
+	j, err := resume.Open(path, fingerprint)
 	if err == nil {
 		partial.Sweep(filepath.Dir(path))
 	}
@@ -34,7 +34,7 @@ func (s *solving) openJournal() (*journal.Journal, error) {
 
 // fingerprint stands for all that decides the answers. Its text is part of the
 // journal's format: a flag that is added later must add nothing while it is not given.
-func (s *solving) fingerprint() (journal.Fingerprint, error) {
+func (s *solving) fingerprint() (resume.Fingerprint, error) {
 	r, hash := &s.reading, sha256.New()
 	line := func(name string, value any) { _, _ = fmt.Fprintf(hash, "%s %q\n", name, fmt.Sprint(value)) }
 	line("format", r.Format.Name)
@@ -56,13 +56,13 @@ func (s *solving) fingerprint() (journal.Fingerprint, error) {
 			if !s.areBoards {
 				var err error
 				if content, err = digestOf(input); err != nil {
-					return journal.Fingerprint{}, err
+					return resume.Fingerprint{}, err
 				}
 			}
 			line("input", content)
 		}
 	}
-	return journal.Fingerprint(hash.Sum(nil)), nil
+	return resume.Fingerprint(hash.Sum(nil)), nil
 }
 
 func digestOf(path string) (string, error) {

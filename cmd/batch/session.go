@@ -8,16 +8,15 @@ import (
 	"time"
 
 	"batch/internal/answer"
+	"batch/internal/check"
 	"batch/internal/console"
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/judge"
-	"batch/internal/outfile"
-	"batch/internal/quote"
-	"batch/internal/simd"
 	"batch/internal/solve"
-	"batch/internal/store"
-	"batch/internal/tables"
+	"batch/internal/solve/cache"
+	"batch/internal/sys/outfile"
+	"batch/internal/sys/quote"
+	"batch/internal/sys/simd"
 )
 
 // session is one run of a command: the engine that its flags describe, and what it has done.
@@ -26,7 +25,7 @@ type session struct {
 	ctx    context.Context
 	out    *console.Console
 	kernel simd.Kernel
-	keeper *tables.Keeper
+	keeper *cache.Keeper
 	engine *solve.Engine
 
 	start       time.Time
@@ -40,11 +39,11 @@ type session struct {
 func newSession(ctx context.Context, out *console.Console, c *common) *session {
 	s := &session{common: c, ctx: ctx, out: out, kernel: simd.Best(), start: time.Now()}
 	out.Quiet = c.quiet
-	config := tables.Config{Workers: c.workers, InlineSmall: !c.workersGiven, Memory: c.memory, Note: out.Note, OnLevel: trackLevels(out)}
+	config := cache.Config{Workers: c.workers, InlineSmall: !c.workersGiven, Memory: c.memory, Note: out.Note, OnLevel: trackLevels(out)}
 	if c.cacheDir != "" {
-		config.Store = &store.Store{Dir: c.cacheDir, Workers: c.workers}
+		config.Store = &cache.Store{Dir: c.cacheDir, Workers: c.workers}
 	}
-	s.keeper = tables.NewKeeper(config)
+	s.keeper = cache.NewKeeper(config)
 	if fit := s.keeper.FitWorkers(c.workers, io.WorkerMemory); fit < c.workers {
 		out.Note(fmt.Sprintf("there is memory for only %d of the %d workers", fit, c.workers))
 		c.workers, s.keeper.Workers = fit, fit
@@ -55,10 +54,10 @@ func newSession(ctx context.Context, out *console.Console, c *common) *session {
 }
 
 // trackLevels returns a keeper's OnLevel, which shows each search while it lasts.
-func trackLevels(out *console.Console) func(tables.Level) {
-	var latest atomic.Pointer[tables.Level]
+func trackLevels(out *console.Console) func(cache.Level) {
+	var latest atomic.Pointer[cache.Level]
 	var done func()
-	return func(level tables.Level) {
+	return func(level cache.Level) {
 		latest.Store(&level)
 		if level.Depth == 0 {
 			start := time.Now()
@@ -70,7 +69,7 @@ func trackLevels(out *console.Console) func(tables.Level) {
 	}
 }
 
-func levelLine(level tables.Level, elapsed time.Duration) string {
+func levelLine(level cache.Level, elapsed time.Duration) string {
 	return console.ProgressLine(fmt.Sprintf("table %s, level %d", level.Table, level.Depth), "states", level.Found, level.States, elapsed)
 }
 
@@ -123,7 +122,7 @@ func (s *session) answer(source *io.Source, request answer.Request, deliver func
 func (s *session) follow(source *io.Source, run func(count func(boards int64)) error) error {
 	var delivered atomic.Int64
 	start, tablesBefore := time.Now(), s.keeper.Stats().Time
-	typed := source.Name == judge.StdinName && console.IsTerminal(os.Stdin)
+	typed := source.Name == check.StdinName && console.IsTerminal(os.Stdin)
 	defer s.out.Track(func() string {
 		name := quote.Name(source.Name)
 		if hard, found := s.engine.Hardest(); found && hard.Time > time.Second {

@@ -10,7 +10,7 @@ import (
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/outfile"
+	"batch/internal/sys/outfile"
 )
 
 // sheet is one output of solve, which may hold the answers to several inputs.

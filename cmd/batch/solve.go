@@ -12,15 +12,15 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"batch/internal/answer"
-	"batch/internal/beam"
+	"batch/internal/answer/resume"
 	"batch/internal/console"
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/journal"
-	"batch/internal/outfile"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/solve/beam"
+	"batch/internal/sys/outfile"
+	"batch/internal/sys/quote"
 )
 
 func solveCommand(out *console.Console) *cli.Command {
@@ -145,7 +145,7 @@ func stem(path string) string {
 type solving struct {
 	*session
 	*solveOptions
-	journal    *journal.Journal // or nil
+	journal    *resume.Journal // or nil
 	inputsSeen int
 	errors     int64
 	worst      exit

@@ -17,10 +17,10 @@ import (
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/mem"
-	"batch/internal/partial"
 	"batch/internal/solve"
-	"batch/internal/tables"
+	"batch/internal/solve/cache"
+	"batch/internal/sys/mem"
+	"batch/internal/sys/partial"
 	"batch/internal/tune"
 )
 
@@ -167,7 +167,7 @@ func (t *tuning) newEngine(workers int) *solve.Engine {
 	config := t.engine.Config
 	config.Workers, config.KeepTier, config.TimeLimit = workers, true, solve.NoTimeLimit
 	if t.warm && !t.searches {
-		config.Tables = tables.NewKeeper(tables.Config{Workers: workers, Memory: t.memory})
+		config.Tables = cache.NewKeeper(cache.Config{Workers: workers, Memory: t.memory})
 	}
 	return solve.NewEngine(config)
 }

@@ -12,7 +12,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/io"
 	"batch/internal/io/cases"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 func validateCommand(out *console.Console) *cli.Command {

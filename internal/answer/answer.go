@@ -13,8 +13,8 @@ import (
 	"batch/internal/io"
 	"batch/internal/io/cases"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
 	"batch/internal/solve"
+	"batch/internal/sys/quote"
 )
 
 // Need is what must be known about each solvable board. The zero Need is only that it is.

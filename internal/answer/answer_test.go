@@ -10,20 +10,19 @@ import (
 
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/mem"
 	"batch/internal/puzzle"
 	"batch/internal/rank"
 	"batch/internal/reference"
-	"batch/internal/simd"
 	"batch/internal/solve"
-	"batch/internal/store"
-	"batch/internal/tables"
+	"batch/internal/solve/cache"
+	"batch/internal/sys/mem"
+	"batch/internal/sys/simd"
 )
 
 var fifteen = puzzle.Square(4)
 
-func newEngine(kernel simd.Kernel, c tables.Config) *solve.Engine {
-	return solve.NewEngine(solve.Config{Tables: tables.NewKeeper(c), Workers: c.Workers, Kernel: kernel})
+func newEngine(kernel simd.Kernel, c cache.Config) *solve.Engine {
+	return solve.NewEngine(solve.Config{Tables: cache.NewKeeper(c), Workers: c.Workers, Kernel: kernel})
 }
 
 func answer(t *testing.T, e *solve.Engine, input string, f format.Format, goal puzzle.Board, what format.Print) string {
@@ -68,7 +67,7 @@ func TestEveryBoardAgreesWithASerialSearch(t *testing.T) {
 		}
 		for _, kernel := range simd.Available() {
 			for _, workers := range []int{1, 2, 3, 16} {
-				if answer(t, newEngine(kernel, tables.Config{Workers: workers}), string(input), plainFormat(puzzle.Shape{}), goal, "") != string(want) {
+				if answer(t, newEngine(kernel, cache.Config{Workers: workers}), string(input), plainFormat(puzzle.Shape{}), goal, "") != string(want) {
 					t.Errorf("%s, %v, %d workers: the answers differ", name, kernel, workers)
 				}
 			}
@@ -89,7 +88,7 @@ func TestEachCaseMayHaveItsOwnGoal(t *testing.T) {
 		}
 		want += table.Path(b) + "\n"
 	}
-	if got := answer(t, newEngine(simd.Best(), tables.Config{Workers: 2}), input, f, nil, format.Path); got != want {
+	if got := answer(t, newEngine(simd.Best(), cache.Config{Workers: 2}), input, f, nil, format.Path); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -113,8 +112,8 @@ func TestTooLittleMemoryChangesTheMethodButNoAnswer(t *testing.T) {
 	for _, shape := range []puzzle.Shape{{Rows: 3, Cols: 4}, {Rows: 6, Cols: 2}, {Rows: 2, Cols: 5}, fifteen} {
 		goal := reference.Shuffled(reference.Random(2), shape)
 		input, notes := scrambles(3, shape, goal, 150, 70), ""
-		roomy := newEngine(simd.Best(), tables.Config{Workers: 2})
-		tight := newEngine(simd.Best(), tables.Config{Workers: 2, Memory: mem.KiB, Note: func(note string) { notes += note }})
+		roomy := newEngine(simd.Best(), cache.Config{Workers: 2})
+		tight := newEngine(simd.Best(), cache.Config{Workers: 2, Memory: mem.KiB, Note: func(note string) { notes += note }})
 		for _, what := range []format.Print{format.Moves, format.Path} {
 			if answer(t, tight, input, plainFormat(shape), goal, what) != answer(t, roomy, input, plainFormat(shape), goal, what) {
 				t.Errorf("%v: the methods differ in %s", shape, what)
@@ -128,9 +127,9 @@ func TestTooLittleMemoryChangesTheMethodButNoAnswer(t *testing.T) {
 
 func TestMemoryIsRefusedBeforeItIsAllocated(t *testing.T) {
 	shape := puzzle.Shape{Rows: 3, Cols: 4}
-	e := newEngine(simd.Best(), tables.Config{Workers: 1, Memory: 100 * mem.MiB})
+	e := newEngine(simd.Best(), cache.Config{Workers: 1, Memory: 100 * mem.MiB})
 	_, err := e.View(t.Context(), shape, shape.Ordered(11))
-	var refusal *tables.MemoryError
+	var refusal *cache.MemoryError
 	if !errors.As(err, &refusal) || refusal.Need < 100*mem.MiB || e.Tables.Stats().Workers > 0 {
 		t.Errorf("%v, after %+v", err, e.Tables.Stats())
 	}
@@ -139,10 +138,10 @@ func TestMemoryIsRefusedBeforeItIsAllocated(t *testing.T) {
 // Under the race detector, this also tries a shared round and a change of tier in mid-search.
 func TestAHardBoardHasOnePathAtAnyWorkerCount(t *testing.T) {
 	shape := puzzle.Shape{Rows: 5, Cols: 4}
-	goal, cache, want := shape.Ordered(19), &store.Store{Dir: t.TempDir()}, ""
+	goal, store, want := shape.Ordered(19), &cache.Store{Dir: t.TempDir()}, ""
 	input := scrambles(11, shape, goal, 5, 260)
 	for _, workers := range []int{5, 1, 2} {
-		e := newEngine(simd.Best(), tables.Config{Workers: workers, Store: cache})
+		e := newEngine(simd.Best(), cache.Config{Workers: workers, Store: store})
 		e.KeepTier = true
 		got := answer(t, e, input, plainFormat(shape), goal, format.Path)
 		if want = cmp.Or(want, got); got != want || e.Tables.Stats().Tables == 0 {
@@ -153,7 +152,7 @@ func TestAHardBoardHasOnePathAtAnyWorkerCount(t *testing.T) {
 
 func TestUnsolvableBoardsNeedNoTable(t *testing.T) {
 	for _, shape := range []puzzle.Shape{{Rows: 3, Cols: 4}, fifteen, puzzle.Square(10)} {
-		e, goal, b := newEngine(simd.Best(), tables.Config{Workers: 2}), shape.Ordered(0), shape.Ordered(0)
+		e, goal, b := newEngine(simd.Best(), cache.Config{Workers: 2}), shape.Ordered(0), shape.Ordered(0)
 		b.SwapTiles()
 		for _, what := range []format.Print{format.Moves, format.Path} {
 			if got := answer(t, e, b.String(), plainFormat(shape), goal, what); got != "-1\n" || e.Tables.Stats().Tables > 0 {
@@ -168,9 +167,9 @@ func TestLongEnoughWorkBringsTheLargeTables(t *testing.T) {
 	goal, f := fifteen.Ordered(15), plainFormat(fifteen)
 	few := scrambles(1, fifteen, goal, 100, 500)
 	many := strings.Repeat(few, 200)
-	cache, notes := &store.Store{Dir: t.TempDir()}, ""
+	store, notes := &cache.Store{Dir: t.TempDir()}, ""
 	run := func(input string, memory mem.Size) (output string, held int) {
-		e := newEngine(simd.Best(), tables.Config{Workers: 2, Store: cache, Memory: memory, Note: func(note string) { notes += note }})
+		e := newEngine(simd.Best(), cache.Config{Workers: 2, Store: store, Memory: memory, Note: func(note string) { notes += note }})
 		output = answer(t, e, input, f, goal, format.Path)
 		return output, e.Tables.Stats().Tables
 	}
@@ -178,7 +177,7 @@ func TestLongEnoughWorkBringsTheLargeTables(t *testing.T) {
 	if held != 3 || notes != "" {
 		t.Errorf("a judge's file used %d tables, with the notes %q", held, notes)
 	}
-	if got, _ := run(many, 0); got != strings.Repeat(want, 200) || !strings.Contains(notes, "building the large 4x4 tables") || !strings.Contains(notes, cache.Dir) {
+	if got, _ := run(many, 0); got != strings.Repeat(want, 200) || !strings.Contains(notes, "building the large 4x4 tables") || !strings.Contains(notes, store.Dir) {
 		t.Errorf("a large file gave the notes %q, or other answers", notes)
 	}
 	if got, held := run(few, 0); got != want || held != 2 {

@@ -12,7 +12,7 @@ import (
 	"batch/internal/io/cases"
 	"batch/internal/io/rows"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // Rows writes an input's rows back with new fields at their ends. Input that has

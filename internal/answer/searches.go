@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"batch/internal/io/cases"
-	"batch/internal/ordered"
+	"batch/internal/sys/parallel"
 )
 
 // lookAhead is how many boards the workers may run ahead of a slow one.
@@ -89,9 +89,9 @@ func (s *searchStage) enqueue(ctx context.Context, j job) error {
 
 func (s *searchStage) start(ctx context.Context) {
 	s.queue, s.ended = make(chan job, lookAhead), make(chan error, 1)
-	runner := ordered.Runner[item]{
+	runner := parallel.Runner[item]{
 		Workers: s.engine.SearchWorkers(), Spares: lookAhead,
-		NewWorker: func() ordered.Worker[item] { return &searchWorker{s, s.newStep()} },
+		NewWorker: func() parallel.Worker[item] { return &searchWorker{s, s.newStep()} },
 		Deliver:   s.deliverItem,
 	}
 	go func() {
@@ -130,7 +130,7 @@ type searchWorker struct {
 	step  *step
 }
 
-func (w *searchWorker) Claim(ctx context.Context, it *item) ordered.Ticket {
+func (w *searchWorker) Claim(ctx context.Context, it *item) parallel.Ticket {
 	s := w.stage
 	s.claiming.Lock()
 	defer s.claiming.Unlock()
@@ -140,7 +140,7 @@ func (w *searchWorker) Claim(ctx context.Context, it *item) ordered.Ticket {
 		it.job = job{}
 	}
 	s.claimed++
-	return ordered.Ticket{Seq: s.claimed - 1, Backlog: it.batch != nil || it.answered != nil}
+	return parallel.Ticket{Seq: s.claimed - 1, Backlog: it.batch != nil || it.answered != nil}
 }
 
 func (w *searchWorker) Process(ctx context.Context, it *item, _ func() error) error {
@@ -148,7 +148,7 @@ func (w *searchWorker) Process(ctx context.Context, it *item, _ func() error) er
 	case it.answered != nil:
 		return nil
 	case it.batch == nil:
-		return ordered.ErrDone
+		return parallel.ErrDone
 	case w.step.prepare(it.batch):
 		return w.step.answer(ctx, it.batch, &it.chunk, w.step.lookUp)
 	}

@@ -6,8 +6,8 @@ import (
 	"batch/internal/format"
 	"batch/internal/io/cases"
 	"batch/internal/puzzle"
-	"batch/internal/simd"
 	"batch/internal/solve"
+	"batch/internal/sys/simd"
 )
 
 // The speller takes distances as they are.

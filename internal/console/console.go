@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // Console writes to standard error. It is safe for concurrent use.

@@ -9,7 +9,7 @@ import (
 	"os"
 	"strconv"
 
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // Usage is a request that cannot be met as it was made.

@@ -3,7 +3,7 @@ package format
 import (
 	"sync"
 
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // These are spell for a multiple of 16 answers, which 16 more must follow. The

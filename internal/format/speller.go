@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // Speller is the fast path of Wording.Append for answers that are only a number

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 const (

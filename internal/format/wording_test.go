@@ -9,7 +9,7 @@ import (
 
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 func TestSpellerEqualsWording(t *testing.T) {

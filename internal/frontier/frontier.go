@@ -20,8 +20,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"batch/internal/crash"
-	"batch/internal/mem"
+	"batch/internal/sys/crash"
+	"batch/internal/sys/mem"
 )
 
 // Space is a graph to search. State s is bit s%64 of word s/64.

@@ -16,7 +16,7 @@ import (
 	"batch/internal/puzzle"
 	"batch/internal/rank"
 	"batch/internal/solve"
-	"batch/internal/table"
+	"batch/internal/solve/lookup"
 )
 
 // Selection is the kind of boards to write.
@@ -44,8 +44,8 @@ type Spec struct {
 	Unique    bool // no board twice
 	// PerDistance, in place of Count, picks so many different boards at each distance.
 	PerDistance int64
-	Distances   []table.Range // for AtDistance: rising and apart
-	Moves       int64         // for Scrambled
+	Distances   []lookup.Range // for AtDistance: rising and apart
+	Moves       int64          // for Scrambled
 }
 
 // ErrNoBoards means that no board meets the selection.
@@ -55,8 +55,8 @@ var ErrNoBoards = errors.New("no board lies at that distance")
 type Generator struct {
 	Spec
 	batches []choiceBatch
-	parity  int           // of Goal
-	bands   []*table.Band // for Goal, or for each cell of a drawn goal's blank
+	parity  int            // of Goal
+	bands   []*lookup.Band // for Goal, or for each cell of a drawn goal's blank
 	inBands uint64
 	// picks, if boards must differ, has each case's number among the selected boards, or else its draw.
 	picks    []int64
@@ -98,7 +98,7 @@ func (g *Generator) findBands(ctx context.Context, engine *solve.Engine) (distan
 			goals = append(goals, g.Shape.Ordered(blank))
 		}
 	}
-	add := func(band *table.Band) {
+	add := func(band *lookup.Band) {
 		g.bands = append(g.bands, band)
 		g.inBands += uint64(band.Len())
 	}
@@ -113,7 +113,7 @@ func (g *Generator) findBands(ctx context.Context, engine *solve.Engine) (distan
 		}
 		for _, span := range g.Distances {
 			for distance := span.Low; distance <= span.High; distance++ {
-				band := view.Band(table.Range{Low: distance, High: distance})
+				band := view.Band(lookup.Range{Low: distance, High: distance})
 				if band.Len() == 0 {
 					break // and so is every level beyond
 				}

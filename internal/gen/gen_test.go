@@ -10,13 +10,13 @@ import (
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 	"batch/internal/solve"
-	"batch/internal/table"
-	"batch/internal/tables"
+	"batch/internal/solve/cache"
+	"batch/internal/solve/lookup"
 )
 
 func generator(t *testing.T, spec Spec) *Generator {
 	t.Helper()
-	return reference.Must(New(t.Context(), spec, solve.NewEngine(solve.Config{Workers: 2, Tables: tables.NewKeeper(tables.Config{Workers: 2})})))
+	return reference.Must(New(t.Context(), spec, solve.NewEngine(solve.Config{Workers: 2, Tables: cache.NewKeeper(cache.Config{Workers: 2})})))
 }
 
 // checkUniform is a chi-square test, two-sided at five standard deviations.
@@ -41,7 +41,7 @@ func TestSelectionsAreUniformAndComplete(t *testing.T) {
 		Unsolvable: func(d int) bool { return d < 0 },
 		AtDistance: func(d int) bool { return 7 <= d && d <= 12 },
 	} {
-		spec := Spec{Shape: shape, Goal: goal, Seed: 7, Selection: selection, Distances: []table.Range{{Low: 7, High: 12}}, All: true}
+		spec := Spec{Shape: shape, Goal: goal, Seed: 7, Selection: selection, Distances: []lookup.Range{{Low: 7, High: 12}}, All: true}
 		all, drawn, b := generator(t, spec), map[string]int{}, make(puzzle.Board, 6)
 		listed := map[string]bool{}
 		for k := range all.Count {
@@ -86,7 +86,7 @@ func TestLargeBoardsAreUniformAndIndependent(t *testing.T) {
 func TestDrawnGoalsKeepTheSelection(t *testing.T) {
 	shape := puzzle.Square(2)
 	for selection, kinds := range map[Selection]int{Solvable: 24 * 12, AtDistance: 24 * 2, Scrambled: 24 * 2} {
-		g, pairs := generator(t, Spec{Shape: shape, Selection: selection, Distances: []table.Range{{Low: 3, High: 3}}, Moves: 3}), map[string]int{}
+		g, pairs := generator(t, Spec{Shape: shape, Selection: selection, Distances: []lookup.Range{{Low: 3, High: 3}}, Moves: 3}), map[string]int{}
 		b, goal := make(puzzle.Board, 4), make(puzzle.Board, 4)
 		for k := range int64(10_000) {
 			g.board(k, b, goal)
@@ -132,7 +132,7 @@ func TestUniqueBoardsDifferAndAreUniform(t *testing.T) {
 	for _, spec := range []Spec{
 		{Unique: true, Count: 700},
 		{Unique: true, Count: 20, Selection: Solvable},
-		{PerDistance: 1, Selection: AtDistance, Distances: []table.Range{{Low: 12, High: 12}}},
+		{PerDistance: 1, Selection: AtDistance, Distances: []lookup.Range{{Low: 12, High: 12}}},
 	} {
 		spec.Shape, spec.Goal = shape, shape.Ordered(5)
 		distances, b := reference.Search(shape, spec.Goal, reference.Everything), make(puzzle.Board, 6)

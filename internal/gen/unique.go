@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"batch/internal/fault"
-	"batch/internal/mem"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
 	"batch/internal/rank"
-	"batch/internal/tables"
+	"batch/internal/solve/cache"
+	"batch/internal/sys/mem"
+	"batch/internal/sys/quote"
 )
 
 // Different boards are picked before any is written, so that asking for too many
@@ -87,7 +87,7 @@ func (r *random) appendDifferent(picks []int64, n, first, total int64) []int64 {
 	return picks
 }
 
-func admit(keeper *tables.Keeper, boards int64) error {
+func admit(keeper *cache.Keeper, boards int64) error {
 	if need := mem.Size(min(boards, 1<<50) * pickMemory); !keeper.Allow(need) {
 		return fmt.Errorf("%d different boards need %v of memory, but only %v may be used (see --memory)", boards, need, keeper.Spare())
 	}
@@ -117,7 +117,7 @@ func (g *Generator) selected() int64 {
 	return all / 2
 }
 
-func (g *Generator) pickDifferent(ctx context.Context, keeper *tables.Keeper) error {
+func (g *Generator) pickDifferent(ctx context.Context, keeper *cache.Keeper) error {
 	total := g.selected()
 	if g.Count > total {
 		return fault.Usagef("there are only %d such boards, not %d", total, g.Count)
@@ -136,7 +136,7 @@ func (g *Generator) pickDifferent(ctx context.Context, keeper *tables.Keeper) er
 }
 
 // pickDraws lists the draws that give a new board.
-func (g *Generator) pickDraws(ctx context.Context, keeper *tables.Keeper) error {
+func (g *Generator) pickDraws(ctx context.Context, keeper *cache.Keeper) error {
 	// Past so many draws in a row with nothing new, there is likely nothing left.
 	patience := func() int64 { return 100_000 + 50*int64(len(g.picks)) }
 	b, goal := make(puzzle.Board, g.Shape.Cells()), make(puzzle.Board, g.Shape.Cells())
@@ -180,7 +180,7 @@ func fingerprint(b puzzle.Board) (hash uint64) {
 }
 
 // pickPerDistance picks from each band in turn, and lists the distances that have too few boards.
-func (g *Generator) pickPerDistance(keeper *tables.Keeper, distances []int) error {
+func (g *Generator) pickPerDistance(keeper *cache.Keeper, distances []int) error {
 	g.Count, g.numbered = 0, true
 	for _, band := range g.bands {
 		g.Count += min(g.PerDistance, int64(band.Len()))

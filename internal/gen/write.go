@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"sync/atomic"
 
-	"batch/internal/ordered"
 	"batch/internal/puzzle"
+	"batch/internal/sys/parallel"
 )
 
 // chunkCells makes a chunk about 200 KB of text.
@@ -33,9 +33,9 @@ func (g *Generator) Write(ctx context.Context, w io.Writer, workers int, done fu
 	}
 	maker := &chunkMaker{Generator: g, fast: g.newStencil(), size: int64(chunkCells / g.Shape.Cells() / g.Format.BoardsPerCase())}
 	w, finish := g.Format.Enclose(w)
-	workersUsed, err = ordered.Runner[chunk]{
+	workersUsed, err = parallel.Runner[chunk]{
 		Workers: workers, Poll: workers <= runtime.GOMAXPROCS(0),
-		NewWorker: func() ordered.Worker[chunk] { return maker },
+		NewWorker: func() parallel.Worker[chunk] { return maker },
 		Deliver: func(c *chunk) error {
 			_, err := w.Write(c.text)
 			done(c.cases)
@@ -48,11 +48,11 @@ func (g *Generator) Write(ctx context.Context, w io.Writer, workers int, done fu
 	return workersUsed, finish()
 }
 
-func (m *chunkMaker) Claim(_ context.Context, c *chunk) ordered.Ticket {
+func (m *chunkMaker) Claim(_ context.Context, c *chunk) parallel.Ticket {
 	seq := m.claimed.Add(1) - 1
 	c.first = seq * m.size
 	c.cases = max(0, min(m.size, m.Count-c.first))
-	return ordered.Ticket{Seq: seq, Backlog: c.first+c.cases < m.Count}
+	return parallel.Ticket{Seq: seq, Backlog: c.first+c.cases < m.Count}
 }
 
 func (m *chunkMaker) Process(_ context.Context, c *chunk, _ func() error) error {
@@ -62,7 +62,7 @@ func (m *chunkMaker) Process(_ context.Context, c *chunk, _ func() error) error 
 		c.text = m.appendCases(c.text[:0], c.first, c.cases)
 	}
 	if c.first+c.cases >= m.Count {
-		return ordered.ErrDone
+		return parallel.ErrDone
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // optionsFrom makes a number into any way of reading.

@@ -12,7 +12,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // style is a way to write boards that shows their size.

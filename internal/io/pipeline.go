@@ -10,8 +10,8 @@ import (
 	"batch/internal/io/cases"
 	"batch/internal/io/decode"
 	"batch/internal/io/fastpath"
-	"batch/internal/mem"
-	"batch/internal/ordered"
+	"batch/internal/sys/mem"
+	"batch/internal/sys/parallel"
 )
 
 // Step adds to a result what is to be said about a batch, and reports whether the
@@ -71,10 +71,10 @@ func Run[Result any](ctx context.Context, s *Source, job Job[Result]) (err error
 	defer s.in.Close()
 	// A stream has a writer or a decoder at work, which needs the processor more than a poll does.
 	poll := s.in.Seekable() && job.Workers <= runtime.GOMAXPROCS(0)
-	newReader := s.newReaders(func() *ordered.Turn { return ordered.NewTurn(job.Workers, poll) })
-	s.Workers, err = ordered.Runner[item[Result]]{
+	newReader := s.newReaders(func() *parallel.Turn { return parallel.NewTurn(job.Workers, poll) })
+	s.Workers, err = parallel.Runner[item[Result]]{
 		Workers: job.Workers, Spares: (job.Workers + 2) / 4, Poll: poll,
-		NewWorker: func() ordered.Worker[item[Result]] {
+		NewWorker: func() parallel.Worker[item[Result]] {
 			return &worker[Result]{source: s, reader: newReader(), step: job.NewStep(), maxBatch: job.MaxBatch}
 		},
 		Deliver: func(it *item[Result]) error { return job.Deliver(&it.result) },
@@ -88,7 +88,7 @@ func Run[Result any](ctx context.Context, s *Source, job Job[Result]) (err error
 	return err
 }
 
-func (w *worker[Result]) Claim(_ context.Context, it *item[Result]) ordered.Ticket {
+func (w *worker[Result]) Claim(_ context.Context, it *item[Result]) parallel.Ticket {
 	// A pipe that fills up while a table is built is not yet too fast for one worker.
 	const pipeBacklog = 32
 	in := w.source.in
@@ -97,7 +97,7 @@ func (w *worker[Result]) Claim(_ context.Context, it *item[Result]) ordered.Tick
 	if it.Last || it.Seq == 0 || it.Drained {
 		w.backlog = 0
 	}
-	return ordered.Ticket{Seq: it.Seq, Backlog: w.backlog >= pipeBacklog || w.backlog > 0 && !in.IsPipe()}
+	return parallel.Ticket{Seq: it.Seq, Backlog: w.backlog >= pipeBacklog || w.backlog > 0 && !in.IsPipe()}
 }
 
 func (w *worker[Result]) Process(ctx context.Context, it *item[Result], deliver func() error) error {
@@ -122,7 +122,7 @@ func (w *worker[Result]) Process(ctx context.Context, it *item[Result], deliver 
 	case stepErr != nil:
 		return stepErr
 	case readErr == nil && pastSample:
-		return ordered.ErrDone
+		return parallel.ErrDone
 	}
 	return readErr
 }

@@ -16,7 +16,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/io/cases"
 	"batch/internal/reference"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 func TestEachBoardIsAnsweredBeforeTheNextIsSent(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 func TestAnySpellingGivesTheCleanBoards(t *testing.T) {

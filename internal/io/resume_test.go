@@ -10,7 +10,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/io/syntax"
 	"batch/internal/reference"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 var lineLayouts = []format.Layout{

@@ -10,8 +10,8 @@ import (
 	"batch/internal/io/decode"
 	"batch/internal/io/rows"
 	"batch/internal/io/syntax"
-	"batch/internal/ordered"
-	"batch/internal/quote"
+	"batch/internal/sys/parallel"
+	"batch/internal/sys/quote"
 )
 
 // A worker reads a block of rows in three stages. In turn, it cuts the block at its
@@ -20,7 +20,7 @@ import (
 
 // rowTurns is what the workers share.
 type rowTurns struct {
-	cutTurn, numberTurn *ordered.Turn
+	cutTurn, numberTurn *parallel.Turn
 	cutter              *rows.Cutter
 	pairer              *rows.Pairer // or nil
 	footer              rows.Footer
@@ -33,7 +33,7 @@ type rowReader struct {
 	unpaired cases.Collector
 }
 
-func (s *Source) newRowReaders(newTurn func() *ordered.Turn) func() reader {
+func (s *Source) newRowReaders(newTurn func() *parallel.Turn) func() reader {
 	shared := &rowTurns{cutTurn: newTurn(), numberTurn: newTurn(), cutter: rows.NewCutter(s.Rows.Dialect, s.Name, s.At.Line)}
 	own := &s.options
 	o := rows.Options{Name: s.Name, Kernel: own.Kernel, KeepGoing: own.KeepGoing, KeepRows: own.KeepRows, NoFastPaths: own.plain}
@@ -74,7 +74,7 @@ func (r *rowReader) read(ctx context.Context, b *block, flush func() error) erro
 	case b.Last && r.source.Boards() == 0:
 		return &fault.Input{Name: r.source.Name, Position: fault.Position{Line: 1, Column: 1}, Message: "no boards"}
 	case b.Last:
-		return ordered.ErrDone
+		return parallel.ErrDone
 	}
 	r.numberTurn.Pass()
 	return nil

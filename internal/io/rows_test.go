@@ -16,7 +16,7 @@ import (
 	"batch/internal/io/rows"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 func hostileText(r *rand.Rand) (text string) {

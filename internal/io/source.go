@@ -25,10 +25,10 @@ import (
 	"batch/internal/io/scan"
 	"batch/internal/io/sniff"
 	"batch/internal/io/syntax"
-	"batch/internal/ordered"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
-	"batch/internal/simd"
+	"batch/internal/sys/parallel"
+	"batch/internal/sys/quote"
+	"batch/internal/sys/simd"
 )
 
 // A block, its cells and its answers stay in a core's second-level cache.
@@ -58,7 +58,7 @@ type Source struct {
 	options Options
 	in      *decode.Input
 	// newReaders prepares for a run, given how to make a turn, and returns the maker of each worker's reader.
-	newReaders func(newTurn func() *ordered.Turn) func() reader
+	newReaders func(newTurn func() *parallel.Turn) func() reader
 	numbered   atomic.Int64 // boards, with those Before
 	offset     atomic.Int64 // where they end
 	fast       atomic.Int64 // boards that fast paths took
@@ -140,7 +140,7 @@ func OpenArgument(text string, o Options) *Source {
 	field := sniff.NewField(syntax.Grammar{Shape: o.Shape, Blank: o.Blank, Paired: o.Paired || o.Format.Paired, Serial: o.Format.Serial})
 	parsed := field.Parse([]byte(text), fault.Position{Line: 1, Column: 1})
 	s.Plan = &sniff.Plan{Stream: &scan.Plan{Grammar: field.Grammar}, Shape: parsed.Shape, HashBlank: strings.Contains(text, "#")}
-	s.newReaders = func(func() *ordered.Turn) func() reader {
+	s.newReaders = func(func() *parallel.Turn) func() reader {
 		return func() reader { return argumentReader{s, parsed} }
 	}
 	return s
@@ -163,7 +163,7 @@ func (a argumentReader) read(_ context.Context, b *block, _ func() error) error 
 		return bad
 	}
 	a.number(b.found.Batches())
-	return ordered.ErrDone
+	return parallel.ErrDone
 }
 
 // ParseBoard reads one board, of the given size if that is known, or says why it is none.

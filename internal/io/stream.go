@@ -10,7 +10,7 @@ import (
 	"batch/internal/io/fastpath"
 	"batch/internal/io/scan"
 	"batch/internal/io/syntax"
-	"batch/internal/ordered"
+	"batch/internal/sys/parallel"
 )
 
 // A worker reads a block of a stream in two stages:
@@ -26,7 +26,7 @@ import (
 // streamReader is shared by the workers. All but speculate needs the scanner's turn.
 type streamReader struct {
 	source   *Source
-	scanTurn *ordered.Turn
+	scanTurn *parallel.Turn
 	scanner  *scan.Scanner
 	forecast atomic.Pointer[forecast]
 
@@ -63,7 +63,7 @@ const (
 	recordRetry = 64
 )
 
-func (s *Source) newStreamReaders(newTurn func() *ordered.Turn) func() reader {
+func (s *Source) newStreamReaders(newTurn func() *parallel.Turn) func() reader {
 	o := scan.Options{Name: s.Name, Start: s.At, Offset: int64(s.Start), KeepGoing: s.options.KeepGoing, MaxBoards: s.options.MaxBoards}
 	shared := &streamReader{source: s, scanTurn: newTurn(), scanner: scan.New(*s.Stream, o)}
 	s.text = shared.scanner.Text
@@ -85,7 +85,7 @@ func (r *streamReader) read(ctx context.Context, b *block, flush func() error) e
 	r.source.number(b.found.Batches())
 	r.source.offset.Store(r.scanner.Offset())
 	if done, err := r.scanner.Done(); done {
-		return cmp.Or(err, ordered.ErrDone)
+		return cmp.Or(err, parallel.ErrDone)
 	}
 	r.scanTurn.Pass()
 	return nil

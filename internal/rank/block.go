@@ -2,7 +2,7 @@ package rank
 
 import (
 	"batch/internal/puzzle"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // groupKernel writes the indexes of whole groups of boards.

@@ -2,7 +2,7 @@ package rank
 
 import (
 	"batch/internal/puzzle"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // Ranker indexes the boards that can reach a goal, as a frame sees them.

@@ -1,6 +1,6 @@
 package rank
 
-import "batch/internal/simd"
+import "batch/internal/sys/simd"
 
 // indexesAVX2 is indexNines.
 //

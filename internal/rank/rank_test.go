@@ -6,7 +6,7 @@ import (
 
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 func TestRanksFollowDictionaryOrder(t *testing.T) {

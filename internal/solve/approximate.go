@@ -7,12 +7,11 @@ import (
 	"sync"
 	"time"
 
-	"batch/internal/beam"
-	"batch/internal/ida"
-	"batch/internal/manhattan"
-	"batch/internal/mem"
 	"batch/internal/puzzle"
-	"batch/internal/tables"
+	"batch/internal/solve/beam"
+	"batch/internal/solve/cache"
+	"batch/internal/solve/ida"
+	"batch/internal/sys/mem"
 )
 
 // beamsMemory is what the beams of a run may take together, unless one needs more.
@@ -52,7 +51,7 @@ func (e *Engine) solveByBeam(ctx context.Context, p *Problem, b puzzle.Board, ef
 func (e *Engine) borrowBeam(shape puzzle.Shape, effort beam.Effort) (*loan, error) {
 	need, spare := effort.Memory(shape), e.beamRoom()
 	if need > spare {
-		return nil, &tables.MemoryError{What: fmt.Sprintf("effort %d at %v", effort, shape), Need: need, Allowed: spare}
+		return nil, &cache.MemoryError{What: fmt.Sprintf("effort %d at %v", effort, shape), Need: need, Allowed: spare}
 	}
 	b := &e.beams
 	b.mutex.Lock()
@@ -92,11 +91,11 @@ func newApproximate(e *Engine, p Problem) *approximate { return &approximate{e, 
 
 type approximateWorker struct {
 	*approximate
-	exact *manhattan.Searcher
+	exact *ida.Manhattan
 }
 
 func (a *approximate) NewWorker() Worker {
-	return &approximateWorker{a, manhattan.New(a.problem.Shape, a.problem.Goal)}
+	return &approximateWorker{a, ida.NewManhattan(a.problem.Shape, a.problem.Goal)}
 }
 
 func (w *approximateWorker) Solve(ctx context.Context, b puzzle.Board, _ Want) (Result, error) {

@@ -7,19 +7,19 @@ import (
 	"sync/atomic"
 	"time"
 
-	"batch/internal/ida"
-	"batch/internal/mem"
-	"batch/internal/pattern"
 	"batch/internal/puzzle"
 	"batch/internal/rank"
-	"batch/internal/simd"
-	"batch/internal/table"
-	"batch/internal/tables"
+	"batch/internal/solve/cache"
+	"batch/internal/solve/ida"
+	"batch/internal/solve/lookup"
+	"batch/internal/solve/pdb"
+	"batch/internal/sys/mem"
+	"batch/internal/sys/simd"
 )
 
 // Config says how an Engine solves.
 type Config struct {
-	Tables  *tables.Keeper
+	Tables  *cache.Keeper
 	Workers int
 	Kernel  simd.Kernel
 	// TimeLimit is for each searched board: 0 for the default, or NoTimeLimit.
@@ -44,17 +44,17 @@ type Engine struct {
 
 	mutex    sync.Mutex
 	methods  map[methodKey]Method
-	complete map[table.Key]*table.Table
-	ladders  map[table.Key]*ladder
+	complete map[lookup.Key]*lookup.Table
+	ladders  map[lookup.Key]*ladder
 	noted    map[string]bool
 }
 
 // NewEngine returns an engine with no methods yet.
 func NewEngine(c Config) *Engine {
-	e := &Engine{Config: c, methods: map[methodKey]Method{}, complete: map[table.Key]*table.Table{}, ladders: map[table.Key]*ladder{}, noted: map[string]bool{}}
+	e := &Engine{Config: c, methods: map[methodKey]Method{}, complete: map[lookup.Key]*lookup.Table{}, ladders: map[lookup.Key]*ladder{}, noted: map[string]bool{}}
 	e.SearchWorkers = sync.OnceValue(func() int {
 		const readerMemory = 2 * mem.MiB
-		fit := c.Tables.FitWorkers(c.Workers, readerMemory+pattern.SearcherMemory)
+		fit := c.Tables.FitWorkers(c.Workers, readerMemory+pdb.SearcherMemory)
 		if fit < c.Workers {
 			c.Tables.Note(fmt.Sprintf("there is memory to search with only %d of the %d workers", fit, c.Workers))
 		}
@@ -97,9 +97,9 @@ const exactCells = 16
 func (e *Engine) choose(p Problem) Method {
 	cells := p.Shape.Cells()
 	switch {
-	case p.OnlySolvable && cells > table.SmallCells:
+	case p.OnlySolvable && cells > lookup.SmallCells:
 		return newParity(p)
-	case cells <= rank.MaxCells && e.reserve(table.KeyOf(p.Shape, p.Goal)):
+	case cells <= rank.MaxCells && e.reserve(lookup.KeyOf(p.Shape, p.Goal)):
 		return newLookUp(e, p)
 	case cells > exactCells && e.Effort > 0:
 		return newApproximate(e, p)
@@ -108,7 +108,7 @@ func (e *Engine) choose(p Problem) Method {
 }
 
 // reserve sets memory aside for tables, or says once that they do not fit. It needs the mutex.
-func (e *Engine) reserve(recipes ...tables.Recipe) bool {
+func (e *Engine) reserve(recipes ...cache.Recipe) bool {
 	err := e.Tables.Reserve(recipes...)
 	if name := recipes[0].String(); err != nil && !e.noted[name] {
 		e.noted[name] = true
@@ -125,8 +125,8 @@ func (e *Engine) HasPathsAtHand(p Problem) bool {
 }
 
 // View returns the complete table for a goal of at most rank.MaxCells cells.
-func (e *Engine) View(ctx context.Context, shape puzzle.Shape, goal puzzle.Board) (*table.View, error) {
-	key := table.KeyOf(shape, goal)
+func (e *Engine) View(ctx context.Context, shape puzzle.Shape, goal puzzle.Board) (*lookup.View, error) {
+	key := lookup.KeyOf(shape, goal)
 	if err := e.Tables.Reserve(key); err != nil {
 		return nil, err
 	}
@@ -139,14 +139,14 @@ func (e *Engine) View(ctx context.Context, shape puzzle.Shape, goal puzzle.Board
 
 // Prebuild puts a goal's best tables in the cache, and returns their names. Sizes that store none return none.
 func (e *Engine) Prebuild(ctx context.Context, shape puzzle.Shape, goal puzzle.Board) (names []string, err error) {
-	var recipes []tables.Recipe
+	var recipes []cache.Recipe
 	if shape.Cells() > rank.MaxCells {
-		for _, tier := range pattern.Tiers(shape, goal) {
+		for _, tier := range pdb.Tiers(shape, goal) {
 			if own := recipesOf(&tier); e.mayBuild(own, 0) {
 				recipes = own
 			}
 		}
-	} else if key := table.KeyOf(shape, goal); key.Stored() {
+	} else if key := lookup.KeyOf(shape, goal); key.Stored() {
 		recipes = append(recipes, key)
 	}
 	if len(recipes) == 0 {

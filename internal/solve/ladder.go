@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"batch/internal/mem"
-	"batch/internal/pattern"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
-	"batch/internal/tables"
+	"batch/internal/solve/cache"
+	"batch/internal/solve/pdb"
+	"batch/internal/sys/mem"
+	"batch/internal/sys/quote"
 )
 
 // A search starts without tables, and moves up a tier once the work done, and that
@@ -48,7 +48,7 @@ var errClimb = errors.New("better tables are due")
 type ladder struct {
 	engine *Engine
 	shape  puzzle.Shape
-	tiers  []pattern.Tier
+	tiers  []pdb.Tier
 	rung   atomic.Pointer[rung]
 
 	climbing sync.Mutex
@@ -70,7 +70,7 @@ type rung struct {
 	untilPromotion atomic.Int64
 }
 
-func recipesOf(tier *pattern.Tier) (recipes []tables.Recipe) {
+func recipesOf(tier *pdb.Tier) (recipes []cache.Recipe) {
 	for _, key := range tier.Keys() {
 		recipes = append(recipes, key)
 	}
@@ -78,7 +78,7 @@ func recipesOf(tier *pattern.Tier) (recipes []tables.Recipe) {
 }
 
 func newLadder(e *Engine, p Problem) *ladder {
-	l := &ladder{engine: e, shape: p.Shape, tiers: pattern.Tiers(p.Shape, p.Goal), refused: map[int]bool{}}
+	l := &ladder{engine: e, shape: p.Shape, tiers: pdb.Tiers(p.Shape, p.Goal), refused: map[int]bool{}}
 	held := noTables
 	for tier := range l.tiers {
 		if l.all(tier, e.Tables.Held) {
@@ -89,11 +89,11 @@ func newLadder(e *Engine, p Problem) *ladder {
 	return l
 }
 
-func (l *ladder) all(tier int, holds func(tables.Recipe) bool) bool {
-	return !slices.ContainsFunc(recipesOf(&l.tiers[tier]), func(r tables.Recipe) bool { return !holds(r) })
+func (l *ladder) all(tier int, holds func(cache.Recipe) bool) bool {
+	return !slices.ContainsFunc(recipesOf(&l.tiers[tier]), func(r cache.Recipe) bool { return !holds(r) })
 }
 
-func (l *ladder) isReady(r tables.Recipe) bool {
+func (l *ladder) isReady(r cache.Recipe) bool {
 	return l.engine.Tables.Held(r) || l.engine.Tables.Cached(r)
 }
 
@@ -214,7 +214,7 @@ func (l *ladder) admit(r *rung) bool {
 	return true
 }
 
-func (l *ladder) get(ctx context.Context, tier *pattern.Tier) error {
+func (l *ladder) get(ctx context.Context, tier *pdb.Tier) error {
 	var group errgroup.Group
 	if l.engine.Workers > 1 {
 		group.Go(func() error { tier.Prepare(l.shape); return nil })
@@ -227,7 +227,7 @@ func (l *ladder) get(ctx context.Context, tier *pattern.Tier) error {
 	return group.Wait()
 }
 
-func sizeOf(recipes []tables.Recipe) (size mem.Size) {
+func sizeOf(recipes []cache.Recipe) (size mem.Size) {
 	for _, r := range recipes {
 		size += r.Memory()
 	}
@@ -235,6 +235,6 @@ func sizeOf(recipes []tables.Recipe) (size mem.Size) {
 }
 
 // mayBuild reports whether some tables may be built for a goal, beside so much that has been.
-func (e *Engine) mayBuild(recipes []tables.Recipe, built mem.Size) bool {
+func (e *Engine) mayBuild(recipes []cache.Recipe, built mem.Size) bool {
 	return built+sizeOf(recipes) <= max(maxUnasked, e.Tables.Memory)
 }

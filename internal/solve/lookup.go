@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"batch/internal/puzzle"
-	"batch/internal/table"
+	"batch/internal/solve/lookup"
 )
 
 // parity is the method that tells only whether a board is solvable.
@@ -57,7 +57,7 @@ func (p parity) anySolvable(boards *puzzle.Boards) bool {
 }
 
 // table returns a complete table that has been reserved. Goals that are alike share it.
-func (e *Engine) table(ctx context.Context, key table.Key) (*table.Table, error) {
+func (e *Engine) table(ctx context.Context, key lookup.Key) (*lookup.Table, error) {
 	words, err := e.Tables.Get(ctx, key)
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func (e *Engine) table(ctx context.Context, key table.Key) (*table.Table, error)
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.complete[key] == nil {
-		e.complete[key] = table.New(key, words)
+		e.complete[key] = lookup.New(key, words)
 	}
 	return e.complete[key], nil
 }
@@ -80,8 +80,8 @@ type lookUp struct {
 }
 
 type views struct {
-	plain *table.View
-	paths func() *table.View // remembers paths, if there is memory for that
+	plain *lookup.View
+	paths func() *lookup.View // remembers paths, if there is memory for that
 }
 
 func newLookUp(e *Engine, p Problem) *lookUp {
@@ -95,11 +95,11 @@ func (l *lookUp) open(ctx context.Context) (*views, error) {
 		return v, nil
 	}
 	e, p := l.engine, &l.problem
-	t, err := e.table(ctx, table.KeyOf(p.Shape, p.Goal))
+	t, err := e.table(ctx, lookup.KeyOf(p.Shape, p.Goal))
 	if err != nil {
 		return nil, err
 	}
-	v := &views{plain: t.View(p.Shape, p.Goal, e.Kernel), paths: sync.OnceValue(func() *table.View {
+	v := &views{plain: t.View(p.Shape, p.Goal, e.Kernel), paths: sync.OnceValue(func() *lookup.View {
 		view := t.View(p.Shape, p.Goal, e.Kernel)
 		if size := t.PathMemory(); size > 0 && e.Tables.Allow(size) {
 			view.RememberPaths()
@@ -112,7 +112,7 @@ func (l *lookUp) open(ctx context.Context) (*views, error) {
 
 type lookUpWorker struct {
 	*lookUp
-	scratch table.Scratch
+	scratch lookup.Scratch
 	path    []byte
 }
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"batch/internal/puzzle"
-	"batch/internal/table"
+	"batch/internal/solve/lookup"
 )
 
 // Method is a way to solve the boards of one size and goal. It is safe for concurrent use.
@@ -36,7 +36,7 @@ type Bulk interface {
 }
 
 // Unreachable is the distance of an unsolvable board.
-const Unreachable = table.Unsolvable
+const Unreachable = lookup.Unsolvable
 
 // MaxBulkMoves is more than any other distance that a Bulk gives.
 const MaxBulkMoves = 99

@@ -8,11 +8,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"batch/internal/ida"
-	"batch/internal/manhattan"
-	"batch/internal/pattern"
 	"batch/internal/puzzle"
-	"batch/internal/table"
+	"batch/internal/solve/ida"
+	"batch/internal/solve/lookup"
+	"batch/internal/solve/pdb"
 )
 
 // NoTimeLimit is the Config.TimeLimit that lets a search take as long as it needs.
@@ -30,19 +29,19 @@ type search struct {
 	parity  parity
 	limit   time.Duration
 	ladder  *ladder
-	tables  []func() (*pattern.Tables, error) // of each tier, once the ladder has got it
+	tables  []func() (*pdb.Tables, error) // of each tier, once the ladder has got it
 }
 
 // newSearch needs the engine's mutex.
 func newSearch(e *Engine, p Problem) *search {
-	key := table.KeyOf(p.Shape, p.Goal)
+	key := lookup.KeyOf(p.Shape, p.Goal)
 	if e.ladders[key] == nil {
 		e.ladders[key] = newLadder(e, p)
 	}
 	s := &search{engine: e, problem: p, parity: newParity(p), ladder: e.ladders[key], limit: e.TimeLimitAt(p.Shape)}
-	for _, tier := range pattern.Tiers(p.Shape, p.Goal) {
-		s.tables = append(s.tables, sync.OnceValues(func() (_ *pattern.Tables, err error) {
-			words := map[pattern.Key][]uint64{}
+	for _, tier := range pdb.Tiers(p.Shape, p.Goal) {
+		s.tables = append(s.tables, sync.OnceValues(func() (_ *pdb.Tables, err error) {
+			words := map[pdb.Key][]uint64{}
 			for _, key := range tier.Keys() {
 				if words[key], err = e.Tables.Get(context.Background(), key); err != nil {
 					return nil, err
@@ -67,7 +66,7 @@ func (e *Engine) TimeLimitAt(shape puzzle.Shape) time.Duration {
 
 type searchWorker struct {
 	*search
-	manhattan *manhattan.Searcher
+	manhattan *ida.Manhattan
 }
 
 func (s *search) NewWorker() Worker { return &searchWorker{search: s} }
@@ -112,7 +111,7 @@ func (w *searchWorker) solveOn(ctx context.Context, rung *rung, watch *watch) (r
 		}
 	} else {
 		if w.manhattan == nil {
-			w.manhattan = manhattan.New(w.problem.Shape, w.problem.Goal)
+			w.manhattan = ida.NewManhattan(w.problem.Shape, w.problem.Goal)
 		}
 		solver = w.manhattan
 	}

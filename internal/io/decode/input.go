@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 
 	"batch/internal/fault"
-	"batch/internal/pipe"
+	"batch/internal/sys/pipe"
 )
 
 // firstRead keeps the start-up of a small file cheap.

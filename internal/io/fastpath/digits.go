@@ -7,7 +7,7 @@ import (
 
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 const (

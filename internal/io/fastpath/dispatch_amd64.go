@@ -2,7 +2,7 @@ package fastpath
 
 import (
 	"batch/internal/io/syntax"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // These are groupKernels for 3x3 records of up to 16, 32, 48 and 64 bytes.

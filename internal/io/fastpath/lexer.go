@@ -6,7 +6,7 @@ import (
 	"batch/internal/io/cases"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // MaxLexedCells is the largest board that a Lexer takes.

@@ -7,7 +7,7 @@ import (
 	"batch/internal/io/cases"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // Run is a stretch of valid cases that a fast path has converted. It reaches from

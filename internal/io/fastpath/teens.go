@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"batch/internal/puzzle"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // On a board of 11 to 16 cells, every tile of two digits starts with 1. Dropping that

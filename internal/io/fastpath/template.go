@@ -11,7 +11,7 @@ package fastpath
 import (
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // fixture writes random boards in a layout, and learns the template of the first.

@@ -9,7 +9,7 @@ import (
 	"batch/internal/io/cases"
 	"batch/internal/io/decode"
 	"batch/internal/io/syntax"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // In a JSON document the rows are the elements of a list. encoding/json finds them,

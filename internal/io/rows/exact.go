@@ -8,7 +8,7 @@ import (
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/scan"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // deviation holds the row in hand to the exact text of its case, which is nil for the glue of a document.

@@ -7,7 +7,7 @@ import (
 	"batch/internal/io/fastpath"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 // fieldReader converts the boards of one column, and learns their templates.

@@ -10,8 +10,8 @@ import (
 	"batch/internal/io/cases"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
-	"batch/internal/simd"
+	"batch/internal/sys/quote"
+	"batch/internal/sys/simd"
 )
 
 // Options says how to read rows.

@@ -15,7 +15,7 @@ import (
 	"batch/internal/io/fastpath"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 func splitAll(d Dialect, text []byte) (records [][]string) {

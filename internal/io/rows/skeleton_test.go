@@ -14,7 +14,7 @@ import (
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/simd"
+	"batch/internal/sys/simd"
 )
 
 var firstLine = fault.Position{Line: 1, Column: 1}

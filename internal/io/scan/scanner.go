@@ -17,7 +17,7 @@ import (
 	"batch/internal/io/decode"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // Plan says how a stream is laid out.

@@ -7,7 +7,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // section is the boards under one count, or the one board under a side.

@@ -7,7 +7,7 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/io/syntax"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // Strict reading holds every token, and the gap before it, to the format's exact layout.

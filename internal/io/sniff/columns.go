@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // column is a place, and how many sampled rows have a board there.

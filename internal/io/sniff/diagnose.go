@@ -8,7 +8,7 @@ import (
 
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // sampleTokens is how many tokens show the size of a damaged file.

@@ -10,7 +10,7 @@ import (
 	"batch/internal/io/rows"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // This file finds the list of boards in a JSON object, and accounts for what stands beside it.

@@ -10,7 +10,7 @@ import (
 	"batch/internal/io/rows"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // planner gives a table's columns their parts: the board, the goal and the answer.

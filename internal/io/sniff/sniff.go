@@ -19,7 +19,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/io/rows"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // blankSigns may stand for the blank, as may the number of cells.

@@ -7,7 +7,7 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/puzzle"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // Describe places and words a reading's flaw.

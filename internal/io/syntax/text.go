@@ -1,7 +1,7 @@
 package syntax
 
 import (
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 // LookAhead is how far along a line a comment or other text is looked for.

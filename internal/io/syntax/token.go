@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"batch/internal/fault"
-	"batch/internal/quote"
+	"batch/internal/sys/quote"
 )
 
 const (

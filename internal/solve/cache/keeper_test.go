@@ -1,0 +1,73 @@
+package cache
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"batch/internal/puzzle"
+	"batch/internal/reference"
+	"batch/internal/solve/lookup"
+	"batch/internal/sys/mem"
+)
+
+// storedKey is a small table that is cached all the same.
+type storedKey struct{ lookup.Key }
+
+func (storedKey) Stored() bool { return true }
+
+func key(blank int) storedKey {
+	return storedKey{lookup.Key{Shape: puzzle.Shape{Rows: 5, Cols: 2}, Blank: blank}}
+}
+
+func TestAReservationIsAPromise(t *testing.T) {
+	first, second := key(9), key(7)
+	k := NewKeeper(Config{Workers: 2, Memory: first.BuildMemory() + second.Memory() - 1})
+	reference.Check(k.Reserve(first))
+	if _, refused := errors.AsType[*MemoryError](k.Reserve(second)); !refused || k.Stats().Tables != 0 {
+		t.Error("a second table took the memory that building the first one needs")
+	}
+	if words, err := k.Get(t.Context(), first); err != nil || len(words) != first.Words() || k.Stats().Workers != 2 {
+		t.Errorf("%d words, %v, %+v", len(words), err, k.Stats())
+	}
+}
+
+func TestACachedTableNeedsNoRoomForBuilding(t *testing.T) {
+	r, store := key(9), &Store{Dir: t.TempDir()}
+	tight := func() *Keeper { return NewKeeper(Config{Workers: 1, Store: store, Memory: r.Memory()}) }
+	if tight().Reserve(r) == nil {
+		t.Error("there is no room to build it")
+	}
+	reference.Check(NewKeeper(Config{Workers: 1, Store: store}).Prebuild(t.Context(), r))
+	reference.Check(tight().Reserve(r))
+	reference.Check(store.Save(r.String(), make([]uint64, r.Words())))
+	if tight().Reserve(r) == nil {
+		t.Error("there is no room to rebuild it")
+	}
+}
+
+func TestPrebuildRebuildsWrongContent(t *testing.T) {
+	r, store, notes := key(9), &Store{Dir: t.TempDir()}, ""
+	keeper := func() *Keeper {
+		return NewKeeper(Config{Workers: 1, Store: store, Note: func(note string) { notes += note }})
+	}
+	k := keeper()
+	reference.Check(k.Reserve(r))
+	words := reference.Must(k.Get(t.Context(), r))
+	clear(words[len(words)/3:][:len(words)/200])
+	reference.Check(store.Save(r.String(), words))
+	for range 2 {
+		reference.Check(keeper().Prebuild(t.Context(), r))
+	}
+	if strings.Count(notes, "wrong content") != 1 {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
+func TestWorkersShareTheMemoryWithTables(t *testing.T) {
+	k := NewKeeper(Config{Memory: mem.GiB})
+	k.budget.room = func() mem.Room { return mem.Room{Free: mem.GiB, Hard: 100 * mem.MiB} }
+	if workers := k.FitWorkers(64, 10*mem.MiB); workers != 5 || k.Spare() != 50*mem.MiB {
+		t.Errorf("%d workers, and %v for tables", workers, k.Spare())
+	}
+}

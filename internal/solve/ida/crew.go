@@ -1,0 +1,165 @@
+package ida
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"batch/internal/sys/crash"
+)
+
+// Crew counts the workers that are searching, so that a hard board can have those that are not.
+type Crew struct {
+	workers, cpus int
+	busy          atomic.Int64
+	mostBusy      atomic.Int64
+}
+
+// NewCrew returns a crew of so many workers.
+func NewCrew(workers int) *Crew { return &Crew{workers: workers, cpus: runtime.GOMAXPROCS(0)} }
+
+// Join counts a worker that starts on a board of its own.
+func (c *Crew) Join() { c.noteBusy(c.busy.Add(1)) }
+
+// Leave undoes Join or a successful TryJoin.
+func (c *Crew) Leave() { c.busy.Add(-1) }
+
+// TryJoin counts a helper, if a worker is idle.
+func (c *Crew) TryJoin() bool {
+	busy := c.busy.Load()
+	if busy >= c.room() || !c.busy.CompareAndSwap(busy, busy+1) {
+		return false
+	}
+	c.noteBusy(busy + 1)
+	return true
+}
+
+func (c *Crew) noteBusy(busy int64) {
+	for most := c.mostBusy.Load(); busy > most && !c.mostBusy.CompareAndSwap(most, busy); {
+		most = c.mostBusy.Load()
+	}
+}
+
+// MostBusy returns the most workers that have searched at once.
+func (c *Crew) MostBusy() int { return min(int(c.mostBusy.Load()), c.workers) }
+
+// room is the workers that may be busy for a helper to be of use.
+func (c *Crew) room() int64 { return int64(min(c.workers, c.cpus)) }
+
+// Crowded reports whether helpers should make way for workers that have boards of their own.
+func (c *Crew) Crowded() bool { return c.busy.Load() > c.room() }
+
+// CPUShare returns the part of a processor that each busy worker can count on.
+func (c *Crew) CPUShare() float64 { return min(1, float64(c.cpus)/float64(max(1, c.busy.Load()))) }
+
+// Order says which of several tasks that find the goal is wanted.
+type Order uint8
+
+// The orders.
+const (
+	AnyTask Order = iota
+	FirstTask
+)
+
+// Task searches one part of a round, and reports whether that holds the goal. It
+// calls poll in place of Control.Poll.
+type Task func(number int, poll func(states int) error) (found bool, err error)
+
+// Round is a round that is cut into tasks.
+type Round struct {
+	Tasks int
+	Order Order
+	Own   Task
+	// NewHelper returns a Task for another worker, and what to call when that is done.
+	NewHelper func() (Task, func())
+}
+
+var errNeedless = errors.New("another task has settled the round")
+
+type sharing struct {
+	Round
+	control *Control
+	claimed atomic.Int64
+	// needed is the first task that is not, since an earlier one has found the goal.
+	needed atomic.Int64
+	found  atomic.Int64
+	group  errgroup.Group
+}
+
+// Share runs a round's tasks on this worker and on any that are idle. It returns
+// the number of a task that found the goal, or -1.
+func (c *Control) Share(r Round) (found int, err error) {
+	s := &sharing{Round: r, control: c}
+	s.needed.Store(int64(r.Tasks))
+	s.found.Store(math.MaxInt64)
+	own := s.guarded(r.Own, func() bool { s.recruit(); return true })
+	if err := cmp.Or(s.group.Wait(), own); err != nil {
+		return -1, err
+	}
+	if found := s.found.Load(); found != math.MaxInt64 {
+		return int(found), nil
+	}
+	return -1, nil
+}
+
+func (s *sharing) recruit() {
+	crew := s.control.Crew
+	for s.claimed.Load()+1 < s.needed.Load() && crew.TryJoin() {
+		s.group.Go(func() error {
+			defer crew.Leave()
+			task, done := s.NewHelper()
+			defer done()
+			return s.guarded(task, func() bool { return !crew.Crowded() })
+		})
+	}
+}
+
+// guarded is work, after whose failure no task is needed.
+func (s *sharing) guarded(task Task, goOn func() bool) error {
+	err := crash.Guard(func() error { return s.work(task, goOn) })
+	if err != nil {
+		s.needed.Store(0)
+	}
+	return err
+}
+
+func (s *sharing) work(task Task, goOn func() bool) error {
+	var number int64
+	poll := func(states int) error {
+		if err := s.control.Poll(states); err != nil || number < s.needed.Load() {
+			return err
+		}
+		return errNeedless
+	}
+	for goOn() {
+		if number = s.claimed.Add(1) - 1; number >= s.needed.Load() {
+			break
+		}
+		found, err := task(int(number), poll)
+		if err != nil && !errors.Is(err, errNeedless) {
+			return err
+		}
+		if found {
+			s.settle(number)
+		}
+	}
+	return nil
+}
+
+func (s *sharing) settle(number int64) {
+	lowerTo(&s.found, number)
+	if s.Order == AnyTask {
+		number = 0
+	}
+	lowerTo(&s.needed, number)
+}
+
+func lowerTo(value *atomic.Int64, limit int64) {
+	for now := value.Load(); limit < now && !value.CompareAndSwap(now, limit); {
+		now = value.Load()
+	}
+}

@@ -1,0 +1,124 @@
+package pdb
+
+import (
+	"sync"
+
+	"batch/internal/fault"
+	"batch/internal/puzzle"
+	"batch/internal/solve/ida"
+	"batch/internal/sys/simd"
+)
+
+// Tables is a tier's databases for one goal. It is safe for concurrent use.
+type Tables struct {
+	views [2]view
+	shape puzzle.Shape
+	rules *ida.Rules
+	kernelSet
+}
+
+// view is the board in one frame, with the databases for that frame's goal.
+type view struct {
+	edges   [edgeCells * puzzle.Moves]edge // by the blank's cell and its choice, before turning
+	parts   [maxParts]database
+	carries *carryTable
+	used    int
+	frame   puzzle.Frame
+}
+
+// edgeCells is a power of two that is at least MaxCells.
+const edgeCells = 32
+
+// edge is a tile's move, in a view's cells.
+type edge struct {
+	both, belowFrom, belowTo cellSet
+	from, to                 uint16
+}
+
+type ruleKey struct {
+	shape puzzle.Shape
+	depth int
+}
+
+var knownRules sync.Map // of a function that returns the rules, by their ruleKey
+
+func rulesFor(key ruleKey) *ida.Rules {
+	known, _ := knownRules.LoadOrStore(key, sync.OnceValue(func() *ida.Rules { return ida.NewRules(key.shape, key.depth) }))
+	get, _ := known.(func() *ida.Rules)
+	return get()
+}
+
+// Prepare makes what Tables needs beside the databases, so that it can be done while they load.
+func (t *Tier) Prepare(shape puzzle.Shape) { rulesFor(ruleKey{shape, t.ruleDepth}) }
+
+// Tables joins the tier of a goal of some size to the words of each of its Keys.
+func (t *Tier) Tables(shape puzzle.Shape, words map[Key][]uint64, kernel simd.Kernel) *Tables {
+	tables := &Tables{shape: shape, rules: rulesFor(ruleKey{shape, t.ruleDepth}), kernelSet: kernels[kernel](shape.Cells())}
+	for side, plan := range t.views {
+		v := &tables.views[side]
+		v.frame, v.carries, v.used = plan.frame, carries(), len(plan.keys)
+		for p, key := range plan.keys {
+			v.parts[p] = newDatabase(key, words[key])
+		}
+		var turned [MaxCells]uint16
+		for cell, source := range plan.frame.Source {
+			turned[source] = uint16(cell)
+		}
+		for blank := range shape.Cells() {
+			for choice := range int(puzzle.Moves) {
+				if next, ok := shape.Step(blank, ida.MoveOf(choice)); ok {
+					from, to := turned[next], turned[blank]
+					v.edges[blank*int(puzzle.Moves)+choice] = edge{1<<from | 1<<to, 1<<from - 1, 1<<to - 1, from, to}
+				}
+			}
+		}
+	}
+	return tables
+}
+
+// state is a board in the search, as both views see it.
+type state struct {
+	parts [2]viewParts
+	path  uint64 // the first keptMoves moves, two bits each
+	rule  ida.Rule
+	// spare is the moves that the bound leaves, less each view's estimate.
+	spare [2]uint8
+	left  uint8 // moves that the bound leaves
+}
+
+type viewParts [maxParts]part
+
+const keptMoves = 32
+
+// allow raises the bound by some moves.
+func (s *state) allow(moves uint8) {
+	s.left += moves
+	s.spare[0] += moves
+	s.spare[1] += moves
+}
+
+// root returns a board's state under the lowest bound that its estimates allow.
+func (t *Tables) root(b puzzle.Board) (s state, err error) {
+	var turned [MaxCells]uint8
+	var estimates [2]uint8
+	for side := range t.views {
+		v := &t.views[side]
+		v.frame.Turn(turned[:], b)
+		for p := range v.used {
+			var ok bool
+			if s.parts[side][p], ok = v.parts[p].partOf(turned[:len(b)]); !ok {
+				return s, fault.ErrWrongContent
+			}
+			estimates[side] += s.parts[side][p].distance()
+		}
+	}
+	s.rule, s.left = t.rules.Start[b.Blank()], max(estimates[0], estimates[1])
+	s.spare = [2]uint8{s.left - estimates[0], s.left - estimates[1]}
+	return s, nil
+}
+
+// Estimate returns a lower bound on the moves that a solvable board needs.
+func (t *Tables) Estimate(b puzzle.Board) (int, error) {
+	root, err := t.root(b)
+	return int(root.left), err
+}

@@ -1,0 +1,195 @@
+// Package outfile opens the places where results go. A regular file is replaced
+// only by a complete output; a device or a pipe is written in place.
+package outfile
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"batch/internal/fault"
+	"batch/internal/sys/partial"
+	"batch/internal/sys/pipe"
+	"batch/internal/sys/quote"
+)
+
+// Output is where results go.
+type Output struct {
+	name       string
+	written    int64
+	writer     io.Writer
+	compressor io.WriteCloser
+	partial    *partial.File
+	inPlace    *os.File
+}
+
+// Stdout returns the output that writes to a stream which is already open.
+func Stdout(w io.Writer) *Output { return &Output{name: "<stdout>", writer: w} }
+
+// CheckName refuses a name that promises an archive which Create cannot write.
+func CheckName(name string) error {
+	lower := strings.ToLower(name)
+	for _, extension := range []string{".xz", ".bz2", ".lz4", ".zip", ".tar", ".tgz", ".txz", ".tbz2", ".tar.gz", ".tar.zst"} {
+		if strings.HasSuffix(lower, extension) {
+			return fault.Usagef("cannot write %s as %s: use .gz or .zst, or pipe the output to the program that makes it", quote.Name(name), extension[1:])
+		}
+	}
+	return nil
+}
+
+// Create opens a named output, compressed if its name ends in .gz or .zst.
+func Create(name string) (*Output, error) {
+	if err := CheckName(name); err != nil {
+		return nil, err
+	}
+	o := &Output{name: name}
+	err := o.open()
+	if err == nil {
+		err = o.compress()
+	}
+	if err != nil {
+		o.Discard()
+		return nil, fault.Write.Failed(name, err)
+	}
+	return o, nil
+}
+
+// WriteFile makes a whole output at once.
+func WriteFile(name string, data []byte) error {
+	o, err := Create(name)
+	if err != nil {
+		return err
+	}
+	defer o.Discard()
+	if _, err := o.Write(data); err != nil {
+		return err
+	}
+	return o.Commit()
+}
+
+func (o *Output) open() error {
+	target, isDescriptor, err := followLinks(o.name)
+	if err != nil {
+		return err
+	}
+	flags := os.O_WRONLY
+	if isDescriptor {
+		flags |= os.O_APPEND
+	}
+	// Opening what is there refuses a folder or a read-only file before any work is done.
+	existing, err := os.OpenFile(o.name, flags, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		o.partial, err = partial.Create(target)
+		o.writer = o.partial
+		return err
+	}
+	if err != nil {
+		return err
+	}
+	info, err := existing.Stat()
+	if err != nil || isDescriptor || !info.Mode().IsRegular() {
+		o.inPlace, o.writer = existing, existing
+		return err
+	}
+	o.partial, err = partial.Replace(target, existing, info)
+	o.writer = o.partial
+	return err
+}
+
+func (o *Output) compress() error {
+	switch strings.ToLower(filepath.Ext(o.name)) {
+	case ".gz":
+		o.compressor = gzip.NewWriter(o.writer)
+	case ".zst":
+		// A small window and one goroutine keep memory flat and the bytes the same.
+		encoder, err := zstd.NewWriter(o.writer, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
+		if err != nil {
+			return err
+		}
+		o.compressor = encoder
+	default:
+		return nil
+	}
+	o.writer = o.compressor
+	return nil
+}
+
+// followLinks returns the file that a name leads to, which need not exist, and
+// whether it does so through an open descriptor, as /dev/stdout does.
+func followLinks(name string) (target string, isDescriptor bool, err error) {
+	const maxLinks = 40 // as on Linux
+	for range maxLinks {
+		if strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/") || name == "/dev/stdout" {
+			return name, true, nil
+		}
+		link, _ := os.Readlink(name)
+		if link == "" {
+			return name, false, nil
+		}
+		if !filepath.IsAbs(link) {
+			dir, _ := filepath.Split(name)
+			link = dir + link // not cleaned: .. may lead out of a linked folder
+		}
+		name = link
+	}
+	return "", false, syscall.ELOOP
+}
+
+func (o *Output) Write(p []byte) (int, error) {
+	if len(p) == 0 {
+		return 0, nil
+	}
+	n, err := o.writer.Write(p)
+	wasBusy := o.written >= pipe.Busy
+	o.written += int64(n)
+	if file, ok := o.writer.(*os.File); ok && !wasBusy && o.written >= pipe.Busy {
+		pipe.Widen(file)
+	}
+	return n, fault.Write.Failed(o.name, err)
+}
+
+// Written returns the bytes written so far, before any compression.
+func (o *Output) Written() int64 { return o.written }
+
+// Replaces reports whether Commit would put a file in place, rather than end a stream.
+func (o *Output) Replaces() bool { return o.partial != nil }
+
+// Commit completes the output.
+func (o *Output) Commit() error {
+	defer o.Discard()
+	var err error
+	if o.compressor != nil {
+		err = o.compressor.Close()
+		o.compressor = nil
+	}
+	if err == nil && o.partial != nil {
+		err = o.partial.Commit()
+	}
+	if err == nil && o.inPlace != nil {
+		err = o.inPlace.Close()
+		o.inPlace = nil
+	}
+	return fault.Write.Failed(o.name, err)
+}
+
+// Discard gives the output up, unless it was committed. What went to a device
+// or a pipe cannot be taken back, so it is flushed.
+func (o *Output) Discard() {
+	if o.partial != nil {
+		o.partial.Discard()
+	}
+	if o.inPlace != nil {
+		if o.compressor != nil {
+			_ = o.compressor.Close()
+		}
+		_ = o.inPlace.Close()
+		o.inPlace = nil
+	}
+}
