@@ -99,12 +99,12 @@ func TestDrawnGoalsKeepTheSelection(t *testing.T) {
 	}
 }
 
-func TestStencilEqualsThePlainWay(t *testing.T) {
+func TestTemplateEqualsThePlainWay(t *testing.T) {
 	for _, f := range format.All() {
 		for _, selection := range []Selection{Any, Solvable, Unsolvable, Scrambled} {
 			shape := puzzle.Square(3)
-			g := generator(t, Spec{Format: f, Shape: shape, Goal: shape.Ordered(1), Count: minStencil, Selection: selection, Moves: 5})
-			if s := g.newStencil(); !f.Paired && !bytes.Equal(s.fill(s.fill(nil, 0, 3000), 77, 2900), g.appendCases(nil, 77, 2900)) {
+			g := generator(t, Spec{Format: f, Shape: shape, Goal: shape.Ordered(1), Count: minTemplate, Selection: selection, Moves: 5})
+			if s := g.newTemplate(); !f.Paired && !bytes.Equal(s.fill(s.fill(nil, 0, 3000), 77, 2900), g.appendCases(nil, 77, 2900)) {
 				t.Errorf("%s, selection %d: the texts differ", f.Name, selection)
 			}
 		}

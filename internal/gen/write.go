@@ -21,7 +21,7 @@ type chunk struct {
 
 type chunkMaker struct {
 	*Generator
-	fast    *stencil // or nil
+	fast    *template // or nil
 	size    int64
 	claimed atomic.Int64
 }
@@ -31,7 +31,7 @@ func (g *Generator) Write(ctx context.Context, w io.Writer, workers int, done fu
 	if _, err := w.Write(g.Format.AppendHead(nil, g.Shape, g.Count)); err != nil {
 		return 0, err
 	}
-	maker := &chunkMaker{Generator: g, fast: g.newStencil(), size: int64(chunkCells / g.Shape.Cells() / g.Format.BoardsPerCase())}
+	maker := &chunkMaker{Generator: g, fast: g.newTemplate(), size: int64(chunkCells / g.Shape.Cells() / g.Format.BoardsPerCase())}
 	w, finish := g.Format.Enclose(w)
 	workersUsed, err = parallel.Runner[chunk]{
 		Workers: workers, Poll: workers <= runtime.GOMAXPROCS(0),

@@ -41,8 +41,8 @@ func (e *Engine) solveByBeam(ctx context.Context, p *Problem, b puzzle.Board, ef
 		return nil, 0, err
 	}
 	defer e.returnBeam(l)
-	e.crew().Join()
-	defer e.crew().Leave()
+	e.pool().Join()
+	defer e.pool().Leave()
 	path, expanded, err = l.Solve(ctx, p.Shape, b, p.Goal)
 	e.states.Add(expanded)
 	return path, expanded, err
@@ -67,7 +67,7 @@ func (e *Engine) borrowBeam(shape puzzle.Shape, effort beam.Effort) (*loan, erro
 			return l, nil
 		}
 	}
-	return &loan{beam.NewSolver(shape, effort, e.crew()), shape, effort}, nil
+	return &loan{beam.NewSolver(shape, effort, e.pool()), shape, effort}, nil
 }
 
 func (e *Engine) returnBeam(l *loan) {
@@ -119,10 +119,10 @@ func (w *approximateWorker) Solve(ctx context.Context, b puzzle.Board, _ Want) (
 func (w *approximateWorker) prove(ctx context.Context, b puzzle.Board, effort beam.Effort) (r Result, err error) {
 	const statesPerWidth = 8 // about a twentieth of the beam's time
 	allowed := int64(statesPerWidth * effort.Width(w.problem.Shape))
-	alone := ida.NewCrew(1)
+	alone := ida.NewPool(1)
 	alone.Join()
 	r.Moves, r.Path, err = w.exact.Solve(b, true, &ida.Control{
-		Crew:    alone,
+		Pool:    alone,
 		OnBound: func(lower int) int { r.Lower = lower; return 0 },
 		Poll: func(states int) error {
 			r.Nodes += int64(states)
@@ -159,9 +159,9 @@ func (u *upperBound) improve(ctx context.Context, w *watch) int {
 	if u.effort == tried {
 		return u.moves
 	}
-	// This worker is in the crew already, and the beam counts it again.
-	w.engine.crew().Leave()
-	defer w.engine.crew().Join()
+	// This worker is in the pool already, and the beam counts it again.
+	w.engine.pool().Leave()
+	defer w.engine.pool().Join()
 	// Without memory for a beam, the search simply goes on.
 	if path, _, err := w.engine.solveByBeam(ctx, &w.problem, w.board, u.effort); err == nil && (u.moves == 0 || len(path) < u.moves) {
 		u.moves = len(path)

@@ -36,7 +36,7 @@ type Engine struct {
 	// SearchWorkers returns how many boards may be searched at once.
 	SearchWorkers func() int
 
-	crew     func() *ida.Crew
+	pool     func() *ida.Pool
 	beams    beams
 	beamRoom func() mem.Size
 	states   atomic.Int64 // expanded
@@ -45,13 +45,13 @@ type Engine struct {
 	mutex    sync.Mutex
 	methods  map[methodKey]Method
 	complete map[lookup.Key]*lookup.Table
-	ladders  map[lookup.Key]*ladder
+	tierSets map[lookup.Key]*tierSet
 	noted    map[string]bool
 }
 
 // NewEngine returns an engine with no methods yet.
 func NewEngine(c Config) *Engine {
-	e := &Engine{Config: c, methods: map[methodKey]Method{}, complete: map[lookup.Key]*lookup.Table{}, ladders: map[lookup.Key]*ladder{}, noted: map[string]bool{}}
+	e := &Engine{Config: c, methods: map[methodKey]Method{}, complete: map[lookup.Key]*lookup.Table{}, tierSets: map[lookup.Key]*tierSet{}, noted: map[string]bool{}}
 	e.SearchWorkers = sync.OnceValue(func() int {
 		const readerMemory = 2 * mem.MiB
 		fit := c.Tables.FitWorkers(c.Workers, readerMemory+pdb.SearcherMemory)
@@ -60,7 +60,7 @@ func NewEngine(c Config) *Engine {
 		}
 		return fit
 	})
-	e.crew = sync.OnceValue(func() *ida.Crew { return ida.NewCrew(e.SearchWorkers()) })
+	e.pool = sync.OnceValue(func() *ida.Pool { return ida.NewPool(e.SearchWorkers()) })
 	e.beams.freed = sync.NewCond(&e.beams.mutex)
 	e.beamRoom = sync.OnceValue(c.Tables.Spare)
 	return e
@@ -169,5 +169,5 @@ func (e *Engine) Stats() Stats {
 	if e.states.Load() == 0 {
 		return Stats{}
 	}
-	return Stats{e.states.Load(), e.crew().MostBusy()}
+	return Stats{e.states.Load(), e.pool().MostBusy()}
 }

@@ -28,17 +28,17 @@ type search struct {
 	problem Problem
 	parity  parity
 	limit   time.Duration
-	ladder  *ladder
-	tables  []func() (*pdb.Tables, error) // of each tier, once the ladder has got it
+	tierSet *tierSet
+	tables  []func() (*pdb.Tables, error) // of each tier, once the tierSet has got it
 }
 
 // newSearch needs the engine's mutex.
 func newSearch(e *Engine, p Problem) *search {
 	key := lookup.KeyOf(p.Shape, p.Goal)
-	if e.ladders[key] == nil {
-		e.ladders[key] = newLadder(e, p)
+	if e.tierSets[key] == nil {
+		e.tierSets[key] = newTierSet(e, p)
 	}
-	s := &search{engine: e, problem: p, parity: newParity(p), ladder: e.ladders[key], limit: e.TimeLimitAt(p.Shape)}
+	s := &search{engine: e, problem: p, parity: newParity(p), tierSet: e.tierSets[key], limit: e.TimeLimitAt(p.Shape)}
 	for _, tier := range pdb.Tiers(p.Shape, p.Goal) {
 		s.tables = append(s.tables, sync.OnceValues(func() (_ *pdb.Tables, err error) {
 			words := map[pdb.Key][]uint64{}
@@ -73,40 +73,40 @@ func (s *search) NewWorker() Worker { return &searchWorker{search: s} }
 
 func (w *searchWorker) Solve(ctx context.Context, b puzzle.Board, want Want) (Result, error) {
 	if !w.parity.solvable(b) {
-		w.ladder.rung.Load().boards.Add(1)
+		w.tierSet.stage.Load().boards.Add(1)
 		return Result{Outcome: Unsolvable}, nil
 	}
 	watch := &watch{search: w.search, board: b, want: want}
 	defer watch.end()
 	for {
-		rung, err := w.ladder.current(ctx)
+		stage, err := w.tierSet.current(ctx)
 		if err != nil {
 			return Result{}, err
 		}
-		r, err := w.solveOn(ctx, rung, watch)
+		r, err := w.solveOn(ctx, stage, watch)
 		r.Lower, r.Nodes, r.Took = max(r.Moves, int(watch.lower.Load())), watch.states.Load(), watch.took
 		switch {
-		case errors.Is(err, errClimb):
+		case errors.Is(err, errUpgrade):
 			continue
-		case errors.Is(err, errTimeLimit) && rung.rescues():
-			rung.due.Store(true)
+		case errors.Is(err, errTimeLimit) && stage.rescues():
+			stage.due.Store(true)
 			continue
 		case errors.Is(err, errTimeLimit):
 			r.Outcome, r.Limit, err = TimedOut, w.limit, nil
 		case errors.Is(err, ida.ErrBeyond):
 			r.Outcome, err = Solvable, nil
 		}
-		rung.boards.Add(1)
+		stage.boards.Add(1)
 		return r, err
 	}
 }
 
-func (w *searchWorker) solveOn(ctx context.Context, rung *rung, watch *watch) (r Result, err error) {
+func (w *searchWorker) solveOn(ctx context.Context, stage *stage, watch *watch) (r Result, err error) {
 	var solver interface {
 		Solve(puzzle.Board, bool, *ida.Control) (int, []byte, error)
 	}
-	if rung.tier != noTables {
-		if solver, err = w.tables[rung.tier](); err != nil {
+	if stage.tier != noTables {
+		if solver, err = w.tables[stage.tier](); err != nil {
 			return r, err
 		}
 	} else {
@@ -116,16 +116,16 @@ func (w *searchWorker) solveOn(ctx context.Context, rung *rung, watch *watch) (r
 		solver = w.manhattan
 	}
 
-	crew := w.engine.crew()
-	crew.Join()
-	defer crew.Leave()
+	pool := w.engine.pool()
+	pool.Join()
+	defer pool.Leave()
 	// The clock starts once the tables are there.
 	start := time.Now()
 	watch.restart(start)
 	control := &ida.Control{
-		Crew: crew, Within: watch.want.Within,
-		Poll:    func(states int) error { return watch.poll(ctx, rung, states) },
-		OnBound: func(lower int) int { return watch.bound(ctx, rung, lower) },
+		Pool: pool, Within: watch.want.Within,
+		Poll:    func(states int) error { return watch.poll(ctx, stage, states) },
+		OnBound: func(lower int) int { return watch.bound(ctx, stage, lower) },
 	}
 	moves, path, err := solver.Solve(watch.board, watch.want.Path, control)
 	watch.took += time.Since(start)
@@ -161,34 +161,34 @@ func (w *watch) restart(now time.Time) {
 	w.lastPoll, w.spent = now, 0
 }
 
-func (w *watch) poll(ctx context.Context, rung *rung, states int) error {
+func (w *watch) poll(ctx context.Context, stage *stage, states int) error {
 	const worthListing = 100 * time.Millisecond
 	w.states.Add(int64(states))
 	w.engine.states.Add(int64(states))
-	w.ladder.promoteIfDue(rung, states)
+	w.tierSet.promoteIfDue(stage, states)
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	// With more workers than processors, a board is charged only for its share of them.
 	now := time.Now()
-	w.spent += time.Duration(float64(now.Sub(w.lastPoll)) * w.engine.crew().CPUShare())
+	w.spent += time.Duration(float64(now.Sub(w.lastPoll)) * w.engine.pool().CPUShare())
 	w.lastPoll = now
 	if !w.listed && now.Sub(w.start) > worthListing {
 		w.listed = true
 		w.engine.watches.Store(w, nil)
 	}
-	climb := rung.charge(states, &w.want)
+	upgrade := stage.charge(states, &w.want)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case w.spent > w.limit:
 		return errTimeLimit
 	}
-	return climb
+	return upgrade
 }
 
-func (w *watch) bound(ctx context.Context, rung *rung, lower int) (upper int) {
+func (w *watch) bound(ctx context.Context, stage *stage, lower int) (upper int) {
 	w.lower.Store(max(w.lower.Load(), int64(lower)))
-	if w.want.Path || rung.tier == noTables && rung.next != noTables {
+	if w.want.Path || stage.tier == noTables && stage.next != noTables {
 		return 0
 	}
 	return w.upper.improve(ctx, w)

@@ -49,7 +49,7 @@ func Learn(sample Sample, kernel simd.Kernel) Template {
 	if digits := learnDigits(sample, kernel); digits != nil {
 		t = digits
 	} else if numbers := learnNumbers(sample); numbers != nil {
-		t = withTeenKernel(numbers, sample, kernel)
+		t = withTwoDigitKernel(numbers, sample, kernel)
 	}
 	// A leading zero, for one, makes a sample that its own template refuses.
 	lane := make([]uint8, len(sample.Cells)*puzzle.Lanes)

@@ -32,7 +32,7 @@ func (p *Parser) learnSkeleton() {
 		}
 		values = append(values, goal)
 	}
-	if k.bones = p.bonesAround(p.withOtherValues(values)); k.bones != nil {
+	if k.segments = p.segmentsAround(p.withOtherValues(values)); k.segments != nil {
 		p.skeleton, p.until = k, 0
 		p.stage.makeRoom(k)
 		clear(p.stage.rows[:])
@@ -107,8 +107,8 @@ func startsAt(values []value, at int) bool {
 	return slices.ContainsFunc(values, func(v value) bool { return int(v.Start) == at })
 }
 
-// bonesAround returns nil if the values overlap, or if the answer is not one of them.
-func (p *Parser) bonesAround(values []value) (bones []bone) {
+// segmentsAround returns nil if the values overlap, or if the answer is not one of them.
+func (p *Parser) segmentsAround(values []value) (segments []segment) {
 	at, answer, hasAnswer := p.row.Start, p.spanOf(p.plan.Answer), p.plan.Answer.Count == 0
 	for _, v := range append(values, value{Span: cases.Span{Start: p.row.Next, End: p.row.Next}}) {
 		if v.Start < at {
@@ -116,25 +116,25 @@ func (p *Parser) bonesAround(values []value) (bones []bone) {
 		}
 		fixed := p.text[at:v.Start]
 		for ; len(fixed) > maxLiteral; fixed = fixed[maxLiteral:] {
-			bones = append(bones, newBone(fixed[:maxLiteral]))
+			segments = append(segments, newSegment(fixed[:maxLiteral]))
 		}
-		b := newBone(fixed)
+		b := newSegment(fixed)
 		b.then, b.depth, b.isAnswer = v.kind, v.depth, p.plan.Answer.Count > 0 && v.Span == answer && v.kind != noValue
 		b.isShort = slices.Contains(p.row.goals, v.Span)
-		bones, at, hasAnswer = append(bones, b), v.End, hasAnswer || b.isAnswer
+		segments, at, hasAnswer = append(segments, b), v.End, hasAnswer || b.isAnswer
 	}
 	if !hasAnswer {
 		return nil
 	}
-	return bones
+	return segments
 }
 
-func newBone(fixed []byte) bone {
+func newSegment(fixed []byte) segment {
 	var literal, mask [maxLiteral]byte
 	copy(literal[:], fixed)
 	copy(mask[:], bytes.Repeat([]byte{0xff}, len(fixed)))
 	words := func(b [maxLiteral]byte) [2]uint64 {
 		return [2]uint64{binary.LittleEndian.Uint64(b[:]), binary.LittleEndian.Uint64(b[8:])}
 	}
-	return bone{literal: words(literal), mask: words(mask), size: uint(len(fixed))}
+	return segment{literal: words(literal), mask: words(mask), size: uint(len(fixed))}
 }

@@ -16,18 +16,18 @@ import (
 //	-------ii-----------bbbbbbbbbbbbbbbbbbbbbbbbbbb--------sssss-
 //
 // Fixed text must match, and a value must be well-formed. A board has a fixed size,
-// and is only copied aside here, for its template to check many at once. Each bone
+// and is only copied aside here, for its template to check many at once. Each segment
 // is tried on many rows in a loop of its own, in which no row waits for another.
 type skeleton struct {
-	bones       []bone
+	segments    []segment
 	shape       puzzle.Shape
 	board, goal fastpath.Template // goal may be nil
 	tail        int32             // bytes from the place for new fields to the next row
 	delimiters  int               // in the sample
 }
 
-// bone is up to 16 bytes of fixed text, and what follows them.
-type bone struct {
+// segment is up to 16 bytes of fixed text, and what follows them.
+type segment struct {
 	literal, mask [2]uint64
 	size          uint
 	then          valueKind
@@ -90,8 +90,8 @@ func (p *Parser) match(k *skeleton, start, n int) int {
 	s := &p.stage
 	s.text = p.text[:len(p.text)+fastpath.Slack]
 	n = s.findRows(k, p.text, start, n, p.plan.LineEnd)
-	for i := range k.bones {
-		b := &k.bones[i]
+	for i := range k.segments {
+		b := &k.segments[i]
 		if b.size > 0 {
 			n = s.passLiteral(b, n)
 		}
@@ -125,7 +125,7 @@ func (s *stage) findRows(k *skeleton, text []byte, start, n int, lineEnd byte) i
 	return n
 }
 
-func (s *stage) passLiteral(b *bone, n int) int {
+func (s *stage) passLiteral(b *segment, n int) int {
 	size := int32(b.size)
 	for row, at := range s.at[:n] {
 		first, second := s.sixteen(at)
@@ -137,7 +137,7 @@ func (s *stage) passLiteral(b *bone, n int) int {
 	return n
 }
 
-func (p *Parser) passShortValues(k *skeleton, b *bone, n int) int {
+func (p *Parser) passShortValues(k *skeleton, b *segment, n int) int {
 	starts := p.stage.at
 	n = p.passValues(k, b, n)
 	for row, end := range p.stage.at[:n] {
@@ -148,7 +148,7 @@ func (p *Parser) passShortValues(k *skeleton, b *bone, n int) int {
 	return n
 }
 
-func (p *Parser) passValues(k *skeleton, b *bone, n int) int {
+func (p *Parser) passValues(k *skeleton, b *segment, n int) int {
 	s := &p.stage
 	switch b.then { //nolint:exhaustive // the others follow
 	case noValue:
@@ -275,7 +275,7 @@ func (s *stage) passStrings(row, n int) int {
 }
 
 // passSlowly has the plain splitter pass a value, and reports whether that ends within its line.
-func (p *Parser) passSlowly(b *bone, row int) bool {
+func (p *Parser) passSlowly(b *segment, row int) bool {
 	s := &p.stage
 	line, at, end := s.text[:s.rows[row].Next-1], int(s.at[row]), malformed
 	if j, isJSON := p.splitter.(*jsonSplitter); isJSON {

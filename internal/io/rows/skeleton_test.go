@@ -118,7 +118,7 @@ func checkSkeleton(t *testing.T, c int, text string) (inRuns int) {
 }
 
 func TestSkeletonsEqualThePlainParser(t *testing.T) {
-	slips := []string{"", "\n", "\r", `"`, ",", ";", "\t", `\`, "0", "1", "#", " ", "}", ".", "\xb1"}
+	typos := []string{"", "\n", "\r", `"`, ",", ";", "\t", `\`, "0", "1", "#", " ", "}", ".", "\xb1"}
 	for c := range skeletonCases {
 		for seed := range uint64(120) {
 			r, rows := reference.Random(seed), skeletonTable(c, seed)
@@ -127,16 +127,16 @@ func TestSkeletonsEqualThePlainParser(t *testing.T) {
 			}
 			for _, k := range []int{20, 45, 70, 99} {
 				at := r.IntN(len(rows[k]))
-				rows[k] = rows[k][:at] + slips[r.IntN(len(slips))] + rows[k][at+r.IntN(2):]
+				rows[k] = rows[k][:at] + typos[r.IntN(len(typos))] + rows[k][at+r.IntN(2):]
 			}
 			checkSkeleton(t, c, strings.Join(rows, ""))
 		}
-		// Every slip at every place of one row, whose values are all 17.
+		// Every typo at every place of one row, whose values are all 17.
 		rows := skeletonTable(c, 0, "17")
 		before, last := strings.Join(rows[:minRun+2], ""), rows[minRun+2]
 		for at := 0; at < len(last) && !testing.Short(); at++ {
-			for _, slip := range slips {
-				checkSkeleton(t, c, before+last[:at]+slip+last[at+1:]+last)
+			for _, typo := range typos {
+				checkSkeleton(t, c, before+last[:at]+typo+last[at+1:]+last)
 			}
 		}
 	}

@@ -55,7 +55,7 @@ func (s *Scanner) NeedsLayout() bool {
 
 // idle reports whether the next token starts a case, with nothing pending.
 func (s *Scanner) idle() bool {
-	return s.stage == atBoard && s.cases >= habitCases && s.Room() > 0 && s.tokens.Idle() &&
+	return s.stage == atBoard && s.cases >= sampleCases && s.Room() > 0 && s.tokens.Idle() &&
 		(!s.plan.Strict || s.tokens.Gap() == s.gapBeforeCase()) &&
 		(!s.plan.Serial || s.tokens.Breaks() > 0)
 }
@@ -80,9 +80,9 @@ type Jump struct {
 // Jump moves past the text of some cases.
 func (s *Scanner) Jump(j Jump, text []byte) {
 	cases := int64(j.Cases)
-	s.noteHabits(j.Form, s.tokens.Breaks(), s.cases)
+	s.noteForm(j.Form, s.tokens.Breaks(), s.cases)
 	if cases > 1 {
-		s.noteHabits(j.Form, j.Breaks, s.cases+cases-1)
+		s.noteForm(j.Form, j.Breaks, s.cases+cases-1)
 	}
 	s.cases += cases
 	s.section.left -= cases

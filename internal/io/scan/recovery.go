@@ -10,8 +10,8 @@ import (
 // answers with the wrong boards, so wherever the layout leaves doubt it gives up.
 type recovery struct {
 	syntax.Parser
-	habits *habits
-	lines  []syntax.Line // that are not blank, from the first queued token on
+	usual *usualForm
+	lines []syntax.Line // that are not blank, from the first queued token on
 }
 
 var noLine syntax.Line
@@ -53,10 +53,10 @@ func (r *recovery) consume(tokens int) {
 
 // overrunsLine reports whether a valid case stops in mid-line where it should not.
 func (r *recovery) overrunsLine(tokens int) bool {
-	if r.habits.ragged || r.EndsLine(tokens-1) {
+	if r.usual.ragged || r.EndsLine(tokens-1) {
 		return false
 	}
-	if r.habits.known {
+	if r.usual.known {
 		return true
 	}
 	// For the first case, the lines around it must show where it should have ended.
@@ -90,15 +90,15 @@ func (r *recovery) badTokens(cases int64) int {
 	startsLine := r.Peek(0).Breaks > 0
 	if r.isBoardSized(0) {
 		endsLine := r.EndsLine(0)
-		if endsLine && (!startsLine || r.habits.ragged) || !endsLine && r.isBoardSized(1) {
+		if endsLine && (!startsLine || r.usual.ragged) || !endsLine && r.isBoardSized(1) {
 			return 1
 		}
 	}
-	if !startsLine || r.habits.ragged || r.lineAt(0).Cells == 0 {
+	if !startsLine || r.usual.ragged || r.lineAt(0).Cells == 0 {
 		return 0
 	}
 	lines := r.caseLines()
-	parted := !r.habits.unparted && (cases == 1 || r.Peek(0).Breaks > 1)
+	parted := !r.usual.unparted && (cases == 1 || r.Peek(0).Breaks > 1)
 	if lines != 1 && parted || lines == 0 {
 		if tokens, sure := r.paragraph(); sure {
 			return tokens
@@ -107,7 +107,7 @@ func (r *recovery) badTokens(cases int64) int {
 	switch {
 	case lines == 0 || !r.linesHoldOneCase(lines):
 		return 0
-	case r.Paired && lines > 2, !r.Paired && lines > 1 && r.rowsSlipped(lines, cases):
+	case r.Paired && lines > 2, !r.Paired && lines > 1 && r.rowsMisaligned(lines, cases):
 		return 0
 	}
 	return r.lines[min(lines, len(r.lines))-1].Next
@@ -115,8 +115,8 @@ func (r *recovery) badTokens(cases int64) int {
 
 // caseLines returns the lines that a case takes, or 0 if that is not known.
 func (r *recovery) caseLines() int {
-	if r.habits.known {
-		return r.habits.lines
+	if r.usual.known {
+		return r.usual.lines
 	}
 	if lines := r.usualLines(); lines > 0 {
 		return lines

@@ -69,7 +69,7 @@ type Scanner struct {
 	stage    stage
 	cases    int64 // so far, bad ones too
 	section  section
-	habits   habits
+	usual    usualForm
 	recovery recovery
 	text     textSeen
 	above    goalAbove
@@ -89,7 +89,7 @@ func New(plan Plan, o Options) *Scanner {
 	s := &Scanner{plan: plan, options: o, section: section{left: math.MaxInt64}}
 	s.tokens.Reset(plan.Syntax, o.Start, o.Offset)
 	s.parser = syntax.Parser{Grammar: plan.Grammar, Queue: &s.tokens.Queue}
-	s.recovery = recovery{Parser: s.parser, habits: &s.habits}
+	s.recovery = recovery{Parser: s.parser, usual: &s.usual}
 	s.text.forms = slices.Clone(plan.Headings)
 	return s
 }
@@ -277,7 +277,7 @@ func (s *Scanner) acceptUnlessMisshapen(tokens int) {
 	}
 }
 
-// nextIsInvalid reports whether the case at token i is invalid in a way that a slip before it would explain.
+// nextIsInvalid reports whether the case at token i is invalid in a way that a lost or extra cell before it would explain.
 func (s *Scanner) nextIsInvalid(i int) bool {
 	if s.section.left == 1 || s.peek(i).Class == syntax.End {
 		return false
@@ -300,7 +300,7 @@ func (s *Scanner) accept(tokens int, form Form) {
 	}
 	s.out.Add(s.plan.Shape, s.cells[:cells], goal, s.peek(0).Line, nil)
 	s.noteLabel(s.peek(0))
-	s.noteHabits(form, s.peek(0).Breaks, s.cases)
+	s.noteForm(form, s.peek(0).Breaks, s.cases)
 	s.recordSpelling(tokens, form)
 	s.recovery.consume(tokens)
 	s.cases++

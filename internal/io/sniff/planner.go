@@ -116,7 +116,7 @@ func (p *planner) checkFirstRow() {
 	}
 }
 
-// damagedRivals returns the fields that may be boards with a slip, if no name or second row tells them from a column.
+// damagedRivals returns the fields that may be boards with a typo, if no name or second row tells them from a column.
 func (p *planner) damagedRivals(board column) (rivals []column) {
 	model := p.model()
 	if namesStart(p.names[board.first]) || board.count > 1 || board.first >= len(model.Fields) {

@@ -157,7 +157,7 @@ func (p *prose) isRule(inner, line []byte) bool {
 	return isRuled && (partsTable || p.ruled && len(inner) >= 3)
 }
 
-// isTitle reports whether a text is mostly words, and can be neither a board nor a row with a slip in it.
+// isTitle reports whether a text is mostly words, and can be neither a board nor a row with a typo in it.
 func (p *prose) isTitle(text []byte) bool {
 	if !IsWordy(text) && !bytes.ContainsAny(text, "-/.") {
 		return false

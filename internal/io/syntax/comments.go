@@ -28,7 +28,7 @@ func OpensComment(text []byte) bool {
 	return startsWithWord(bytes.TrimLeft(rest, " \t"))
 }
 
-// startsWithWord is false for anything that may be cells with a slip in them, such as "?4" or "O 8".
+// startsWithWord is false for anything that may be cells with a typo in them, such as "?4" or "O 8".
 func startsWithWord(text []byte) bool {
 	if len(text) == 0 || ClassOf[text[0]] == Digit || text[0] == '#' {
 		return false

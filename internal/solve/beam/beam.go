@@ -45,9 +45,9 @@ func (e Effort) Memory(shape puzzle.Shape) mem.Size { return searchMemory(shape,
 // Solver solves boards one at a time, and keeps its buffers between them.
 type Solver struct{ search search }
 
-// NewSolver returns a solver for boards of one size. Idle members of the crew help it.
-func NewSolver(shape puzzle.Shape, effort Effort, crew *ida.Crew) *Solver {
-	return &Solver{search{width: effort.Width(shape), crew: crew}}
+// NewSolver returns a solver for boards of one size. Idle members of the pool help it.
+func NewSolver(shape puzzle.Shape, effort Effort, pool *ida.Pool) *Solver {
+	return &Solver{search{width: effort.Width(shape), pool: pool}}
 }
 
 // Solve returns a path from a solvable board to the goal, and the boards that it expanded.

@@ -25,7 +25,7 @@ func solvable(seed uint64, shape puzzle.Shape) (b, goal puzzle.Board) {
 
 func pathAt(t *testing.T, width, workers int, shape puzzle.Shape, b, goal puzzle.Board) string {
 	t.Helper()
-	s := Solver{search{width: width, crew: ida.NewCrew(workers)}}
+	s := Solver{search{width: width, pool: ida.NewPool(workers)}}
 	path, _, err := s.Solve(t.Context(), shape, b, goal)
 	if err != nil || !slices.Equal(reference.Replay(shape, b, string(path)), goal) {
 		t.Fatalf("%v at width %d: %s does not take %v to %v: %v", shape, width, path, b, goal, err)
@@ -142,7 +142,7 @@ func TestTheFarthestBoardsLeaveRoomInAScore(t *testing.T) {
 func BenchmarkBeam(b *testing.B) {
 	shape := puzzle.Square(6)
 	board, goal := solvable(1, shape)
-	s, expanded := NewSolver(shape, 3, ida.NewCrew(0)), int64(0)
+	s, expanded := NewSolver(shape, 3, ida.NewPool(0)), int64(0)
 	for b.Loop() {
 		_, expanded, _ = s.Solve(b.Context(), shape, board, goal)
 	}

@@ -15,7 +15,7 @@ const (
 	perSquareStep = 6  // the square of its distance, which brings far tiles in first
 	perDiagonal   = 3  // the lesser of its distances down and across
 	perCorner     = 12 // if its home is one
-	nearlyHome    = 9  // is taken off, since shear counts that too
+	nearlyHome    = 9  // is taken off, since its neighbours count that too
 	// Each step of its distance costs:
 	perHomeEdge = 8 // for each edge that its home lies on, where tiles are hard to bring in
 	perCellEdge = 3 // for each that it lies on now
@@ -25,10 +25,10 @@ const (
 	perConflict     = 19
 	perEdgeConflict = 50
 	// Two neighbours cost:
-	perShear    = 2 // for each step by which their ways home differ
-	maxShear    = 2
-	perCrossing = 6 // for each of those steps that leads them past each other
-	maxCrossing = 3
+	perDifference = 2 // for each step by which their ways home differ
+	maxDifference = 2
+	perCrossing   = 6 // for each of those steps that leads them past each other
+	maxCrossing   = 3
 )
 
 // Tables are indexed by bytes below this, so that they need no bounds checks.
@@ -56,8 +56,8 @@ type scorer struct {
 	home  [tableSide][2]uint8 // each tile's row and column
 	cost  [tableSide][tableSide]int16
 	salt  [tableSide][tableSide]uint64
-	// shear[a][b][m] is the cost of tile b lying one move m away from tile a.
-	shear   [tableSide][tableSide][puzzle.Moves]uint8
+	// beside[a][b][m] is the cost of tile b lying one move m away from tile a.
+	beside  [tableSide][tableSide][puzzle.Moves]uint8
 	offsets [noMove + 1]uint8 // what each move adds to the blank's cell
 	// reversed is the same for tile b anywhere on that side of a, in the home line of both.
 	reversed [tableSide][tableSide][puzzle.Moves]uint8
@@ -83,7 +83,7 @@ func newScorer(shape puzzle.Shape, goal puzzle.Board) *scorer {
 			}
 			s.cost[tile][cell] = int16(costOf(shape, cell, home, goal.Blank()))
 			if other != 0 {
-				s.shear[tile][other] = shears(down, across)
+				s.beside[tile][other] = neighbourCosts(down, across)
 				s.reversed[tile][other] = reversals(down, across, edgesAt(shape, home))
 			}
 		}
@@ -121,12 +121,12 @@ func costOf(shape puzzle.Shape, cell, home, blankHome int) int {
 	return max(1, cost)
 }
 
-// shears returns the costs of two neighbours, whose homes are so far apart.
-func shears(down, across int) (costs [puzzle.Moves]uint8) {
+// neighbourCosts returns the costs of two neighbours, whose homes are so far apart.
+func neighbourCosts(down, across int) (costs [puzzle.Moves]uint8) {
 	for move, by := range [...][2]int{puzzle.Down: {1, 0}, puzzle.Left: {0, -1}, puzzle.Right: {0, 1}, puzzle.Up: {-1, 0}} {
-		shear := away(down, by[0]) + away(across, by[1])
+		difference := away(down, by[0]) + away(across, by[1])
 		crossing := max(0, 1-down*by[0]-across*by[1])
-		costs[move] = uint8(perShear*min(maxShear, shear) + perCrossing*min(maxCrossing, crossing))
+		costs[move] = uint8(perDifference*min(maxDifference, difference) + perCrossing*min(maxCrossing, crossing))
 	}
 	return costs
 }
@@ -206,7 +206,7 @@ func (s *scorer) whole(b puzzle.Board) (score int32, hash uint64) {
 		score += int32(s.cost[tile][cell])
 		hash ^= s.salt[tile][cell]
 		for _, st := range s.steps[cell] {
-			pairs += int32(s.shear[tile][b[st.to]][st.move])
+			pairs += int32(s.beside[tile][b[st.to]][st.move])
 		}
 		place := [2]uint8{uint8(cell / s.shape.Cols), uint8(cell % s.shape.Cols)}
 		for axis := range uint8(2) {
@@ -238,10 +238,10 @@ func bit(truth bool) int32 {
 // change returns what a step adds to the score of a board, and the bits that it flips in its hash.
 func (s *scorer) change(b []uint8, blank uint8, st *step) (score int32, hash uint64) {
 	tile, from, to := b[st.to]&tableMask, st.to&tableMask, blank&tableMask
-	shear := &s.shear[tile]
+	beside := &s.beside[tile]
 	around := func(cells *[puzzle.Moves]uint8) int32 {
-		return int32(shear[b[cells[0]]&tableMask][0]) + int32(shear[b[cells[1]]&tableMask][1]) +
-			int32(shear[b[cells[2]]&tableMask][2]) + int32(shear[b[cells[3]]&tableMask][3])
+		return int32(beside[b[cells[0]]&tableMask][0]) + int32(beside[b[cells[1]]&tableMask][1]) +
+			int32(beside[b[cells[2]]&tableMask][2]) + int32(beside[b[cells[3]]&tableMask][3])
 	}
 	score = int32(s.cost[tile][to]-s.cost[tile][from]) + around(&st.after) - around(&st.before)
 	homeLine := s.home[tile][st.axis&1]

@@ -34,7 +34,7 @@ type child struct {
 // search is a beam search, with its buffers.
 type search struct {
 	width    int
-	crew     *ida.Crew
+	pool     *ida.Pool
 	expanded int64
 
 	scorers        map[scorerKey]*scorer
@@ -122,7 +122,7 @@ func (s *search) expandLevel(ctx context.Context) error {
 		s.expandPiece(piece)
 		return false, ctx.Err()
 	}
-	control := ida.Control{Crew: s.crew}
+	control := ida.Control{Pool: s.pool}
 	_, err := control.Share(ida.Round{Tasks: pieces, Own: task, NewHelper: func() (ida.Task, func()) { return task, func() {} }})
 	return err
 }

@@ -108,7 +108,7 @@ func (k *Keeper) lookUp(r Recipe) []uint64 {
 // Held reports whether a table is in memory.
 func (k *Keeper) Held(r Recipe) bool { return k.lookUp(r) != nil }
 
-// Cached reports whether the cache has a file for a table, sound or not.
+// Cached reports whether the cache has a file for a table, valid or not.
 func (k *Keeper) Cached(r Recipe) bool { return k.stores(r) && k.Store.Has(r.String()) }
 
 func (k *Keeper) stores(r Recipe) bool { return k.Store != nil && r.Stored() }
@@ -118,7 +118,7 @@ func (k *Keeper) Reserve(recipes ...Recipe) error {
 	if k.budget.reserve(recipes, k.Held) == nil {
 		return nil
 	}
-	// Loading takes less than building, but only loading shows that a file is sound.
+	// Loading takes less than building, but only loading shows that a file is valid.
 	if err := k.budget.check(recipes, k.Cached); err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ type Store struct {
 // Path returns the file that holds a table.
 func (s *Store) Path(name string) string { return filepath.Join(s.Dir, name+extension) }
 
-// Has reports whether there is a file for a table, sound or not.
+// Has reports whether there is a file for a table, valid or not.
 func (s *Store) Has(name string) bool {
 	_, err := os.Stat(s.Path(name))
 	return err == nil
@@ -75,7 +75,7 @@ func (s *Store) Load(name string, words int, plausible func([]uint64) bool) ([]u
 	return mem.AsWords(data), nil
 }
 
-// openTable opens a file whose header is sound and whose size fits it.
+// openTable opens a file whose header is valid and whose size fits it.
 func openTable(path string) (*os.File, header, error) {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {

@@ -17,7 +17,7 @@ var ErrBeyond = errors.New("the goal is further than was asked")
 
 // Control is how a search and its caller hear from each other.
 type Control struct {
-	Crew *Crew
+	Pool *Pool
 	// Poll hears now and then how many more states were expanded. An error stops
 	// the search. Workers call it concurrently.
 	Poll func(states int) error

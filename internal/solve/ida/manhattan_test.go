@@ -62,5 +62,5 @@ func TestPollStopsASearch(t *testing.T) {
 }
 
 func control(polled error) *Control {
-	return &Control{Crew: NewCrew(3), Poll: func(int) error { return polled }}
+	return &Control{Pool: NewPool(3), Poll: func(int) error { return polled }}
 }

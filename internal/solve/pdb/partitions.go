@@ -8,7 +8,7 @@ import "batch/internal/puzzle"
 // needs only one drawing, since its second view is transposed.
 type partition struct {
 	views [2]string
-	// ruleDepth is the longest sequence of moves that ida.Rules compares. Deeper
+	// ruleDepth is the longest sequence of moves that ida.Automaton compares. Deeper
 	// rules save more states, but take longer to make than easy boards do to solve.
 	ruleDepth int
 }

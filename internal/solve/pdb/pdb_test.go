@@ -46,7 +46,7 @@ func tablesOf(t *testing.T, number int, goal puzzle.Board, kernel simd.Kernel) *
 	return tier.Tables(fifteen, built, kernel)
 }
 
-var carryOn = &ida.Control{Crew: ida.NewCrew(3), Poll: func(int) error { return nil }}
+var carryOn = &ida.Control{Pool: ida.NewPool(3), Poll: func(int) error { return nil }}
 
 // goals has the blank in a corner, on an edge and in the middle.
 func goals() (all []puzzle.Board) {
@@ -169,7 +169,7 @@ func TestKernelsExpandTheSameStates(t *testing.T) {
 	var work []int
 	for _, kernel := range simd.Available() {
 		r, s, states := reference.Random(3), tablesOf(t, smallTier, goal, kernel), 0
-		counting := &ida.Control{Crew: ida.NewCrew(0), Poll: func(n int) error { states += n; return nil }}
+		counting := &ida.Control{Pool: ida.NewPool(0), Poll: func(n int) error { states += n; return nil }}
 		for range 20 {
 			_, _, err := s.Solve(reference.Scrambled(r, fifteen, goal, 500), false, counting)
 			reference.Check(err)

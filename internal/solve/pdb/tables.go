@@ -13,7 +13,7 @@ import (
 type Tables struct {
 	views [2]view
 	shape puzzle.Shape
-	rules *ida.Rules
+	rules *ida.Automaton
 	kernelSet
 }
 
@@ -40,20 +40,20 @@ type ruleKey struct {
 	depth int
 }
 
-var knownRules sync.Map // of a function that returns the rules, by their ruleKey
+var automata sync.Map // of a function that returns the rules, by their ruleKey
 
-func rulesFor(key ruleKey) *ida.Rules {
-	known, _ := knownRules.LoadOrStore(key, sync.OnceValue(func() *ida.Rules { return ida.NewRules(key.shape, key.depth) }))
-	get, _ := known.(func() *ida.Rules)
+func automatonFor(key ruleKey) *ida.Automaton {
+	known, _ := automata.LoadOrStore(key, sync.OnceValue(func() *ida.Automaton { return ida.NewAutomaton(key.shape, key.depth) }))
+	get, _ := known.(func() *ida.Automaton)
 	return get()
 }
 
 // Prepare makes what Tables needs beside the databases, so that it can be done while they load.
-func (t *Tier) Prepare(shape puzzle.Shape) { rulesFor(ruleKey{shape, t.ruleDepth}) }
+func (t *Tier) Prepare(shape puzzle.Shape) { automatonFor(ruleKey{shape, t.ruleDepth}) }
 
 // Tables joins the tier of a goal of some size to the words of each of its Keys.
 func (t *Tier) Tables(shape puzzle.Shape, words map[Key][]uint64, kernel simd.Kernel) *Tables {
-	tables := &Tables{shape: shape, rules: rulesFor(ruleKey{shape, t.ruleDepth}), kernelSet: kernels[kernel](shape.Cells())}
+	tables := &Tables{shape: shape, rules: automatonFor(ruleKey{shape, t.ruleDepth}), kernelSet: kernels[kernel](shape.Cells())}
 	for side, plan := range t.views {
 		v := &tables.views[side]
 		v.frame, v.carries, v.used = plan.frame, carries(), len(plan.keys)

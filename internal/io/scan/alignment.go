@@ -2,8 +2,8 @@ package scan
 
 import "batch/internal/puzzle"
 
-// slipWindow is the number of boards in which rowsSlipped looks for a better alignment.
-const slipWindow = 6
+// alignmentWindow is the number of boards in which rowsMisaligned looks for a better alignment.
+const alignmentWindow = 6
 
 // tilesOn returns the tiles and the cells of the lines from first up to end, but for one.
 func (r *recovery) tilesOn(first, end, but int) (tiles puzzle.TileSet, cells int) {
@@ -16,9 +16,9 @@ func (r *recovery) tilesOn(first, end, but int) (tiles puzzle.TileSet, cells int
 	return tiles, cells
 }
 
-// rowsSlipped reports whether the bad board has lost or gained a line, so that
+// rowsMisaligned reports whether the bad board has lost or gained a line, so that
 // the boards after it line up better at some other line than the expected one.
-func (r *recovery) rowsSlipped(lines int, cases int64) bool {
+func (r *recovery) rowsMisaligned(lines int, cases int64) bool {
 	var all puzzle.TileSet
 	for tile := range r.Shape.Cells() {
 		all.Add(uint8(tile))
@@ -34,13 +34,13 @@ func (r *recovery) rowsSlipped(lines int, cases int64) bool {
 	if !suspect && validAt(lines) || r.Starved {
 		return false
 	}
-	ended := r.lineAt((slipWindow+2)*lines-1).Cells == 0 && r.lines[len(r.lines)-1].Whole
+	ended := r.lineAt((alignmentWindow+2)*lines-1).Cells == 0 && r.lines[len(r.lines)-1].Whole
 	if r.Starved {
 		return false
 	}
 
 	score := func(first int) (valid int) {
-		for n := range slipWindow {
+		for n := range alignmentWindow {
 			if validAt(first + n*lines) {
 				valid++
 			}
@@ -57,14 +57,14 @@ func (r *recovery) rowsSlipped(lines int, cases int64) bool {
 		return true // the lines left do not add up to whole boards
 	}
 	// Among bad boards a few windows are valid by chance.
-	afterGood := r.habits.known && cases-r.habits.lastGood <= 2*slipWindow
-	if other >= aligned+slipWindow/2 && (afterGood || other == slipWindow) {
+	afterGood := r.usual.known && cases-r.usual.lastGood <= 2*alignmentWindow
+	if other >= aligned+alignmentWindow/2 && (afterGood || other == alignmentWindow) {
 		return true
 	}
-	// Repeated boards line up everywhere: trust only a slip of one cell within a row.
+	// Repeated boards line up everywhere: trust only one wrong cell within a row.
 	tiles, _ := r.tilesOn(0, lines, -1)
-	slipOfOneCell := tiles.Len() >= r.Shape.Cells()-1 && lines != r.Shape.Cells()
-	return suspect && aligned > 0 && other >= aligned && !slipOfOneCell
+	isOneWrongCell := tiles.Len() >= r.Shape.Cells()-1 && lines != r.Shape.Cells()
+	return suspect && aligned > 0 && other >= aligned && !isOneWrongCell
 }
 
 // cleanRows reports whether each of the bad board's lines is a row of different tiles.

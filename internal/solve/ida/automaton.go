@@ -32,15 +32,15 @@ func (r Rule) Allowed() uint64 { return uint64(r & AllChoices) }
 // Cell returns the blank's.
 func (r Rule) Cell() int { return int(r%(1<<RuleNumberAt)) >> RuleCellAt }
 
-// Number returns the rule's place in Rules.Next.
+// Number returns the rule's place in Automaton.Next.
 func (r Rule) Number() int { return int(r >> RuleNumberAt) }
 
 // MoveOf returns the move of a choice. Counting choices up goes from the last
 // letter to the first, so that the first ends up on top of a stack.
 func MoveOf(choice int) puzzle.Move { return puzzle.Move(choice).Reverse() }
 
-// Rules is the automaton.
-type Rules struct {
+// Automaton holds the rule that each choice leads to.
+type Automaton struct {
 	Start []Rule // for each cell
 	Next  [][puzzle.Moves]Rule
 }
@@ -72,8 +72,8 @@ type sequenceTree struct {
 	keys       [MaxRuleCells][MaxRuleCells]uint64 // for hashing an effect
 }
 
-// NewRules compares the sequences of up to depth moves, which is at most 16.
-func NewRules(shape puzzle.Shape, depth int) *Rules {
+// NewAutomaton compares the sequences of up to depth moves, which is at most 16.
+func NewAutomaton(shape puzzle.Shape, depth int) *Automaton {
 	t := &sequenceTree{neighbours: shape.Neighbours()}
 	random := rand.New(rand.NewPCG(1, 1))
 	for cell := range shape.Cells() {
@@ -175,7 +175,7 @@ func (t *sequenceTree) after(i int32, move puzzle.Move) int32 {
 }
 
 // automaton has a rule for each sequence that is empty or starts a needless one.
-func (t *sequenceTree) automaton() *Rules {
+func (t *sequenceTree) automaton() *Automaton {
 	ruleOf := make([]Rule, len(t.nodes))
 	var targets [][puzzle.Moves]int32
 	for i := range t.nodes {
@@ -191,7 +191,7 @@ func (t *sequenceTree) automaton() *Rules {
 		}
 		targets = append(targets, byChoice)
 	}
-	rules := &Rules{Start: append([]Rule(nil), ruleOf[:len(t.neighbours)]...), Next: mem.MakeHuge[[puzzle.Moves]Rule](len(targets))}
+	rules := &Automaton{Start: append([]Rule(nil), ruleOf[:len(t.neighbours)]...), Next: mem.MakeHuge[[puzzle.Moves]Rule](len(targets))}
 	for number, byChoice := range targets {
 		for choice, target := range byChoice {
 			if target != needless {

@@ -25,15 +25,15 @@ const (
 // them maxScalarStride apart. It drops each 1 that exactly one more digit follows. It reads and writes past their ends.
 type tensKernel func(dst, src []byte, stride, size, n int)
 
-// teenTemplate is a numberTemplate with a kernel for whole groups.
-type teenTemplate struct {
+// twoDigitTemplate is a numberTemplate with a kernel for whole groups.
+type twoDigitTemplate struct {
 	*numberTemplate
 	dropTens tensKernel
 	groups   groupKernel // of the shortened texts
 }
 
-// withTeenKernel returns the template as it is if no kernel suits its sample.
-func withTeenKernel(t *numberTemplate, sample Sample, kernel simd.Kernel) Template {
+// withTwoDigitKernel returns the template as it is if no kernel suits its sample.
+func withTwoDigitKernel(t *numberTemplate, sample Sample, kernel simd.Kernel) Template {
 	blank, cells := sample.blank(), len(sample.Cells)
 	isWide := func(c byte) bool { return c >= lastASCII }
 	if kernels[kernel].dropTens == nil || cells <= 10 || cells > maxScalarCells || t.size > maxScalarStride || len(blank) > 1 || slices.ContainsFunc(sample.Text, isWide) {
@@ -55,7 +55,7 @@ func withTeenKernel(t *numberTemplate, sample Sample, kernel simd.Kernel) Templa
 		short.tileOf['0'+tile%10+tile/10*tensMark] = uint8(tile)
 	}
 	short.tileOf[blank[0]] = 0
-	return &teenTemplate{t, kernels[kernel].dropTens, newScalarKernel(short, layout{})}
+	return &twoDigitTemplate{t, kernels[kernel].dropTens, newScalarKernel(short, layout{})}
 }
 
 // mostGroups are shortened at a time, and stay in the first-level cache.
@@ -65,7 +65,7 @@ type shortText [mostGroups*groupSpan + len(groupWindow{})]byte
 
 var shortTexts = sync.Pool{New: func() any { return new(shortText) }}
 
-func (t *teenTemplate) Gather(dst, src []byte, stride, n int) int {
+func (t *twoDigitTemplate) Gather(dst, src []byte, stride, n int) int {
 	cells, done := len(t.gaps), 0
 	src = withSlack(src, max(0, n-1)*stride+t.size)
 	if n >= puzzle.Lanes {

@@ -8,9 +8,9 @@ import (
 	"batch/internal/puzzle"
 )
 
-// stencil is the fast path of appendCases for 3x3. A board is a word with a
+// template is the fast path of appendCases for 3x3. A board is a word with a
 // nibble for each cell, and each of its rows is one look-up and one store.
-type stencil struct {
+type template struct {
 	*Generator
 	sample []byte // one board's text, and then the same again
 	rowAt  [3]int
@@ -19,17 +19,17 @@ type stencil struct {
 	sevens [5040]uint64
 }
 
-// minStencil is how many boards repay making the tables.
-const minStencil = 1000
+// minTemplate is how many boards repay making the tables.
+const minTemplate = 1000
 
-// newStencil returns nil if the boards have no stencil.
-func (g *Generator) newStencil() *stencil {
-	if g.Shape != puzzle.Square(3) || g.Format.Paired || g.Count < minStencil {
+// newTemplate returns nil if the boards have no template.
+func (g *Generator) newTemplate() *template {
+	if g.Shape != puzzle.Square(3) || g.Format.Paired || g.Count < minTemplate {
 		return nil
 	}
 	layout := &g.Format.Layout
 	one := layout.Append(nil, g.Shape, g.Shape.Ordered(0))
-	s := &stencil{Generator: g, sample: bytes.Repeat(one, 2)}
+	s := &template{Generator: g, sample: bytes.Repeat(one, 2)}
 	var cellAt [9]int
 	for cell, at := 0, 0; cell < len(cellAt); cell, at = cell+1, at+1 {
 		at += len(layout.Before(g.Shape, cell))
@@ -77,7 +77,7 @@ func blankOf(packed uint64) uint64 {
 }
 
 // fixParity is Board.SwapTiles for each shuffle that does not meet the selection.
-func (s *stencil) fixParity(packed []uint64) {
+func (s *template) fixParity(packed []uint64) {
 	if s.Selection == Any {
 		return
 	}
@@ -102,7 +102,7 @@ func (s *stencil) fixParity(packed []uint64) {
 }
 
 // shuffles fills packed with what random.shuffle makes for successive boards.
-func (s *stencil) shuffles(packed []uint64, first int64) {
+func (s *template) shuffles(packed []uint64, first int64) {
 	start := streamOf(s.Seed, first)
 	for i := range packed {
 		r := start + random(uint64(i)*golden)
@@ -122,7 +122,7 @@ func (s *stencil) shuffles(packed []uint64, first int64) {
 }
 
 // fill returns the text of n boards. text is empty, or what it returned last.
-func (s *stencil) fill(text []byte, first, n int64) []byte {
+func (s *template) fill(text []byte, first, n int64) []byte {
 	size := len(s.sample) / 2
 	if cap(text) < int(n+1)*size {
 		text = bytes.Repeat(s.sample[:size], int(n+1))
@@ -149,7 +149,7 @@ func (s *stencil) fill(text []byte, first, n int64) []byte {
 }
 
 // write stores rows in order, so that each mends what the one before ran into.
-func (s *stencil) write(text []byte, size int, packed []uint64) {
+func (s *template) write(text []byte, size int, packed []uint64) {
 	first, second, third := s.rowAt[0], s.rowAt[1], s.rowAt[2]
 	for _, board := range packed {
 		binary.LittleEndian.PutUint64(text[first:first+8:first+8], s.rows[0][board&0xfff])

@@ -12,24 +12,24 @@ import (
 	"batch/internal/sys/crash"
 )
 
-// Crew counts the workers that are searching, so that a hard board can have those that are not.
-type Crew struct {
+// Pool counts the workers that are searching, so that a hard board can have those that are not.
+type Pool struct {
 	workers, cpus int
 	busy          atomic.Int64
 	mostBusy      atomic.Int64
 }
 
-// NewCrew returns a crew of so many workers.
-func NewCrew(workers int) *Crew { return &Crew{workers: workers, cpus: runtime.GOMAXPROCS(0)} }
+// NewPool returns a pool of so many workers.
+func NewPool(workers int) *Pool { return &Pool{workers: workers, cpus: runtime.GOMAXPROCS(0)} }
 
 // Join counts a worker that starts on a board of its own.
-func (c *Crew) Join() { c.noteBusy(c.busy.Add(1)) }
+func (c *Pool) Join() { c.noteBusy(c.busy.Add(1)) }
 
 // Leave undoes Join or a successful TryJoin.
-func (c *Crew) Leave() { c.busy.Add(-1) }
+func (c *Pool) Leave() { c.busy.Add(-1) }
 
 // TryJoin counts a helper, if a worker is idle.
-func (c *Crew) TryJoin() bool {
+func (c *Pool) TryJoin() bool {
 	busy := c.busy.Load()
 	if busy >= c.room() || !c.busy.CompareAndSwap(busy, busy+1) {
 		return false
@@ -38,23 +38,23 @@ func (c *Crew) TryJoin() bool {
 	return true
 }
 
-func (c *Crew) noteBusy(busy int64) {
+func (c *Pool) noteBusy(busy int64) {
 	for most := c.mostBusy.Load(); busy > most && !c.mostBusy.CompareAndSwap(most, busy); {
 		most = c.mostBusy.Load()
 	}
 }
 
 // MostBusy returns the most workers that have searched at once.
-func (c *Crew) MostBusy() int { return min(int(c.mostBusy.Load()), c.workers) }
+func (c *Pool) MostBusy() int { return min(int(c.mostBusy.Load()), c.workers) }
 
 // room is the workers that may be busy for a helper to be of use.
-func (c *Crew) room() int64 { return int64(min(c.workers, c.cpus)) }
+func (c *Pool) room() int64 { return int64(min(c.workers, c.cpus)) }
 
 // Crowded reports whether helpers should make way for workers that have boards of their own.
-func (c *Crew) Crowded() bool { return c.busy.Load() > c.room() }
+func (c *Pool) Crowded() bool { return c.busy.Load() > c.room() }
 
 // CPUShare returns the part of a processor that each busy worker can count on.
-func (c *Crew) CPUShare() float64 { return min(1, float64(c.cpus)/float64(max(1, c.busy.Load()))) }
+func (c *Pool) CPUShare() float64 { return min(1, float64(c.cpus)/float64(max(1, c.busy.Load()))) }
 
 // Order says which of several tasks that find the goal is wanted.
 type Order uint8
@@ -107,13 +107,13 @@ func (c *Control) Share(r Round) (found int, err error) {
 }
 
 func (s *sharing) recruit() {
-	crew := s.control.Crew
-	for s.claimed.Load()+1 < s.needed.Load() && crew.TryJoin() {
+	pool := s.control.Pool
+	for s.claimed.Load()+1 < s.needed.Load() && pool.TryJoin() {
 		s.group.Go(func() error {
-			defer crew.Leave()
+			defer pool.Leave()
 			task, done := s.NewHelper()
 			defer done()
-			return s.guarded(task, func() bool { return !crew.Crowded() })
+			return s.guarded(task, func() bool { return !pool.Crowded() })
 		})
 	}
 }
