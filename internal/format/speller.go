@@ -20,7 +20,7 @@ type Speller struct {
 type bulkSpeller func(dst []byte, moves []uint8) (taken, written int)
 
 // spellKernels make a bulkSpeller, given the word for an unsolvable board.
-var spellKernels simd.Table[func(unsolvable string) bulkSpeller]
+var spellKernels = simd.Table[func(unsolvable string) bulkSpeller]{}
 
 // Unsolved stands, among numbers of moves, for a board that has none.
 const Unsolved = 255
@@ -49,7 +49,7 @@ func (w *Wording) Speller(kernel simd.Kernel, most int) *Speller {
 		set(moves, strconv.Itoa(moves))
 	}
 	set(Unsolved, w.Unsolvable)
-	if newBulk := spellKernels[kernel]; newBulk != nil && most < 100 {
+	if newBulk := spellKernels.For(kernel); newBulk != nil && most < 100 {
 		s.bulk = newBulk(w.Unsolvable)
 	}
 	return s

@@ -24,7 +24,7 @@ func New(frame puzzle.Frame, kernel simd.Kernel) *Ranker {
 		r.names[cell] = frame.Tile[cell]
 		r.turns = r.turns || int(frame.Tile[cell]) != cell || int(frame.Source[cell]) != cell
 	}
-	r.indexGroups = kernels[kernel](r)
+	r.indexGroups = kernels.For(kernel)(r)
 	return r
 }
 

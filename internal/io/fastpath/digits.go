@@ -86,7 +86,7 @@ func newDigitTemplate(record []byte, cells []uint8, blanks string, kernel simd.K
 			t.tileOf[marked] = noTile
 		}
 	}
-	t.groups = kernels[kernel].newGroupKernel(t, layout{literal, fixed, cells, blanks})
+	t.groups = kernels.For(kernel).newGroupKernel(t, layout{literal, fixed, cells, blanks})
 	return t
 }
 

@@ -37,7 +37,7 @@ func NewLexer(shape puzzle.Shape, joined uint16, kernel simd.Kernel) *Lexer {
 	for c := range cells {
 		cells[c], record[c] = uint8(c), uint8(joined>>c&1)*joinedMark
 	}
-	l := &Lexer{joined, shape.OneDigit(), kernels[kernel].compactDigits, newDigitTemplate(record, cells, syntax.Blanks, kernel)}
+	l := &Lexer{joined, shape.OneDigit(), kernels.For(kernel).compactDigits, newDigitTemplate(record, cells, syntax.Blanks, kernel)}
 	if !l.oneDigit {
 		l.compact = compactNumbers
 		for tile := range l.records.tileOf { // it yields tiles, not characters

@@ -36,7 +36,7 @@ type twoDigitTemplate struct {
 func withTwoDigitKernel(t *numberTemplate, sample Sample, kernel simd.Kernel) Template {
 	blank, cells := sample.blank(), len(sample.Cells)
 	isWide := func(c byte) bool { return c >= lastASCII }
-	if kernels[kernel].dropTens == nil || cells <= 10 || cells > maxScalarCells || t.size > maxScalarStride || len(blank) > 1 || slices.ContainsFunc(sample.Text, isWide) {
+	if kernels.For(kernel).dropTens == nil || cells <= 10 || cells > maxScalarCells || t.size > maxScalarStride || len(blank) > 1 || slices.ContainsFunc(sample.Text, isWide) {
 		return t
 	}
 	var text []byte
@@ -55,7 +55,7 @@ func withTwoDigitKernel(t *numberTemplate, sample Sample, kernel simd.Kernel) Te
 		short.tileOf['0'+tile%10+tile/10*tensMark] = uint8(tile)
 	}
 	short.tileOf[blank[0]] = 0
-	return &twoDigitTemplate{t, kernels[kernel].dropTens, newScalarKernel(short, layout{})}
+	return &twoDigitTemplate{t, kernels.For(kernel).dropTens, newScalarKernel(short, layout{})}
 }
 
 // mostGroups are shortened at a time, and stay in the first-level cache.

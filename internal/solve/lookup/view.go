@@ -41,7 +41,7 @@ func (t *Table) View(shape puzzle.Shape, goal puzzle.Board, kernel simd.Kernel) 
 	case len(t.flat) > flatSpan:
 		v.lookUp = v.lookUpLongFlat
 	default:
-		lookUp, flat := flatKernels[kernel], (*[flatSpan]uint8)(t.flat[:flatSpan])
+		lookUp, flat := flatKernels.For(kernel), (*[flatSpan]uint8)(t.flat[:flatSpan])
 		v.lookUp = func(dst []uint8, indexes []uint32) { lookUp(dst, flat, indexes) }
 	}
 	return v

@@ -53,7 +53,7 @@ func (t *Tier) Prepare(shape puzzle.Shape) { automatonFor(ruleKey{shape, t.ruleD
 
 // Tables joins the tier of a goal of some size to the words of each of its Keys.
 func (t *Tier) Tables(shape puzzle.Shape, words map[Key][]uint64, kernel simd.Kernel) *Tables {
-	tables := &Tables{shape: shape, rules: automatonFor(ruleKey{shape, t.ruleDepth}), kernelSet: kernels[kernel](shape.Cells())}
+	tables := &Tables{shape: shape, rules: automatonFor(ruleKey{shape, t.ruleDepth}), kernelSet: kernels.For(kernel)(shape.Cells())}
 	for side, plan := range t.views {
 		v := &tables.views[side]
 		v.frame, v.carries, v.used = plan.frame, carries(), len(plan.keys)

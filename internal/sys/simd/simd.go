@@ -19,11 +19,18 @@ type Kernel uint8
 const (
 	Portable Kernel = iota
 	AVX2            // with the BMI and POPCNT instructions of the same processors
-	kernels
 )
 
-// Table holds a function, or a struct of them, for each kernel.
-type Table[T any] [kernels]T
+// Table holds a function, or a struct of them, for each kernel that a package has.
+type Table[T any] map[Kernel]T
+
+// For returns a kernel's entry, or the portable one if the package has none for it.
+func (t Table[T]) For(k Kernel) T {
+	if entry, found := t[k]; found {
+		return entry
+	}
+	return t[Portable]
+}
 
 func (k Kernel) String() string { return [...]string{"portable", "avx2"}[k] }
 
