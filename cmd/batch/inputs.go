@@ -85,11 +85,11 @@ func (s *session) withOpenSource(file *os.File, o io.Options, use func(*io.Sourc
 		return err
 	}
 	for _, note := range source.Notes {
-		s.out.Note(note)
+		s.out.Note(explain(note))
 	}
 	err = use(source)
 	for _, note := range source.TextNotes() {
-		s.out.Note(note)
+		s.out.Note(explain(note))
 	}
 	return err
 }

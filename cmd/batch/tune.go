@@ -186,7 +186,7 @@ func (t *tuning) trial(workers int) (trial tune.Trial, err error) {
 		return trial, err
 	}
 	for i := 0; !t.warm && i < len(source.Notes); i++ {
-		t.out.Note(source.Notes[i])
+		t.out.Note(explain(source.Notes[i]))
 	}
 
 	engine, request := t.newEngine(workers), t.request(source)

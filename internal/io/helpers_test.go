@@ -49,7 +49,7 @@ func readAll(r io.Reader, o Options, j job) (out outcome) {
 			out.detail = append(out.detail, part.detail...)
 			return nil
 		}))
-		out.fast, out.notes = source.fast.Load(), strings.Join(append(source.Notes, source.TextNotes()...), "\n")
+		out.fast, out.notes = source.fast.Load(), fmt.Sprint(append(source.Notes, source.TextNotes()...))
 	}
 	if err != nil {
 		out.err = err.Error()

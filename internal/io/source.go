@@ -175,7 +175,7 @@ func ParseBoard(text string, shape puzzle.Shape, blank string) (board puzzle.Boa
 }
 
 // TextNotes tells what Run has made of the text around the boards.
-func (s *Source) TextNotes() (notes []string) {
+func (s *Source) TextNotes() (notes []fault.Message) {
 	skipped, mention := s.Titles, int64(0)
 	if s.text != nil {
 		var later syntax.Skipped
@@ -191,10 +191,10 @@ func (s *Source) TextNotes() (notes []string) {
 		if skipped.Lines > 1 {
 			note += " and " + quote.Count(skipped.Lines-1, "more line")
 		}
-		notes = append(notes, note)
+		notes = append(notes, fault.Message{Text: note})
 	}
 	if mention > 0 {
-		notes = append(notes, fmt.Sprintf("%s:%d: answered this board, though its label mentions a goal; a goal is labelled with no other words, as in \"Goal:\"", quote.Name(s.Name), mention))
+		notes = append(notes, fault.Message{Text: fmt.Sprintf("%s:%d: answered this board, though its label mentions a goal; a goal is labelled with no other words, as in \"Goal:\"", quote.Name(s.Name), mention)})
 	}
 	return notes
 }

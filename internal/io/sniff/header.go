@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"batch/internal/fault"
 	"batch/internal/io/cases"
 	"batch/internal/puzzle"
 )
@@ -137,10 +138,10 @@ func isNumbering(fields [][]byte) bool {
 func isDelimiter(r rune) bool { return r == ',' || r == ';' || r == '\t' }
 
 // pandasNotes tells of a first line that is exactly 0,1,2 and so on, which is a board too.
-func (f *file) pandasNotes(text []byte, line int64) []string {
+func (f *file) pandasNotes(text []byte, line int64) []fault.Message {
 	fields := bytes.FieldsFunc(text, isDelimiter)
 	if f.Header != Unset || len(fields) < 4 || string(fields[0]) != "0" || !isNumbering(fields) {
 		return nil
 	}
-	return []string{f.note(line, "answering 0,1,2,... as a board; if it is a header, give --header")}
+	return []fault.Message{f.note(line, "answering 0,1,2,... as a board; if it is a header, give --header")}
 }

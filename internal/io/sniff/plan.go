@@ -22,7 +22,7 @@ type Plan struct {
 	HashBlank bool         // the first board has # for its blank
 	MayBePair bool         // a stream with no count, no title, and no label that its second board repeats
 	Titles    syntax.Skipped
-	Notes     []string
+	Notes     []fault.Message
 
 	file *file
 }

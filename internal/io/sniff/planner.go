@@ -18,7 +18,7 @@ type planner struct {
 	*table
 	left  []column // that have none yet
 	plan  *rows.Plan
-	notes []string
+	notes []fault.Message
 	err   error
 }
 

@@ -147,6 +147,6 @@ func (f *file) fault(at fault.Position, board int64, message string) error {
 	return &fault.Input{Name: f.Name, Position: at, Board: board, Message: message}
 }
 
-func (f *file) note(line int64, layout string, args ...any) string {
-	return fmt.Sprintf("%s:%d: ", quote.Name(f.Name), line) + fmt.Sprintf(layout, args...)
+func (f *file) note(line int64, layout string, args ...any) fault.Message {
+	return fault.Message{Text: fmt.Sprintf("%s:%d: ", quote.Name(f.Name), line) + fmt.Sprintf(layout, args...)}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"batch/internal/fault"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/sys/quote"
@@ -114,12 +115,12 @@ func (e *evidence) needsSecondBoard(cells int) bool {
 }
 
 // blankNotes tells of a blank that was guessed.
-func (e *evidence) blankNotes(line int64) []string {
+func (e *evidence) blankNotes(line int64) []fault.Message {
 	switch {
 	case e.prose.emptyBlank != 0:
-		return []string{e.note(line, "taking an empty cell for the blank")}
+		return []fault.Message{e.note(line, "taking an empty cell for the blank")}
 	case e.guessesBlank():
-		return []string{e.note(line, "taking %s for the blank; --blank names it", quote.Text(e.prose.blank))}
+		return []fault.Message{e.note(line, "taking %s for the blank; --blank names it", quote.Text(e.prose.blank))}
 	}
 	return nil
 }
