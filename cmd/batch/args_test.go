@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"batch/internal/console"
+	"batch/internal/gen"
+	"batch/internal/solve"
 	"batch/internal/solve/lookup"
 
 	"github.com/urfave/cli/v2"
@@ -57,10 +59,10 @@ func FuzzFlagValues(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if d, err := parseDistances(text); err == nil && slices.ContainsFunc(d, func(r lookup.Range) bool { return r.Low < 0 || r.High < r.Low }) {
+		if d, err := gen.ParseDistances(text); err == nil && slices.ContainsFunc(d, func(r lookup.Range) bool { return r.Low < 0 || r.High < r.Low }) {
 			t.Errorf("distances %v", d)
 		}
-		if counts, err := parseCounts(text); err == nil && (counts[0] < 1 || !slices.IsSorted(counts) || counts[len(counts)-1] > maxWorkers) {
+		if counts, err := parseCounts(text); err == nil && (counts[0] < 1 || !slices.IsSorted(counts) || counts[len(counts)-1] > solve.MaxWorkers) {
 			t.Errorf("counts %v", counts)
 		}
 		if limit, err := parseTimeLimit(text); err == nil && limit <= 0 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,10 +9,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/answer"
 	"batch/internal/console"
 	"batch/internal/fault"
 	"batch/internal/solve/cache"
-	"batch/internal/solve/lookup"
 	"batch/internal/sys/quote"
 )
 
@@ -50,7 +51,7 @@ func readCacheBuild(f *flagReader) *common {
 	c := readCommonAndWorkers(f)
 	c.refusePaired(f)
 	f.noArguments()
-	if !c.reading.Shape.Known() {
+	if !c.Reading.Shape.Known() {
 		f.failf("cache build needs --size")
 	} else if f.Bool("no-cache") {
 		f.failf("cache build cannot work with --no-cache")
@@ -58,25 +59,11 @@ func readCacheBuild(f *flagReader) *common {
 	return &c
 }
 
-func buildCache(s *session, _ *common) error {
-	if s.keeper.Store == nil {
+func buildCache(ctx context.Context, s *answer.Session, _ *common) error {
+	if s.Engine.CacheDir == "" {
 		return errNoCacheDir
 	}
-	shape := s.reading.Shape
-	names, err := s.engine.Prebuild(s.ctx, shape, s.goal.At(shape))
-	switch {
-	case err != nil:
-		return err
-	case len(names) > 0:
-	case shape.Cells() <= lookup.SmallCells:
-		s.out.Note(fmt.Sprintf("nothing to store: the %v search is so quick that it runs at every start", shape))
-	default:
-		s.out.Note(fmt.Sprintf("nothing to store: %v boards are searched without tables", shape))
-	}
-	for _, name := range names {
-		s.out.Note(quote.Name(s.keeper.Store.Path(name)) + " is ready")
-	}
-	return nil
+	return s.Engine.Prebuild(ctx, s.Reading.Shape, s.Goal.At(s.Reading.Shape))
 }
 
 func openStore(c *cli.Context, out *console.Console) (*cache.Store, error) {

@@ -1,18 +1,22 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/answer"
 	"batch/internal/check"
 	"batch/internal/console"
 	"batch/internal/fault"
 	"batch/internal/format"
+	"batch/internal/sys/infile"
 	"batch/internal/sys/outfile"
 	"batch/internal/sys/quote"
 )
@@ -47,19 +51,14 @@ func checkCommand(out *console.Console) *cli.Command {
 			repeatable("answers", "", "in folders, read answers from the parallel tree `DIR`"),
 			&cli.BoolFlag{Name: "appes", Hidden: true}, &cli.BoolFlag{Name: "APPES", Hidden: true},
 		}, protocolFlags(), readingFlags(), []cli.Flag{workersFlag(), maxErrorsFlag(), timeLimitFlag()}, resourceFlags()),
-		Action: action(out, readCheck, func(s *session, o *checkOptions) error { return (&checking{session: s, checkOptions: o}).run() }),
+		Action: action(out, readCheck, checkAll),
 	}
 }
 
 type checkOptions struct {
-	options common
-	args    []string
-
-	byLines, exact, optimal, anyLength bool
-	command                            string // to run
-	timeout                            time.Duration
-	names                              []string // of the fields to add
-	fields                             []check.Field
+	common
+	check.Options
+	args []string
 
 	extensions []string // of answer files
 	answersDir string
@@ -69,30 +68,30 @@ type checkOptions struct {
 	asXML      bool // testlib's -appes
 }
 
-func (o *checkOptions) shared() *common { return &o.options }
-
 // hasOutputs reports whether answers come from files of their own.
 func (o *checkOptions) hasOutputs() bool {
-	return o.command == "" && o.options.reading.AnswerColumn == ""
+	return o.Command == "" && o.Reading.AnswerColumn == ""
 }
 
 func readCheck(f *flagReader) *checkOptions {
 	o := &checkOptions{
-		options: readCommonAndWorkers(f), args: f.files(),
-		exact: f.Bool("exact"), optimal: f.Bool("optimal"), anyLength: f.Bool("any-length"),
-		command: f.once("run"), timeout: parsed(f, "timeout", defaultTimeout, parseTimeLimit),
+		common: readCommonAndWorkers(f), args: f.files(),
+		Options: check.Options{
+			Exact: f.Bool("exact"), Optimal: f.Bool("optimal"), AnyLength: f.Bool("any-length"),
+			Command: f.once("run"), Timeout: parsed(f, "timeout", defaultTimeout, parseTimeLimit),
+		},
 		extensions: []string{"ans", "out"}, answersDir: f.once("answers"),
 		junit: f.text("junit"), github: f.Bool("github"), asXML: f.Bool("appes") || f.Bool("APPES"),
 	}
-	c := &o.options
+	c := &o.common
 	o.protocol = readProtocol(f, c)
-	o.names, o.fields = addedFields(f, check.AllFields())
-	c.reading.AnswerColumn, c.reading.PreferRows = f.text("answer-column"), len(o.fields) > 0
-	c.print = parsed(f, "print", "", oneOf(format.Moves, format.Path))
-	o.byLines = f.Bool("lines") || c.notation == format.Numbers || c.reading.AnswerColumn != ""
-	own := c.reading.Format.Wording.Print
-	if speaksOfPaths := o.anyLength || c.notation != ""; c.print == "" && speaksOfPaths && own == format.Moves {
-		c.print = format.Path
+	o.Names, o.Fields = addedFields(f, check.AllFields())
+	c.Reading.AnswerColumn, c.Reading.PreferRows = f.text("answer-column"), len(o.Fields) > 0
+	c.Print = parsed(f, "print", "", oneOf(format.Moves, format.Path))
+	o.ByLines = f.Bool("lines") || c.Notation == format.Numbers || c.Reading.AnswerColumn != ""
+	own := c.Reading.Format.Wording.Print
+	if speaksOfPaths := o.AnyLength || c.Notation != ""; c.Print == "" && speaksOfPaths && own == format.Moves {
+		c.Print = format.Path
 	}
 	if f.IsSet("ext") {
 		o.extensions = []string{parsed(f, "ext", "", parseExtension)}
@@ -106,11 +105,11 @@ func readCheck(f *flagReader) *checkOptions {
 	f.excludes("protocol", "junit", "github", "ext", "answers", "run", "answer-column", "add")
 	f.needs("timeout", "run")
 	switch {
-	case o.byLines && o.exact:
+	case o.ByLines && o.Exact:
 		f.failf("--exact does not go with answers that are read a line or a field at a time")
-	case o.byLines && c.print == "" && own == format.MovesAndPath:
+	case o.ByLines && c.Print == "" && own == format.MovesAndPath:
 		f.failf("an answer of this format takes two lines; give --print moves or --print path")
-	case c.reading.AnswerColumn != "" && c.reading.Format.Rows == format.LineRows:
+	case c.Reading.AnswerColumn != "" && c.Reading.Format.Rows == format.LineRows:
 		f.failf("--format lines has no columns")
 	case o.protocol != "":
 		o.checkProtocolArguments(f)
@@ -120,31 +119,26 @@ func readCheck(f *flagReader) *checkOptions {
 	return o
 }
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // isOnePair reports whether the arguments are INPUT and OUTPUT.
 func (o *checkOptions) isOnePair() bool {
-	return o.hasOutputs() && len(o.args) == 2 && !isDir(o.args[0])
+	return o.hasOutputs() && len(o.args) == 2 && !infile.IsDir(o.args[0])
 }
 
 func (o *checkOptions) checkArguments(f *flagReader) {
 	isFile := func(path string) bool {
 		_, err := os.Stat(path)
-		return path == stdinPath || err == nil && !isDir(path)
+		return path == infile.Stdin || err == nil && !infile.IsDir(path)
 	}
 	switch {
-	case o.isOnePair() && o.args[0] == stdinPath && o.args[1] == stdinPath:
+	case o.isOnePair() && o.args[0] == infile.Stdin && o.args[1] == infile.Stdin:
 		f.failf("INPUT and OUTPUT cannot both be standard input")
 	case o.isOnePair() && (f.IsSet("ext") || o.answersDir != ""):
 		f.failf("--ext and --answers are for folders")
 	case o.isOnePair():
-	case len(o.args) == 0 && o.command != "":
+	case len(o.args) == 0 && o.Command != "":
 		f.failf("check --run takes inputs or folders; see batch check --help")
 	case len(o.args) == 0 && !o.hasOutputs():
-		o.args = []string{stdinPath}
+		o.args = []string{infile.Stdin}
 	case o.hasOutputs() && (len(o.args) == 0 || slices.ContainsFunc(o.args, isFile)):
 		f.failf("check takes INPUT and OUTPUT, or folders; see batch check --help")
 	case o.answersDir != "" && len(o.args) > 1:
@@ -153,90 +147,96 @@ func (o *checkOptions) checkArguments(f *flagReader) {
 }
 
 // findPairs turns the arguments into pairs of files.
-func (o *checkOptions) findPairs() (pairs []check.Pair, err error) {
+func (o *checkOptions) findPairs() (pairs []check.Pair) {
 	if o.isOnePair() {
-		return []check.Pair{{Input: o.args[0], Output: o.args[1]}}, nil
+		return []check.Pair{{Input: o.args[0], Output: o.args[1]}}
 	}
 	for _, arg := range o.args {
-		found, folder := []check.Pair{{Input: arg, Output: arg}}, check.Folder{Dir: arg, Answers: o.answersDir}
-		if o.hasOutputs() {
-			folder.Extensions = o.extensions
+		switch {
+		case o.hasOutputs():
+			pairs = append(pairs, check.Folder{Dir: arg, Answers: o.answersDir, Extensions: o.extensions}.Pairs()...)
+		case infile.IsDir(arg):
+			pairs = append(pairs, check.Folder{Dir: arg}.Pairs()...)
+		default:
+			pairs = append(pairs, check.Pair{Input: arg, Output: arg})
 		}
-		if o.hasOutputs() || isDir(arg) {
-			if found, err = folder.Pairs(); err != nil {
-				return nil, err
-			}
-		}
-		pairs = append(pairs, found...)
 	}
-	return pairs, nil
+	return pairs
 }
 
-// checking is one run of check.
+// checking is one run of check, and what it has reported.
 type checking struct {
-	*session
+	check.Checker
 	*checkOptions
-	stdout   rowsOutput
 	results  []check.Result
 	failed   int
 	worst    exit
 	writeErr error
 }
 
-func (c *checking) run() error {
-	if c.protocol != "" {
-		return c.runByProtocol()
+func checkAll(ctx context.Context, s *answer.Session, o *checkOptions) error {
+	c := &checking{Checker: check.Checker{Session: s, Options: o.Options}, checkOptions: o}
+	if o.protocol == kattis {
+		return c.runForKattis(ctx)
 	}
-	pairs, err := c.findPairs()
+	if o.protocol == testlib {
+		return c.runForTestlib(ctx)
+	}
+	pairs := o.findPairs()
 	var files []string
 	for _, pair := range pairs {
 		files = append(files, pair.Input, pair.Output)
 	}
-	if err := protectInputs(files, "report", c.junit); err != nil {
+	if err := protectInputs(files, "report", o.junit); err != nil {
 		return err
 	}
-	c.stdout.output = outfile.Stdout(c.out.Stdout())
-	isList := !c.isOnePair() && (len(c.args) > 1 || isDir(c.args[0]) || c.hasOutputs())
-	if err != nil {
-		c.add(&check.Result{Input: c.args[0], Err: err}, false)
+	if o.Command != "" {
+		adoptOrphans()
 	}
+	c.Stdout.File = outfile.Stdout(s.Out.Stdout())
+	isFolder := !o.isOnePair() && infile.IsDir(o.args[0]) && pairs[0].Err == nil
+	isList := len(pairs) > 1 || isFolder
 	for _, pair := range pairs {
-		result := c.judgePair(pair)
-		if is[*fault.Usage](result.Err) || isClosedPipe(result.Err) {
+		result := c.JudgePair(ctx, pair)
+		if fault.Is[*fault.Usage](result.Err) || isClosedPipe(result.Err) {
 			return result.Err
 		}
 		c.add(&result, isList)
 	}
-	if isList && len(pairs) > 0 {
-		c.report(quote.Count(int64(len(pairs)), "file") + ": " + strconv.Itoa(len(pairs)-c.failed) + " passed, " + strconv.Itoa(c.failed) + " failed\n")
+	if isList {
+		c.report(fmt.Sprintf("%s: %d passed, %d failed\n", quote.Count(int64(len(pairs)), "file"), len(pairs)-c.failed, c.failed))
 	}
 	return c.finish()
 }
 
 // report prints lines for a person. They make way for rows.
 func (c *checking) report(text string) {
-	if len(c.fields) > 0 {
-		c.out.Line(strings.TrimSuffix(text, "\n"))
-	} else if err := c.stdout.write([]byte(text)); err != nil {
+	if len(c.Checker.Fields) > 0 {
+		c.Out.Line(strings.TrimSuffix(text, "\n"))
+	} else if err := c.Stdout.Add([]byte(text)); err != nil {
 		c.writeErr = err
 	}
 }
 
 func (c *checking) add(result *check.Result, isList bool) {
+	status := statusOf(result.Err)
+	if result.Err != nil {
+		result.Err = errors.New(explain(result.Err)) // the reports give the advice too
+	}
 	c.results = append(c.results, *result)
 	switch {
 	case result.Err != nil && !isList && result.Wrong == 0:
-	case len(c.fields) > 0:
+	case len(c.Checker.Fields) > 0:
 		c.report(result.Verdict())
 	default:
 		c.report(result.Report())
 	}
 	if result.Err != nil {
-		c.out.Error(result.Err)
+		c.Out.Error(result.Err)
 	}
 	if !result.Passed() {
 		c.failed++
-		c.worst = max(c.worst, exitWrong, statusOf(result.Err))
+		c.worst = max(c.worst, exitWrong, status)
 	}
 }
 

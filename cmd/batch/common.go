@@ -1,28 +1,27 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/answer"
 	"batch/internal/format"
 	"batch/internal/io"
 	"batch/internal/io/sniff"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
+	"batch/internal/solve"
 	"batch/internal/sys/mem"
 	"batch/internal/sys/outfile"
 	"batch/internal/sys/quote"
 )
 
 const (
-	maxWorkers       = 1024
 	defaultMaxErrors = 10
 	// pairedGoal is the value of --goal for boards that are each followed by their own.
 	pairedGoal = "paired"
@@ -96,35 +95,22 @@ func resourceFlags() []cli.Flag {
 
 // common is what the flags that commands share say.
 type common struct {
-	reading   sniff.Options
-	goal      puzzle.Goal
-	goalGiven bool // and not as paired
-	print     format.Print
-	notation  format.Notation
-	maxErrors int64
-
-	workers      int
-	workersGiven bool
-	memory       mem.Size
-	timeLimit    time.Duration
-	effort       int
-	cacheDir     string // empty for no cache
-
-	quiet, showStats, logProgress bool
+	answer.Settings
+	engine             solve.Config
+	quiet, logProgress bool
 }
 
 func (c *common) shared() *common { return c }
 
 // readCommon reads all but --workers, which one command takes as a list.
 func readCommon(f *flagReader) common {
-	c := common{
-		notation:  parsed(f, "notation", "", oneOf(format.Notations()...)),
-		maxErrors: parsed(f, "max-errors", defaultMaxErrors, atLeast(0)),
-		memory:    parsed(f, "memory", 0, mem.ParseSize),
-		timeLimit: parsed(f, "time-limit", 0, parseTimeLimit),
-		quiet:     f.Bool("quiet"), showStats: f.Bool("stats"), logProgress: f.Bool("progress"),
-	}
-	r := &c.reading
+	c := common{quiet: f.Bool("quiet"), logProgress: f.Bool("progress")}
+	c.Notation = parsed(f, "notation", "", oneOf(format.Notations()...))
+	c.MaxErrors = parsed(f, "max-errors", defaultMaxErrors, atLeast(0))
+	c.ShowStats = f.Bool("stats")
+	c.engine.Memory = parsed(f, "memory", 0, mem.ParseSize)
+	c.engine.TimeLimit = parsed(f, "time-limit", 0, parseTimeLimit)
+	r := &c.Reading
 	r.Format, _ = format.Named(parsed(f, "format", format.Auto, oneOf(format.Names()...)))
 	r.Shape = parsed(f, "size", r.Format.Shape, puzzle.ParseShape)
 	r.Blank, r.Column, r.GoalColumn = parsed(f, "blank", "", parseBlank), f.text("column"), f.text("goal-column")
@@ -134,42 +120,29 @@ func readCommon(f *flagReader) common {
 	if namesColumns := r.Column != "" || r.GoalColumn != "" || r.Header != sniff.Unset; namesColumns && r.Format.Rows == format.LineRows {
 		f.failf("--format lines has no columns and no header")
 	}
-	c.goal = parsed(f, "goal", r.Format.Goal, c.parseGoal)
-	r.IgnoreGoals = c.goalGiven
+	c.Goal = parsed(f, "goal", r.Format.Goal, c.parseGoal)
+	r.IgnoreGoals = c.GoalGiven
 	if dir := f.cacheDir(); !f.Bool("no-cache") && !f.IsSet("protocol") {
-		c.cacheDir = dir
+		c.engine.CacheDir = dir
 	}
 	return c
 }
 
 func readCommonAndWorkers(f *flagReader) common {
 	c := readCommon(f)
-	n := parsed(f, "workers", 0, between(0, maxWorkers))
+	n := parsed(f, "workers", 0, between(0, solve.MaxWorkers))
 	if text := os.Getenv("BATCH_WORKERS"); text != "" && !f.IsSet("workers") {
 		var err error
-		if n, err = between(0, maxWorkers)(text); err != nil {
+		if n, err = between(0, solve.MaxWorkers)(text); err != nil {
 			f.failf("BATCH_WORKERS=%s, the number of workers: %v", quote.Text(text), err)
 		}
 	}
-	if c.workers, c.workersGiven = int(n), n > 0; !c.workersGiven {
-		c.workers = everyCPU()
-	}
+	c.engine.Workers = int(n)
 	return c
 }
 
-func everyCPU() int { return min(runtime.GOMAXPROCS(0), maxWorkers) }
-
 // cacheDir is empty if the user has no cache folder.
-func (f *flagReader) cacheDir() string {
-	if dir := parsed(f, "cache-dir", os.Getenv("BATCH_CACHE_DIR"), notEmpty); dir != "" {
-		return dir
-	}
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(dir, "batch")
-}
+func (f *flagReader) cacheDir() string { return cmp.Or(f.text("cache-dir"), solve.DefaultCacheDir()) }
 
 // outputPath reads --output.
 func (f *flagReader) outputPath() string {
@@ -180,11 +153,11 @@ func (f *flagReader) outputPath() string {
 
 // parseGoal also settles the size, if the goal is a board.
 func (c *common) parseGoal(text string) (puzzle.Goal, error) {
-	r := &c.reading
+	r := &c.Reading
 	if r.Paired = text == pairedGoal; r.Paired {
 		return r.Format.Goal, nil
 	}
-	c.goalGiven = true
+	c.GoalGiven = true
 	if slices.Contains(puzzle.GoalNames(), puzzle.GoalName(text)) {
 		return puzzle.Goal{Name: puzzle.GoalName(text)}, nil
 	}
@@ -209,15 +182,15 @@ func parseBlank(text string) (string, error) {
 
 // refusePaired is for a command that has one goal.
 func (c *common) refusePaired(f *flagReader) {
-	if c.reading.Paired {
+	if c.Reading.Paired {
 		f.failf("%s needs one goal, not --goal paired", f.Command.HelpName)
 	}
 }
 
 // shapeOr3x3 is the size for a command that has no input to decide it.
 func (c *common) shapeOr3x3() puzzle.Shape {
-	if c.reading.Shape.Known() {
-		return c.reading.Shape
+	if c.Reading.Shape.Known() {
+		return c.Reading.Shape
 	}
 	return puzzle.Square(3)
 }

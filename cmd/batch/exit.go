@@ -29,11 +29,6 @@ const (
 
 func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-func is[E error](err error) bool {
-	_, found := errors.AsType[E](err)
-	return found
-}
-
 // statusOf is the one place that maps errors to exit statuses.
 func statusOf(err error) exit {
 	switch status, reported := errors.AsType[exit](err); {
@@ -41,9 +36,9 @@ func statusOf(err error) exit {
 		return exitDone
 	case reported:
 		return status
-	case is[*fault.Usage](err):
+	case fault.Is[*fault.Usage](err):
 		return exitUsage
-	case is[*fault.Input](err), is[*juryError](err), errors.Is(err, check.ErrNoInputs):
+	case fault.Is[*fault.Input](err), fault.Is[*check.JuryError](err), errors.Is(err, check.ErrNoInputs):
 		return exitBadInput
 	}
 	return exitUnfinished
@@ -52,7 +47,7 @@ func statusOf(err error) exit {
 // conclude reports what ended a run, and returns its status.
 func conclude(out *console.Console, isTestlib bool, err error) exit {
 	switch {
-	case err == nil || is[exit](err):
+	case err == nil || fault.Is[exit](err):
 	case isClosedPipe(err):
 		// Without a handler, the runtime dies of a write to a closed standard output, as cat does.
 		signal.Reset(syscall.SIGPIPE)
@@ -61,7 +56,7 @@ func conclude(out *console.Console, isTestlib bool, err error) exit {
 		}
 		return statusAfter(syscall.SIGPIPE)
 	case isTestlib:
-		out.Line("FAIL " + err.Error())
+		out.Line("FAIL " + explain(err))
 		return testlibFail
 	default:
 		out.Error(err)

@@ -15,7 +15,6 @@ import (
 	"batch/internal/io/sniff"
 	"batch/internal/puzzle"
 	"batch/internal/solve"
-	"batch/internal/solve/cache"
 )
 
 func formatsCommand() *cli.Command {
@@ -54,7 +53,7 @@ func describeFormat(ctx context.Context, f *format.Format) (string, error) {
 	}
 
 	// Boards this near the goal need no tables, so none are allowed.
-	engine := solve.NewEngine(solve.Config{Workers: 1, Tables: cache.NewKeeper(cache.Config{Memory: 1})})
+	engine := solve.NewEngine(solve.Config{Workers: 1, Memory: 1})
 	g, err := gen.New(ctx, gen.Spec{Format: *f, Shape: shape, Goal: goal, Count: 1, Selection: gen.Scrambled, Moves: 4}, engine)
 	if err != nil {
 		return "", err

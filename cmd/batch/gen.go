@@ -1,18 +1,19 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/answer"
 	"batch/internal/console"
 	"batch/internal/fault"
 	"batch/internal/format"
@@ -61,19 +62,19 @@ type genOptions struct {
 func readGen(f *flagReader) *genOptions {
 	o := &genOptions{common: readCommonAndWorkers(f), path: f.outputPath(), distances: f.String("distance"), tellsSeed: f.String("seed") == "random"}
 	f.noArguments()
-	shape, named := o.shapeOr3x3(), &o.reading.Format
+	shape, named := o.shapeOr3x3(), &o.Reading.Format
 	o.spec = gen.Spec{
 		Format: named.ForWriting(shape), Shape: shape, All: f.Bool("all"), Unique: f.Bool("unique"),
 		Seed:        parsed(f, "seed", 0, parseSeed),
 		Count:       parsed(f, "count", 1, atLeast(0)),
 		PerDistance: parsed(f, "per-distance", 0, atLeast(1)),
 		Moves:       parsed(f, "scramble", int64(named.Scramble), atLeast(0)),
-		Distances:   parsed(f, "distance", []lookup.Range{{Low: 0, High: math.MaxInt}}, parseDistances),
+		Distances:   parsed(f, "distance", []lookup.Range{{Low: 0, High: math.MaxInt}}, gen.ParseDistances),
 	}
 	spec := &o.spec
-	spec.Format.Paired = spec.Format.Paired || o.reading.Paired
-	if drawsGoals := spec.Format.Paired && !o.goalGiven && !spec.All && spec.PerDistance == 0; !drawsGoals {
-		spec.Goal = o.goal.At(shape)
+	spec.Format.Paired = spec.Format.Paired || o.Reading.Paired
+	if drawsGoals := spec.Format.Paired && !o.GoalGiven && !spec.All && spec.PerDistance == 0; !drawsGoals {
+		spec.Goal = o.Goal.At(shape)
 	}
 
 	f.atMostOne("all", "scramble")
@@ -103,9 +104,9 @@ func readGen(f *flagReader) *genOptions {
 	return o
 }
 
-func generate(s *session, o *genOptions) error {
+func generate(ctx context.Context, s *answer.Session, o *genOptions) error {
 	spec := &o.spec
-	g, err := gen.New(s.ctx, *spec, s.engine)
+	g, err := gen.New(ctx, *spec, s.Engine)
 	if errors.Is(err, gen.ErrNoBoards) {
 		return fault.Usagef("no %v board is %s moves from the goal; batch levels shows the distances", spec.Shape, o.distances)
 	} else if err != nil {
@@ -115,24 +116,24 @@ func generate(s *session, o *genOptions) error {
 		return fault.Usagef("the %s format holds one board, not %d", spec.Format.Name, g.Count)
 	}
 	if o.tellsSeed {
-		s.out.Line(fmt.Sprintf("batch: seed %d", spec.Seed))
+		s.Out.Line(fmt.Sprintf("batch: seed %d", spec.Seed))
 	}
 	if len(g.Short) > 0 {
-		s.out.Note(fmt.Sprintf("fewer than %s lie at distance %s, so all of those are written", quote.Count(spec.PerDistance, "board"), listDistances(g.Short)))
+		s.Out.Note(fmt.Sprintf("fewer than %s lie at distance %s, so all of those are written", quote.Count(spec.PerDistance, "board"), gen.ListDistances(g.Short)))
 	}
 
-	output, err := s.createOutput(o.path)
+	output, err := s.CreateOutput(o.path)
 	if err != nil {
 		return err
 	}
 	defer output.Discard()
 	var written atomic.Int64
 	start := time.Now()
-	defer s.out.Track(func() string {
+	defer s.Out.Track(func() string {
 		return console.ProgressLine("gen", "boards", written.Load(), g.Count, time.Since(start))
 	})()
-	s.workersUsed, err = g.Write(s.ctx, output, s.workers, func(boards int64) { written.Add(boards) })
-	s.totals.Boards, s.bytes = written.Load(), output.Written()
+	s.WorkersUsed, err = g.Write(ctx, output, s.Engine.Workers, func(boards int64) { written.Add(boards) })
+	s.Totals.Boards, s.Bytes = written.Load(), output.Written()
 	if err != nil {
 		return err
 	}
@@ -148,48 +149,4 @@ func parseSeed(text string) (uint64, error) {
 		return 0, fmt.Errorf("want random, or a whole number from 0 to %d", uint64(math.MaxUint64))
 	}
 	return seed, nil
-}
-
-// parseDistances returns ranges that rise and lie apart.
-func parseDistances(text string) (ranges []lookup.Range, err error) {
-	for item := range strings.SplitSeq(text, ",") {
-		first, last, isRange := strings.Cut(strings.TrimSpace(item), "..")
-		if !isRange {
-			last = first
-		}
-		low, lowErr := strconv.Atoi(first)
-		high, highErr := strconv.Atoi(last)
-		if lowErr != nil || highErr != nil || low < 0 || high < low {
-			return nil, errors.New("want numbers of moves and ranges, such as 20 or 0,5..7,31")
-		}
-		ranges = append(ranges, lookup.Range{Low: low, High: high})
-	}
-	return joinRanges(ranges), nil
-}
-
-func joinRanges(ranges []lookup.Range) (joined []lookup.Range) {
-	slices.SortFunc(ranges, func(a, b lookup.Range) int { return a.Low - b.Low })
-	for _, r := range ranges {
-		if last := len(joined) - 1; last >= 0 && r.Low-1 <= joined[last].High {
-			joined[last].High = max(joined[last].High, r.High)
-		} else {
-			joined = append(joined, r)
-		}
-	}
-	return joined
-}
-
-// listDistances writes some distances as --distance takes them.
-func listDistances(distances []int) string {
-	var ranges []lookup.Range
-	for _, distance := range distances {
-		ranges = append(ranges, lookup.Range{Low: distance, High: distance})
-	}
-	var items []string
-	for _, r := range joinRanges(ranges) {
-		if items = append(items, strconv.Itoa(r.Low)); r.High > r.Low {
-			items[len(items)-1] += ".." + strconv.Itoa(r.High)
-		}
-	}
-	return strings.Join(items, ",")
 }

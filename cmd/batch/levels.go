@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -9,11 +10,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/answer"
 	"batch/internal/console"
 	"batch/internal/puzzle"
-	"batch/internal/solve/beam"
+	"batch/internal/solve"
 	"batch/internal/solve/cache"
-	"batch/internal/solve/lookup"
 )
 
 func levelsCommand(out *console.Console) *cli.Command {
@@ -33,42 +34,34 @@ func levelsCommand(out *console.Console) *cli.Command {
 type levelsOptions struct {
 	common
 	shape    puzzle.Shape
-	maxDepth int // or everyLevel
+	maxDepth int // or solve.EveryLevel
 }
 
-const everyLevel = -1
-
 func readLevels(f *flagReader) *levelsOptions {
-	o := &levelsOptions{common: readCommonAndWorkers(f), maxDepth: int(parsed(f, "max-depth", everyLevel, between(0, 1<<30)))}
+	o := &levelsOptions{common: readCommonAndWorkers(f), maxDepth: int(parsed(f, "max-depth", solve.EveryLevel, between(0, 1<<30)))}
 	o.shape = o.shapeOr3x3()
 	o.refusePaired(f)
 	f.noArguments()
-	if o.shape.Cells() > lookup.MaxCensusCells && o.maxDepth == everyLevel {
-		f.failf("levels counts all boards of at most %d cells, and %v has %d; --max-depth counts its first levels", lookup.MaxCensusCells, o.shape, o.shape.Cells())
+	if o.shape.Cells() > solve.MaxCountedCells && o.maxDepth == solve.EveryLevel {
+		f.failf("levels counts all boards of at most %d cells, and %v has %d; --max-depth counts its first levels", solve.MaxCountedCells, o.shape, o.shape.Cells())
 	}
 	return o
 }
 
-func levels(s *session, o *levelsOptions) error {
-	if start := time.Now(); s.logProgress && !s.quiet && !console.IsTerminal(os.Stderr) {
-		s.keeper.OnLevel = func(level cache.Level) { s.out.Line("batch: " + levelLine(level, time.Since(start))) }
+func levels(ctx context.Context, s *answer.Session, o *levelsOptions) error {
+	if start := time.Now(); o.logProgress && !o.quiet && !console.IsTerminal(os.Stderr) {
+		s.Engine.Tables.OnLevel = func(level cache.Level) { s.Out.Line("batch: " + levelLine(level, time.Since(start))) }
 	}
-	goal := s.goal.At(o.shape)
-	var search cache.Search = lookup.Census{Key: lookup.KeyOf(o.shape, goal)}
-	if o.maxDepth != everyLevel {
-		search = beam.Census{Shape: o.shape, Blank: goal.Blank(), MaxDepth: o.maxDepth, Memory: s.keeper.Spare()}
-	}
-	// The levels that were counted before an error are still true.
-	counts, err := s.keeper.Count(s.ctx, search)
-	s.out.StopProgress()
+	counts, err := s.Engine.Levels(ctx, o.shape, s.Goal.At(o.shape), o.maxDepth)
+	s.Out.StopProgress()
 	var text strings.Builder
 	for distance, boards := range counts {
-		s.totals.Boards += boards
+		s.Totals.Boards += boards
 		fmt.Fprintf(&text, "%d\t%d\n", distance, boards)
 	}
 	shown := text.String()
 	if len(counts) > 0 && console.IsTerminal(os.Stdout) {
-		shown = chart(counts)
+		shown = console.Chart(counts)
 	}
 	if printErr := printOut(shown); err == nil {
 		return printErr

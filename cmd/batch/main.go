@@ -1,8 +1,8 @@
 // Command batch tells the fewest moves for every sliding-tile board in a file.
 //
-// This package holds flags, wiring, messages and exit codes, with a file for each
-// command. Each reads its flags into a plain struct, and then runs on that alone.
-// The puzzle logic is under internal.
+// This package holds flags, wiring, advice and exit statuses, with a file for each
+// command. Each reads its flags into a plain struct, and hands that to a package
+// under internal. Only here are flags named, or settings of the process changed.
 package main
 
 import (
@@ -10,9 +10,11 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/answer"
 	"batch/internal/console"
 	"batch/internal/fault"
 	"batch/internal/sys/crash"
@@ -23,6 +25,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	out, isTestlib := console.New(os.Stderr), asksForTestlib(args)
+	out.Explain = explain
 	dieOnSignals(out, isTestlib)
 	err := crash.Guard(func() error {
 		app := newApp(out)
@@ -92,16 +95,18 @@ func newApp(out *console.Console) *cli.App {
 }
 
 // action makes a command's action of the function that reads its flags, and the one that runs on what they say.
-func action[Options interface{ shared() *common }](out *console.Console, read func(*flagReader) Options, run func(*session, Options) error) cli.ActionFunc {
+func action[Options interface{ shared() *common }](out *console.Console, read func(*flagReader) Options, run func(context.Context, *answer.Session, Options) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		flags := &flagReader{Context: c}
 		options := read(flags)
 		if flags.err != nil {
 			return flags.err
 		}
-		s := newSession(c.Context, out, options.shared())
-		defer s.reportStats()
-		return run(s, options)
+		start := time.Now()
+		s := newSession(out, options.shared())
+		defer reportStats(s, start)
+		defer s.Engine.Tables.Stop()
+		return run(c.Context, s, options)
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"batch/internal/check"
 	"batch/internal/fault"
+	"batch/internal/sys/infile"
 	"batch/internal/sys/outfile"
 	"batch/internal/sys/quote"
 )
@@ -61,9 +63,9 @@ func asksForTestlib(args []string) bool {
 }
 
 func (o *checkOptions) checkProtocolArguments(f *flagReader) {
-	o.options.maxErrors = max(o.options.maxErrors, 1)
+	o.MaxErrors = max(o.MaxErrors, 1)
 	switch args := o.args; {
-	case o.protocol == kattis && (len(args) < 3 || args[0] == stdinPath || args[1] == stdinPath):
+	case o.protocol == kattis && (len(args) < 3 || args[0] == infile.Stdin || args[1] == infile.Stdin):
 		f.failf("with --protocol kattis the call is: batch check IN ANS FEEDBACK_DIR [ARG...] < OUT")
 	case o.protocol == kattis:
 	case len(args) < 2 || len(args) > 4:
@@ -73,39 +75,15 @@ func (o *checkOptions) checkProtocolArguments(f *flagReader) {
 	}
 }
 
-func (c *checking) runByProtocol() error {
-	if c.protocol == kattis {
-		return c.runForKattis()
-	}
-	return c.runForTestlib()
-}
-
-// judgeBesideJury judges a contestant. Any fault of the input or of the jury's answers is an error.
-func (c *checking) judgeBesideJury(input string, contestant submission, jury ...string) (*check.Result, error) {
-	submissions := []submission{contestant}
-	for _, path := range jury {
-		submissions = append(submissions, submission{path: path})
-	}
-	results := c.judgeFile(input, submissions...)
-	if last := &results[len(results)-1]; last.Err == nil && len(jury) > 0 && last.Wrong > 0 {
-		return nil, &juryError{last.Describe(&last.Shown[0])}
-	}
-	return &results[0], results[0].Err
-}
-
-type juryError struct{ mismatch string }
-
-func (e *juryError) Error() string { return "the jury's answer is wrong: " + e.mismatch }
-
-func (c *checking) runForKattis() error {
+func (c *checking) runForKattis(ctx context.Context) error {
 	input, jury, feedback, extra := c.args[0], c.args[1], c.args[2], c.args[3:]
-	contestant := c.submission(stdinPath)
-	contestant.exactCase = contestant.exactCase || slices.Contains(extra, "case_sensitive")
-	contestant.exactSpacing = contestant.exactSpacing || slices.Contains(extra, "space_change_sensitive")
-	result, err := c.judgeBesideJury(input, contestant, jury)
+	contestant := c.Submission(infile.Stdin)
+	contestant.ExactCase = contestant.ExactCase || slices.Contains(extra, "case_sensitive")
+	contestant.ExactSpacing = contestant.ExactSpacing || slices.Contains(extra, "space_change_sensitive")
+	result, err := c.JudgeBesideJury(ctx, input, contestant, jury)
 	switch {
 	case err != nil:
-		_ = outfile.WriteFile(filepath.Join(feedback, "judgeerror.txt"), []byte(quote.Line(err.Error())+"\n")) // err itself is reported
+		_ = outfile.WriteFile(filepath.Join(feedback, "judgeerror.txt"), []byte(quote.Line(explain(err))+"\n")) // err itself is reported
 		return err
 	case result.Passed():
 		return kattisAccepted
@@ -116,16 +94,16 @@ func (c *checking) runForKattis() error {
 	return kattisWrong
 }
 
-func (c *checking) runForTestlib() error {
+func (c *checking) runForTestlib(ctx context.Context) error {
 	input, output, jury := c.args[0], c.args[1], c.args[2:min(3, len(c.args))]
-	result, err := c.judgeBesideJury(input, c.submission(output), jury...)
+	result, err := c.JudgeBesideJury(ctx, input, c.Submission(output), jury...)
 	var status exit
 	var message string
 	switch failure := fault.Unreadable(err); {
-	case failure != nil && failure.Name == displayName(output) && output != input && !slices.Contains(jury, output):
-		status, message = testlibUnreadable, err.Error()
+	case failure != nil && failure.Name == infile.Name(output) && output != input && !slices.Contains(jury, output):
+		status, message = testlibUnreadable, explain(err)
 	case err != nil:
-		status, message = testlibFail, err.Error()
+		status, message = testlibFail, explain(err)
 	case result.Passed():
 		status, message = testlibOK, result.Total()
 	case result.Shown[0].Unreadable:
@@ -138,7 +116,7 @@ func (c *checking) runForTestlib() error {
 	report := fmt.Appendf(nil, "%s %s\n", verdict, message)
 	switch {
 	case len(c.args) < 4:
-		c.out.Line(verdict + " " + message)
+		c.Out.Line(verdict + " " + message)
 		return status
 	case c.asXML:
 		report = check.TestlibXML([...]string{"accepted", "wrong-answer", "presentation-error", "fail"}[status], message)

@@ -2,17 +2,14 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/answer"
 	"batch/internal/console"
-	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/io/cases"
-	"batch/internal/sys/quote"
 )
 
 func validateCommand(out *console.Console) *cli.Command {
@@ -43,7 +40,7 @@ func readValidate(f *flagReader) *validateOptions {
 		minBoards: parsed(f, "min-boards", 0, atLeast(0)), maxBoards: parsed(f, "max-boards", 0, atLeast(1)),
 	}
 	o.protocol = readProtocol(f, &o.common)
-	r := &o.reading
+	r := &o.Reading
 	if r.Format.Name == format.Auto && !f.IsSet("size") {
 		f.failf("validate needs --format, or --size for gen's default layout; see batch formats")
 	} else if o.maxBoards > 0 && o.minBoards > o.maxBoards {
@@ -53,11 +50,11 @@ func readValidate(f *flagReader) *validateOptions {
 	return o
 }
 
-func validate(s *session, o *validateOptions) (err error) {
-	reading := s.readOptions()
+func validate(ctx context.Context, s *answer.Session, o *validateOptions) (err error) {
+	reading := s.ReadOptions()
 	reading.Verbatim, reading.MaxBoards = o.protocol != "", o.maxBoards
 	for i := 0; i < len(o.files) && err == nil; i++ {
-		err = s.withSource(o.files[i], reading, func(source *io.Source) error { return s.validateSource(source, o.minBoards) })
+		err = s.WithSource(o.files[i], reading, func(source *io.Source) error { return s.Validate(ctx, source, o.minBoards) })
 	}
 	switch {
 	case o.protocol != kattis:
@@ -65,30 +62,8 @@ func validate(s *session, o *validateOptions) (err error) {
 	case err == nil:
 		return kattisAccepted
 	case statusOf(err) == exitBadInput:
-		s.out.Error(err)
+		s.Out.Error(err)
 		return kattisWrong
-	}
-	return err
-}
-
-func (s *session) validateSource(source *io.Source, minBoards int64) error {
-	var countBoards io.Step[int64] = func(_ context.Context, b *cases.Batch, boards *int64) (full bool, err error) {
-		*boards += int64(b.Len)
-		return false, nil
-	}
-	err := s.follow(source, func(count func(int64)) error {
-		return io.Run(s.ctx, source, io.Job[int64]{
-			Workers: s.workers, NewStep: func() io.Step[int64] { return countBoards },
-			Deliver: func(boards *int64) error {
-				count(*boards)
-				*boards = 0
-				return nil
-			},
-		})
-	})
-	if err == nil && source.Boards() < minBoards {
-		message := fmt.Sprintf("it has %s, but at least %d are demanded", quote.Count(source.Boards(), "board"), minBoards)
-		return &fault.Input{Name: source.Name, Position: fault.Position{Line: 1, Column: 1}, Message: message}
 	}
 	return err
 }

@@ -1,5 +1,6 @@
 // Package answer is the one place where a reader, a solver and a wording meet.
 //
+// A Session takes a run's inputs, and a Job lists its outputs. Run answers one input.
 // Boards that can be looked up are answered by the worker that read them, a batch
 // at a time. Those that must be searched are passed on, one by one and in order, to
 // a second set of workers. Either way the caller gets Chunks in input order, with
@@ -10,6 +11,7 @@ import (
 	"context"
 	"fmt"
 
+	"batch/internal/fault"
 	"batch/internal/io"
 	"batch/internal/io/cases"
 	"batch/internal/puzzle"
@@ -32,6 +34,8 @@ type Request struct {
 	NewWriter func() Writer // nil for no text
 	KeepParts bool          // deliver results too
 	Journal   Journal       // or nil
+	// Explain words the errors that are written among the answers.
+	Explain func(error) string
 }
 
 // Writer words answers. Each worker has its own.
@@ -57,7 +61,8 @@ type Part struct {
 	single    solve.Result
 
 	// Err says why a board is bad, or has no answer.
-	Err error
+	Err     error
+	explain func(error) string
 	// Flagged is a count that the Writer may leave for whoever takes the chunk.
 	Flagged int64
 }
@@ -124,9 +129,12 @@ type TimeLimitError struct {
 }
 
 func (e *TimeLimitError) Error() string {
-	return fmt.Sprintf("%s:%d: board %d: no answer within the time limit of %v; it needs at least %s (see --time-limit, and --approximate for a short path at once)",
+	return fmt.Sprintf("%s:%d: board %d: no answer within the time limit of %v; it needs at least %s",
 		quote.Name(e.Name), e.Line, e.Board, e.Result.Limit, quote.Count(int64(e.Result.Lower), "move"))
 }
+
+// Lack implements what fault.LackOf looks for.
+func (*TimeLimitError) Lack() fault.Lack { return fault.MoreTime }
 
 // task is one run over a source.
 type task struct {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
 	"batch/internal/puzzle"
@@ -21,8 +22,8 @@ import (
 
 var fifteen = puzzle.Square(4)
 
-func newEngine(kernel simd.Kernel, c cache.Config) *solve.Engine {
-	return solve.NewEngine(solve.Config{Tables: cache.NewKeeper(c), Workers: c.Workers, Kernel: kernel})
+func noting(notes *string) cache.Listener {
+	return cache.Listener{Note: func(note fault.Message) { *notes += note.Text }}
 }
 
 func answer(t *testing.T, e *solve.Engine, input string, f format.Format, goal puzzle.Board, what format.Print) string {
@@ -67,7 +68,7 @@ func TestEveryBoardAgreesWithASerialSearch(t *testing.T) {
 		}
 		for _, kernel := range simd.Available() {
 			for _, workers := range []int{1, 2, 3, 16} {
-				if answer(t, newEngine(kernel, cache.Config{Workers: workers}), string(input), plainFormat(puzzle.Shape{}), goal, "") != string(want) {
+				if answer(t, solve.NewEngine(solve.Config{Kernel: kernel, Workers: workers}), string(input), plainFormat(puzzle.Shape{}), goal, "") != string(want) {
 					t.Errorf("%s, %v, %d workers: the answers differ", name, kernel, workers)
 				}
 			}
@@ -88,7 +89,7 @@ func TestEachCaseMayHaveItsOwnGoal(t *testing.T) {
 		}
 		want += table.Path(b) + "\n"
 	}
-	if got := answer(t, newEngine(simd.Best(), cache.Config{Workers: 2}), input, f, nil, format.Path); got != want {
+	if got := answer(t, solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 2}), input, f, nil, format.Path); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -112,8 +113,8 @@ func TestTooLittleMemoryChangesTheMethodButNoAnswer(t *testing.T) {
 	for _, shape := range []puzzle.Shape{{Rows: 3, Cols: 4}, {Rows: 6, Cols: 2}, {Rows: 2, Cols: 5}, fifteen} {
 		goal := reference.Shuffled(reference.Random(2), shape)
 		input, notes := scrambles(3, shape, goal, 150, 70), ""
-		roomy := newEngine(simd.Best(), cache.Config{Workers: 2})
-		tight := newEngine(simd.Best(), cache.Config{Workers: 2, Memory: mem.KiB, Note: func(note string) { notes += note }})
+		roomy := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 2})
+		tight := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 2, Memory: mem.KiB, Listener: noting(&notes)})
 		for _, what := range []format.Print{format.Moves, format.Path} {
 			if answer(t, tight, input, plainFormat(shape), goal, what) != answer(t, roomy, input, plainFormat(shape), goal, what) {
 				t.Errorf("%v: the methods differ in %s", shape, what)
@@ -127,7 +128,7 @@ func TestTooLittleMemoryChangesTheMethodButNoAnswer(t *testing.T) {
 
 func TestMemoryIsRefusedBeforeItIsAllocated(t *testing.T) {
 	shape := puzzle.Shape{Rows: 3, Cols: 4}
-	e := newEngine(simd.Best(), cache.Config{Workers: 1, Memory: 100 * mem.MiB})
+	e := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 1, Memory: 100 * mem.MiB})
 	_, err := e.View(t.Context(), shape, shape.Ordered(11))
 	var refusal *cache.MemoryError
 	if !errors.As(err, &refusal) || refusal.Need < 100*mem.MiB || e.Tables.Stats().Workers > 0 {
@@ -138,11 +139,10 @@ func TestMemoryIsRefusedBeforeItIsAllocated(t *testing.T) {
 // Under the race detector, this also tries a shared round and a change of tier in mid-search.
 func TestAHardBoardHasOnePathAtAnyWorkerCount(t *testing.T) {
 	shape := puzzle.Shape{Rows: 5, Cols: 4}
-	goal, store, want := shape.Ordered(19), &cache.Store{Dir: t.TempDir()}, ""
+	goal, dir, want := shape.Ordered(19), t.TempDir(), ""
 	input := scrambles(11, shape, goal, 5, 260)
 	for _, workers := range []int{5, 1, 2} {
-		e := newEngine(simd.Best(), cache.Config{Workers: workers, Store: store})
-		e.KeepTier = true
+		e := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: workers, CacheDir: dir}).Trial(workers)
 		got := answer(t, e, input, plainFormat(shape), goal, format.Path)
 		if want = cmp.Or(want, got); got != want || e.Tables.Stats().Tables == 0 {
 			t.Errorf("%d workers and %d tables: got %q, want %q", workers, e.Tables.Stats().Tables, got, want)
@@ -152,7 +152,7 @@ func TestAHardBoardHasOnePathAtAnyWorkerCount(t *testing.T) {
 
 func TestUnsolvableBoardsNeedNoTable(t *testing.T) {
 	for _, shape := range []puzzle.Shape{{Rows: 3, Cols: 4}, fifteen, puzzle.Square(10)} {
-		e, goal, b := newEngine(simd.Best(), cache.Config{Workers: 2}), shape.Ordered(0), shape.Ordered(0)
+		e, goal, b := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 2}), shape.Ordered(0), shape.Ordered(0)
 		b.SwapTiles()
 		for _, what := range []format.Print{format.Moves, format.Path} {
 			if got := answer(t, e, b.String(), plainFormat(shape), goal, what); got != "-1\n" || e.Tables.Stats().Tables > 0 {
@@ -167,9 +167,9 @@ func TestLongEnoughWorkBringsTheLargeTables(t *testing.T) {
 	goal, f := fifteen.Ordered(15), plainFormat(fifteen)
 	few := scrambles(1, fifteen, goal, 100, 500)
 	many := strings.Repeat(few, 200)
-	store, notes := &cache.Store{Dir: t.TempDir()}, ""
+	dir, notes := t.TempDir(), ""
 	run := func(input string, memory mem.Size) (output string, held int) {
-		e := newEngine(simd.Best(), cache.Config{Workers: 2, Store: store, Memory: memory, Note: func(note string) { notes += note }})
+		e := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 2, CacheDir: dir, Memory: memory, Listener: noting(&notes)})
 		output = answer(t, e, input, f, goal, format.Path)
 		return output, e.Tables.Stats().Tables
 	}
@@ -177,7 +177,7 @@ func TestLongEnoughWorkBringsTheLargeTables(t *testing.T) {
 	if held != 3 || notes != "" {
 		t.Errorf("a judge's file used %d tables, with the notes %q", held, notes)
 	}
-	if got, _ := run(many, 0); got != strings.Repeat(want, 200) || !strings.Contains(notes, "building the large 4x4 tables") || !strings.Contains(notes, store.Dir) {
+	if got, _ := run(many, 0); got != strings.Repeat(want, 200) || !strings.Contains(notes, "building the large 4x4 tables") || !strings.Contains(notes, dir) {
 		t.Errorf("a large file gave the notes %q, or other answers", notes)
 	}
 	if got, held := run(few, 0); got != want || held != 2 {

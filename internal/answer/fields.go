@@ -80,7 +80,7 @@ func (w *labelWriter) appendRow(text []byte, p *Part, i int) []byte {
 	}
 	text = w.appendValues(w.Open(text, &p.Batch, i), r, &p.Batch, i)
 	if p.Err != nil && w.isJSON {
-		text = format.AppendJSONString(append(text, `,"error":`...), p.Err.Error())
+		text = format.AppendJSONString(append(text, `,"error":`...), p.explain(p.Err))
 	}
 	return w.Close(text, &p.Batch, i)
 }

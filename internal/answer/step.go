@@ -164,6 +164,7 @@ func (s *step) answer(ctx context.Context, b *cases.Batch, c *Chunk, fill func(c
 		p = &c.Parts[:len(c.Parts)+1][len(c.Parts)]
 	}
 	p.reset(b)
+	p.explain = s.Explain
 	if b.Fault != nil {
 		p.Err = b.Fault
 	} else if b.Len > 0 {

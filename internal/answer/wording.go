@@ -66,7 +66,7 @@ func (w *wordingWriter) Append(text []byte, p *Part) []byte {
 func (w *wordingWriter) appendEach(text []byte, p *Part) []byte {
 	a := format.Answer{File: w.File, Outcome: format.Invalid}
 	if p.Err != nil && w.Print == format.JSONL {
-		a.Error = p.Err.Error()
+		a.Error = p.explain(p.Err)
 	}
 	showsBoard := w.Print == format.Steps || w.Print == format.CSV || w.Print == format.JSONL || w.Notation == format.Numbers
 	for i := range p.Count() {

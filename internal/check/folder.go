@@ -20,6 +20,8 @@ type Pair struct {
 	Input, Output string
 	// Failure says why the pair fails without being read.
 	Failure string
+	// Err says why Input, which is then a folder, has no pairs.
+	Err error
 }
 
 // Folder says where the inputs and the answers of a test set are.
@@ -39,7 +41,8 @@ type folderWalk struct {
 }
 
 // Pairs lists every input below the folder. Links to folders are followed, once each.
-func (f Folder) Pairs() ([]Pair, error) {
+// A folder that has none, or cannot be read, is one pair with that error.
+func (f Folder) Pairs() []Pair {
 	if f.Answers == "" {
 		f.Answers = f.Dir
 	}
@@ -49,13 +52,13 @@ func (f Folder) Pairs() ([]Pair, error) {
 		next := w.links[0]
 		w.links = w.links[1:]
 		if err := w.walk(next); err != nil {
-			return nil, err
+			return []Pair{{Input: f.Dir, Output: f.Dir, Err: err}}
 		}
 	}
 	if len(w.pairs) == 0 {
-		return nil, fmt.Errorf("%s: %w", quote.Name(f.Dir), ErrNoInputs)
+		return []Pair{{Input: f.Dir, Output: f.Dir, Err: fmt.Errorf("%s: %w", quote.Name(f.Dir), ErrNoInputs)}}
 	}
-	return w.pairs, nil
+	return w.pairs
 }
 
 func (w *folderWalk) walk(below string) error {

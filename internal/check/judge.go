@@ -1,6 +1,7 @@
 // Package check checks somebody's answers against results from package answer, and
 // reports on them.
 //
+// A Checker solves each input, and gives a Judge the results and the output.
 // There are two ways to read answers. Words takes an output as a contest does: as
 // words between white space, in the format's own wording. Lines takes one answer
 // from each line or field, tolerantly, so that a bad one spoils no other.

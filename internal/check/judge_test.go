@@ -19,10 +19,9 @@ import (
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 	"batch/internal/solve"
-	"batch/internal/solve/cache"
 )
 
-var engine = solve.NewEngine(solve.Config{Workers: 2, Tables: cache.NewKeeper(cache.Config{Workers: 2})})
+var engine = solve.NewEngine(solve.Config{Workers: 2})
 
 // run judges an output, and also returns the right one.
 func run(name, input string, output stdio.Reader, adjust func(*Rules)) (Score, string) {

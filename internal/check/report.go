@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"batch/internal/sys/infile"
 	"batch/internal/sys/quote"
 )
 
@@ -108,7 +109,7 @@ func Annotations(results []Result) string {
 		}
 		// Standard input and a program's output are no files to point at.
 		for _, m := range r.Shown {
-			if r.Output == StdinName || r.Ran {
+			if r.Output == infile.StdinName || r.Ran {
 				add(r.Input, max(m.InputLine, 1), r.Describe(&m))
 			} else {
 				add(r.Output, m.OutputLine, r.Describe(&m))
@@ -118,11 +119,8 @@ func Annotations(results []Result) string {
 	return strings.Join(lines, "")
 }
 
-// What reports call standard input, and the output of a program that was run.
-const (
-	StdinName  = "<stdin>"
-	OutputName = "<output>"
-)
+// outputName is what reports call the output of a program that was run.
+const outputName = "<output>"
 
 type junitSuite struct {
 	Name     string      `xml:"name,attr"`

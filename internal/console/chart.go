@@ -1,7 +1,9 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,8 +15,13 @@ type Bar struct {
 	Boards int64
 }
 
-// Chart draws the boards at each distance to an eighth of a column, above any other bars.
-func Chart(counts []int64, others []Bar, width int, colour bool) string {
+// Chart is drawChart for standard output.
+func Chart(counts []int64, others ...Bar) string {
+	return drawChart(counts, others, cmp.Or(Width(os.Stdout), 80), WantsColour(os.Stdout))
+}
+
+// drawChart draws the boards at each distance to an eighth of a column, above any other bars.
+func drawChart(counts []int64, others []Bar, width int, colour bool) string {
 	var bars []Bar
 	var total, moves int64
 	for distance, boards := range counts {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"batch/internal/fault"
 	"batch/internal/sys/quote"
 )
 
@@ -17,6 +18,8 @@ import (
 type Console struct {
 	// Quiet stops notes and progress.
 	Quiet bool
+	// Explain words an error, with what would supply its lack.
+	Explain func(error) string
 
 	mutex    sync.Mutex
 	stderr   io.Writer
@@ -26,7 +29,7 @@ type Console struct {
 }
 
 // New returns a console that writes to stderr.
-func New(stderr io.Writer) *Console { return &Console{stderr: stderr} }
+func New(stderr io.Writer) *Console { return &Console{Explain: error.Error, stderr: stderr} }
 
 // IsTerminal reports whether a person is likely to read a file.
 func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
@@ -63,7 +66,7 @@ func (c *Console) Line(text string) {
 }
 
 // Error reports an error.
-func (c *Console) Error(err error) { c.Line("batch: " + err.Error()) }
+func (c *Console) Error(err error) { c.Line("batch: " + c.Explain(err)) }
 
 // Note tells of something that is no error.
 func (c *Console) Note(text string) {
@@ -71,6 +74,9 @@ func (c *Console) Note(text string) {
 		c.Line("batch: note: " + text)
 	}
 }
+
+// Advise is Note for a message that may lack something.
+func (c *Console) Advise(note fault.Message) { c.Note(c.Explain(note)) }
 
 // Stdout returns standard output, kept clear of the progress line if both are on a terminal.
 func (c *Console) Stdout() io.Writer {

@@ -27,7 +27,7 @@ func TestBarChart(t *testing.T) {
 
 total 3,251 boards, mean 1.38 moves, deepest 2 moves (1,250 of them)
 `
-	if got := Chart([]int64{1, 2000, 1250}, nil, 20, false); got != want {
+	if got := drawChart([]int64{1, 2000, 1250}, nil, 20, false); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }

@@ -89,4 +89,22 @@ func Unreadable(err error) *File {
 }
 
 // ErrWrongContent means that a table or a pattern database contradicts itself.
-var ErrWrongContent = errors.New("a stored table has wrong content; batch cache build finds and rebuilds it")
+var ErrWrongContent = Message{"a stored table has wrong content", RebuiltTable}
+
+// Is reports whether an error holds one of some type.
+func Is[E error](err error) bool {
+	_, found := errors.AsType[E](err)
+	return found
+}
+
+// In adds a lack to an error.
+func (l Lack) In(err error) error { return lackingError{err, l} }
+
+type lackingError struct {
+	error
+	lack Lack
+}
+
+func (e lackingError) Lack() Lack { return e.lack }
+
+func (e lackingError) Unwrap() error { return e.error }

@@ -9,6 +9,9 @@ type Lack uint8
 // What may be lacking.
 const (
 	Nothing Lack = iota
+	PairedOutput
+	OneSize
+	OneRow
 	MoreMemory
 	MoreTime
 	AnotherFieldName

@@ -173,7 +173,7 @@ func (f *Format) BoardsPerCase() int {
 	return 1
 }
 
-// WordingFor returns how answers are worded, given any --print and whether the
+// WordingFor returns how answers are worded, given any Print and whether the
 // file's first board has # for its blank.
 func (f *Format) WordingFor(override Print, hashBlank bool) Wording {
 	w := f.Wording

@@ -16,7 +16,7 @@ const (
 	Numbers Notation = "numbers" // the tiles that move
 )
 
-// Notations lists the values of --notation.
+// Notations lists the notations.
 func Notations() []Notation { return []Notation{Blank, Tile, Numbers} }
 
 // IsBlank reports whether paths are spelled as the solver spells them.

@@ -11,7 +11,7 @@ import (
 // Print is what is printed for each board.
 type Print string
 
-// What can be printed. MovesAndPath is one judge's, and no value of --print.
+// What can be printed. MovesAndPath is one judge's, and cannot be asked for.
 const (
 	Moves        Print = "moves"
 	Path         Print = "path"
@@ -22,7 +22,7 @@ const (
 	MovesAndPath Print = "moves and path"
 )
 
-// Prints lists the values of --print.
+// Prints lists those that can be asked for.
 func Prints() []Print { return []Print{Moves, Path, Steps, CSV, JSONL, Histogram} }
 
 // NeedsPath reports whether an Answer must carry its path.

@@ -10,13 +10,12 @@ import (
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 	"batch/internal/solve"
-	"batch/internal/solve/cache"
 	"batch/internal/solve/lookup"
 )
 
 func generator(t *testing.T, spec Spec) *Generator {
 	t.Helper()
-	return reference.Must(New(t.Context(), spec, solve.NewEngine(solve.Config{Workers: 2, Tables: cache.NewKeeper(cache.Config{Workers: 2})})))
+	return reference.Must(New(t.Context(), spec, solve.NewEngine(solve.Config{Workers: 2})))
 }
 
 // checkUniform is a chi-square test, two-sided at five standard deviations.

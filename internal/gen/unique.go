@@ -89,7 +89,7 @@ func (r *random) appendDifferent(picks []int64, n, first, total int64) []int64 {
 
 func admit(keeper *cache.Keeper, boards int64) error {
 	if need := mem.Size(min(boards, 1<<50) * pickMemory); !keeper.Allow(need) {
-		return fmt.Errorf("%d different boards need %v of memory, but only %v may be used (see --memory)", boards, need, keeper.Spare())
+		return fault.Message{Text: fmt.Sprintf("%d different boards need %v of memory, but only %v may be used", boards, need, keeper.Spare()), Lacks: fault.MoreMemory}
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"batch/internal/puzzle"
 	"batch/internal/solve/beam"
 	"batch/internal/solve/cache"
@@ -22,9 +24,11 @@ var errEnoughProof = errors.New("the exact search has had its share")
 
 // beams lends out the solvers of a run, which bounds their memory.
 type beams struct {
+	spare  mem.Size // that one may take
+	shared mem.Size // that all may
+	lent   *semaphore.Weighted
+
 	mutex sync.Mutex
-	freed *sync.Cond
-	lent  mem.Size
 	idle  []*loan
 }
 
@@ -34,49 +38,48 @@ type loan struct {
 	effort beam.Effort
 }
 
+func newBeams(spare mem.Size) *beams {
+	shared := min(spare, beamsMemory)
+	return &beams{spare: spare, shared: shared, lent: semaphore.NewWeighted(int64(shared))}
+}
+
 // solveByBeam waits until there is memory for a beam, and runs it.
-func (e *Engine) solveByBeam(ctx context.Context, p *Problem, b puzzle.Board, effort beam.Effort) (path []byte, expanded int64, err error) {
-	l, err := e.borrowBeam(p.Shape, effort)
-	if err != nil {
+func (e *Engine) solveByBeam(ctx context.Context, p *Problem, board puzzle.Board, effort beam.Effort) (path []byte, expanded int64, err error) {
+	b, need := e.beams(), effort.Memory(p.Shape)
+	if need > b.spare {
+		return nil, 0, &cache.MemoryError{What: fmt.Sprintf("effort %d at %v", effort, p.Shape), Need: need, Allowed: b.spare}
+	}
+	share := int64(min(need, b.shared))
+	if err := b.lent.Acquire(ctx, share); err != nil {
 		return nil, 0, err
 	}
-	defer e.returnBeam(l)
+	defer b.lent.Release(share)
+	l := b.borrow(p.Shape, effort, e.pool())
+	defer b.giveBack(l)
 	e.pool().Join()
 	defer e.pool().Leave()
-	path, expanded, err = l.Solve(ctx, p.Shape, b, p.Goal)
+	path, expanded, err = l.Solve(ctx, p.Shape, board, p.Goal)
 	e.states.Add(expanded)
 	return path, expanded, err
 }
 
-func (e *Engine) borrowBeam(shape puzzle.Shape, effort beam.Effort) (*loan, error) {
-	need, spare := effort.Memory(shape), e.beamRoom()
-	if need > spare {
-		return nil, &cache.MemoryError{What: fmt.Sprintf("effort %d at %v", effort, shape), Need: need, Allowed: spare}
-	}
-	b := &e.beams
+func (b *beams) borrow(shape puzzle.Shape, effort beam.Effort, pool *ida.Pool) *loan {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	for b.lent > 0 && b.lent+need > min(spare, beamsMemory) {
-		b.freed.Wait()
-	}
-	b.lent += need
 	for len(b.idle) > 0 {
 		l := b.idle[len(b.idle)-1]
 		b.idle = b.idle[:len(b.idle)-1]
 		if l.shape == shape && l.effort == effort {
-			return l, nil
+			return l
 		}
 	}
-	return &loan{beam.NewSolver(shape, effort, e.pool()), shape, effort}, nil
+	return &loan{beam.NewSolver(shape, effort, pool), shape, effort}
 }
 
-func (e *Engine) returnBeam(l *loan) {
-	b := &e.beams
+func (b *beams) giveBack(l *loan) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	b.lent -= l.effort.Memory(l.shape)
 	b.idle = append(b.idle, l)
-	b.freed.Broadcast()
 }
 
 // approximate is the method that gives a short path at once. It uses no tables,
@@ -143,17 +146,16 @@ type upperBound struct {
 	moves  int
 }
 
-// maxBoundEffort keeps such a beam within a few hundred MiB.
-const maxBoundEffort = 7
-
 // improve tries a wider beam, if that costs a small part of what the search has so far.
 func (u *upperBound) improve(ctx context.Context, w *watch) int {
 	lower, tried := w.lower.Load(), u.effort
 	if u.moves == int(lower) {
 		return u.moves
 	}
-	isRepaid := func(e beam.Effort) bool { return 8*lower*int64(e.Width(w.problem.Shape)) <= w.states.Load() }
-	for next := max(tried+1, 2); next <= maxBoundEffort && isRepaid(next); next++ {
+	isRepaid := func(e beam.Effort) bool {
+		return w.engine.boundRepaid*lower*int64(e.Width(w.problem.Shape)) <= w.states.Load()
+	}
+	for next := max(tried+1, 2); next <= w.engine.maxBoundEffort && isRepaid(next); next++ {
 		u.effort = next
 	}
 	if u.effort == tried {

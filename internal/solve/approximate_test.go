@@ -6,7 +6,6 @@ import (
 
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/solve/cache"
 	"batch/internal/sys/simd"
 )
 
@@ -26,11 +25,11 @@ func solveOne(t *testing.T, e *Engine, p Problem, b puzzle.Board) Result {
 }
 
 func TestApproximateBoundsHoldTheOptimumWhateverTheResources(t *testing.T) {
-	r, store, unproved := reference.Random(1), &cache.Store{Dir: t.TempDir()}, 0
+	r, unproved := reference.Random(1), 0
 	// Without memory for tables, this one is the plain search.
-	exact := NewEngine(Config{Tables: cache.NewKeeper(cache.Config{Workers: 2, Memory: 1}), Workers: 2, Kernel: simd.Best()})
-	one := NewEngine(Config{Tables: cache.NewKeeper(cache.Config{Workers: 1}), Workers: 1, Kernel: simd.Portable, Effort: 1})
-	many := NewEngine(Config{Tables: cache.NewKeeper(cache.Config{Workers: 5, Store: store}), Workers: 5, Kernel: simd.Best(), Effort: 1})
+	exact := NewEngine(Config{Memory: 1, Workers: 2, Kernel: simd.Best()})
+	one := NewEngine(Config{Workers: 1, Kernel: simd.Portable, Effort: 1})
+	many := NewEngine(Config{CacheDir: t.TempDir(), Workers: 5, Kernel: simd.Best(), Effort: 1})
 	for i, shape := range reference.Shapes(puzzle.MaxCells) {
 		if shape.Cells() <= exactCells || testing.Short() && i%8 != 0 {
 			continue
@@ -56,7 +55,7 @@ func TestApproximateBoundsHoldTheOptimumWhateverTheResources(t *testing.T) {
 }
 
 func TestApproximateIsExactUpToSixteenCells(t *testing.T) {
-	e := NewEngine(Config{Tables: cache.NewKeeper(cache.Config{Workers: 2}), Workers: 2, Kernel: simd.Best(), Effort: 1})
+	e := NewEngine(Config{Workers: 2, Kernel: simd.Best(), Effort: 1})
 	for _, shape := range []puzzle.Shape{puzzle.Square(3), {Rows: 2, Cols: 7}} {
 		p := Problem{Shape: shape, Goal: shape.Ordered(0)}
 		if r := solveOne(t, e, p, reference.Scrambled(reference.Random(2), shape, p.Goal, 200)); !r.Optimal() {

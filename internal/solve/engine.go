@@ -1,14 +1,20 @@
 package solve
 
 import (
-	"context"
+	"cmp"
 	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"batch/internal/fault"
 	"batch/internal/puzzle"
 	"batch/internal/rank"
+	"batch/internal/solve/beam"
 	"batch/internal/solve/cache"
 	"batch/internal/solve/ida"
 	"batch/internal/solve/lookup"
@@ -17,30 +23,65 @@ import (
 	"batch/internal/sys/simd"
 )
 
+// MaxWorkers is the most that an engine takes.
+const MaxWorkers = 1024
+
+// EveryCPU returns the number of workers that keeps every processor busy.
+func EveryCPU() int { return min(runtime.GOMAXPROCS(0), MaxWorkers) }
+
+// DefaultCacheDir returns the folder for tables, or "" if the user has none.
+func DefaultCacheDir() string {
+	if dir := os.Getenv("BATCH_CACHE_DIR"); dir != "" {
+		return dir
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "batch")
+}
+
 // Config says how an Engine solves.
 type Config struct {
-	Tables  *cache.Keeper
-	Workers int
-	Kernel  simd.Kernel
+	Workers int // 0 for EveryCPU
+	// WorkerMemory is what the caller needs for each worker. Fewer run if memory is short.
+	WorkerMemory mem.Size
+	Memory       mem.Size // for tables; 0 for what the machine allows
+	CacheDir     string   // "" for no cache
+	Kernel       simd.Kernel
 	// TimeLimit is for each searched board: 0 for the default, or NoTimeLimit.
 	TimeLimit time.Duration
 	// Effort, if positive, allows approximate answers.
 	Effort int
-	// KeepTier stops a run from building any but the smallest pattern databases.
-	KeepTier bool
+	cache.Listener
 }
+
+// thresholds decide when a search turns to something costlier. Tests lower them, so that small boards get there.
+type thresholds struct {
+	// maxUnasked is the most that is built for a goal unless the user allows more.
+	maxUnasked mem.Size
+	// maxBuiltTier is the largest tier that may be built rather than loaded.
+	maxBuiltTier int
+	// A beam looks for an upper bound once the search has expanded boundRepaid states for each that the beam would.
+	boundRepaid    int64
+	maxBoundEffort beam.Effort
+}
+
+// An effort of 7 keeps a beam within a few hundred MiB.
+var usualThresholds = thresholds{maxUnasked: 2 * mem.GiB, maxBuiltTier: math.MaxInt, boundRepaid: 8, maxBoundEffort: 7}
 
 // Engine holds the methods of a run. It is safe for concurrent use.
 type Engine struct {
 	Config
+	Tables *cache.Keeper
 	// SearchWorkers returns how many boards may be searched at once.
 	SearchWorkers func() int
 
-	pool     func() *ida.Pool
-	beams    beams
-	beamRoom func() mem.Size
-	states   atomic.Int64 // expanded
-	watches  sync.Map     // the *watch of each board that has been searched for a while
+	thresholds
+	pool    func() *ida.Pool
+	beams   func() *beams
+	states  atomic.Int64 // expanded
+	watches sync.Map     // the *watch of each board that has been searched for a while
 
 	mutex    sync.Mutex
 	methods  map[methodKey]Method
@@ -49,21 +90,51 @@ type Engine struct {
 	noted    map[string]bool
 }
 
-// NewEngine returns an engine with no methods yet.
+// NewEngine assembles an engine, with no tables or methods yet.
 func NewEngine(c Config) *Engine {
-	e := &Engine{Config: c, methods: map[methodKey]Method{}, complete: map[lookup.Key]*lookup.Table{}, tierSets: map[lookup.Key]*tierSet{}, noted: map[string]bool{}}
+	wanted := cmp.Or(c.Workers, EveryCPU())
+	config := cache.Config{Workers: wanted, InlineSmall: c.Workers == 0, Memory: c.Memory, Listener: c.Listener}
+	if c.CacheDir != "" {
+		config.Store = &cache.Store{Dir: c.CacheDir, Workers: wanted}
+	}
+	tables := cache.NewKeeper(config)
+	c.Workers = tables.FitWorkers(wanted, c.WorkerMemory)
+	tables.Workers = c.Workers
+	e := newEngine(c, tables)
+	if c.Workers < wanted {
+		e.notef("there is memory for only %d of the %d workers", c.Workers, wanted)
+	}
+	return e
+}
+
+// Trial returns an engine for timing some workers on e's tables. It has no time
+// limit, and builds only the smallest pattern databases.
+func (e *Engine) Trial(workers int) *Engine {
+	trial := newEngine(e.Config, e.Tables)
+	trial.Workers, trial.TimeLimit, trial.maxBuiltTier = workers, NoTimeLimit, 0
+	return trial
+}
+
+func newEngine(c Config, tables *cache.Keeper) *Engine {
+	e := &Engine{
+		Config: c, Tables: tables, thresholds: usualThresholds,
+		methods: map[methodKey]Method{}, complete: map[lookup.Key]*lookup.Table{}, tierSets: map[lookup.Key]*tierSet{}, noted: map[string]bool{},
+	}
 	e.SearchWorkers = sync.OnceValue(func() int {
 		const readerMemory = 2 * mem.MiB
-		fit := c.Tables.FitWorkers(c.Workers, readerMemory+pdb.SearcherMemory)
-		if fit < c.Workers {
-			c.Tables.Note(fmt.Sprintf("there is memory to search with only %d of the %d workers", fit, c.Workers))
+		fit := tables.FitWorkers(e.Workers, readerMemory+pdb.SearcherMemory)
+		if fit < e.Workers {
+			e.notef("there is memory to search with only %d of the %d workers", fit, e.Workers)
 		}
 		return fit
 	})
 	e.pool = sync.OnceValue(func() *ida.Pool { return ida.NewPool(e.SearchWorkers()) })
-	e.beams.freed = sync.NewCond(&e.beams.mutex)
-	e.beamRoom = sync.OnceValue(c.Tables.Spare)
+	e.beams = sync.OnceValue(func() *beams { return newBeams(tables.Spare()) })
 	return e
+}
+
+func (e *Engine) notef(layout string, args ...any) {
+	e.Tables.Note(fault.Message{Text: fmt.Sprintf(layout, args...)})
 }
 
 // Problem is what a Method is for.
@@ -112,7 +183,7 @@ func (e *Engine) reserve(recipes ...cache.Recipe) bool {
 	err := e.Tables.Reserve(recipes...)
 	if name := recipes[0].String(); err != nil && !e.noted[name] {
 		e.noted[name] = true
-		e.Tables.Note(err.Error() + "; using a slower method")
+		e.Tables.Note(fault.Message{Text: err.Error() + "; using a slower method", Lacks: fault.MoreMemory})
 	}
 	return err == nil
 }
@@ -122,40 +193,6 @@ func (e *Engine) HasPathsAtHand(p Problem) bool {
 	p.OnlySolvable = true
 	_, looksUp := e.Method(p).(*lookUp)
 	return looksUp
-}
-
-// View returns the complete table for a goal of at most rank.MaxCells cells.
-func (e *Engine) View(ctx context.Context, shape puzzle.Shape, goal puzzle.Board) (*lookup.View, error) {
-	key := lookup.KeyOf(shape, goal)
-	if err := e.Tables.Reserve(key); err != nil {
-		return nil, err
-	}
-	t, err := e.table(ctx, key)
-	if err != nil {
-		return nil, err
-	}
-	return t.View(shape, goal, e.Kernel), nil
-}
-
-// Prebuild puts a goal's best tables in the cache, and returns their names. Sizes that store none return none.
-func (e *Engine) Prebuild(ctx context.Context, shape puzzle.Shape, goal puzzle.Board) (names []string, err error) {
-	var recipes []cache.Recipe
-	if shape.Cells() > rank.MaxCells {
-		for _, tier := range pdb.Tiers(shape, goal) {
-			if own := recipesOf(&tier); e.mayBuild(own, 0) {
-				recipes = own
-			}
-		}
-	} else if key := lookup.KeyOf(shape, goal); key.Stored() {
-		recipes = append(recipes, key)
-	}
-	if len(recipes) == 0 {
-		return nil, nil
-	}
-	for _, r := range recipes {
-		names = append(names, r.String())
-	}
-	return names, e.Tables.Prebuild(ctx, recipes...)
 }
 
 // Stats is what an engine's searches have done.

@@ -76,7 +76,6 @@ type lookUp struct {
 	problem Problem
 	parity  parity
 	views   atomic.Pointer[views] // once a solvable board has come
-	opening sync.Mutex
 }
 
 type views struct {
@@ -89,11 +88,6 @@ func newLookUp(e *Engine, p Problem) *lookUp {
 }
 
 func (l *lookUp) open(ctx context.Context) (*views, error) {
-	l.opening.Lock()
-	defer l.opening.Unlock()
-	if v := l.views.Load(); v != nil {
-		return v, nil
-	}
 	e, p := l.engine, &l.problem
 	t, err := e.table(ctx, lookup.KeyOf(p.Shape, p.Goal))
 	if err != nil {
@@ -106,8 +100,8 @@ func (l *lookUp) open(ctx context.Context) (*views, error) {
 		}
 		return view
 	})}
-	l.views.Store(v)
-	return v, nil
+	l.views.CompareAndSwap(nil, v)
+	return l.views.Load(), nil
 }
 
 type lookUpWorker struct {

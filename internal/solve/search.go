@@ -81,7 +81,7 @@ func (w *searchWorker) Solve(ctx context.Context, b puzzle.Board, want Want) (Re
 	for {
 		stage, err := w.tierSet.current(ctx)
 		if err != nil {
-			return Result{}, err
+			return Result{Lower: int(watch.lower.Load())}, err
 		}
 		r, err := w.solveOn(ctx, stage, watch)
 		r.Lower, r.Nodes, r.Took = max(r.Moves, int(watch.lower.Load())), watch.states.Load(), watch.took

@@ -3,7 +3,6 @@ package solve
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -36,9 +35,7 @@ const (
 	quickTier = 2 * time.Second
 	// sampleBoards must be solved before their mean predicts the rest of an input.
 	sampleBoards = 32
-	// maxUnasked is the most that is built for a goal unless the user allows more.
-	maxUnasked = 2 * mem.GiB
-	noTables   = -1
+	noTables     = -1
 )
 
 // errUpgrade interrupts a search that the next tier will finish sooner.
@@ -50,10 +47,7 @@ type tierSet struct {
 	shape  puzzle.Shape
 	tiers  []pdb.Tier
 	stage  atomic.Pointer[stage]
-
-	upgrading sync.Mutex
-	refused   map[int]bool
-	built     mem.Size
+	built  mem.Size
 }
 
 // stage is the tier in use, and the way to the next.
@@ -62,6 +56,10 @@ type stage struct {
 	next   int // or noTables
 	cached bool
 	cost   time.Duration
+	// refused is the first tier that does not fit. None above it would either.
+	refused int
+	// admitted reserves the next tier, once.
+	admitted func() bool
 
 	work   atomic.Int64 // nanoseconds
 	boards atomic.Int64
@@ -78,14 +76,14 @@ func recipesOf(tier *pdb.Tier) (recipes []cache.Recipe) {
 }
 
 func newTierSet(e *Engine, p Problem) *tierSet {
-	t := &tierSet{engine: e, shape: p.Shape, tiers: pdb.Tiers(p.Shape, p.Goal), refused: map[int]bool{}}
+	t := &tierSet{engine: e, shape: p.Shape, tiers: pdb.Tiers(p.Shape, p.Goal)}
 	held := noTables
 	for tier := range t.tiers {
 		if t.all(tier, e.Tables.Held) {
 			held = tier
 		}
 	}
-	t.stage.Store(t.stageAt(held))
+	t.stage.Store(t.stageAt(held, len(t.tiers)))
 	return t
 }
 
@@ -98,14 +96,15 @@ func (t *tierSet) isReady(r cache.Recipe) bool {
 }
 
 // stageAt aims at the best tier that is cached, or else at the next one.
-func (t *tierSet) stageAt(tier int) *stage {
-	s := &stage{tier: tier, next: noTables}
+func (t *tierSet) stageAt(tier, refused int) *stage {
+	s := &stage{tier: tier, next: noTables, refused: refused}
+	s.admitted = sync.OnceValue(func() bool { return t.admit(s) })
 	if tier != noTables {
 		s.untilPromotion.Store(int64(sizeOf(recipesOf(&t.tiers[tier])) / promotedBytes))
 	}
-	for higher := len(t.tiers) - 1; higher > tier && !s.cached; higher-- {
-		s.cached = !t.refused[higher] && t.all(higher, t.isReady)
-		if mayBuild := !t.refused[higher] && (!t.engine.KeepTier || higher == 0); s.cached || mayBuild {
+	for higher := refused - 1; higher > tier && !s.cached; higher-- {
+		s.cached = t.all(higher, t.isReady)
+		if s.cached || higher <= t.engine.maxBuiltTier {
 			s.next = higher
 		}
 	}
@@ -161,30 +160,19 @@ func (s *stage) rescues() bool {
 
 // current returns the stage to search on, after getting whatever is due.
 func (t *tierSet) current(ctx context.Context) (*stage, error) {
-	if s := t.stage.Load(); !s.due.Load() {
-		return s, nil
-	}
-	t.upgrading.Lock()
-	defer t.upgrading.Unlock()
 	s := t.stage.Load()
-	if !s.due.Load() {
+	switch {
+	case !s.due.Load():
 		return s, nil
-	}
-	tier := s.tier
-	if t.admit(s) {
+	case !s.admitted():
+		t.stage.CompareAndSwap(s, t.stageAt(s.tier, s.next))
+	default:
 		if err := t.get(ctx, &t.tiers[s.next]); err != nil {
 			return nil, err
 		}
-		tier = s.next
-	} else {
-		// A tier above one that does not fit would not either.
-		for higher := s.next; higher < len(t.tiers); higher++ {
-			t.refused[higher] = true
-		}
+		t.stage.CompareAndSwap(s, t.stageAt(s.next, s.refused))
 	}
-	s = t.stageAt(tier)
-	t.stage.Store(s)
-	return s, nil
+	return t.stage.Load(), nil
 }
 
 // admit reserves the next tier, and announces it if it takes a while to build.
@@ -202,14 +190,14 @@ func (t *tierSet) admit(s *stage) bool {
 	t.built += sizeOf(missing)
 	if len(missing) > 0 && s.cost > quickTier {
 		where := "they are not stored, since the cache is off"
-		if s := e.Tables.Store; s != nil {
-			where = "they are kept in " + quote.Name(s.Dir)
+		if e.CacheDir != "" {
+			where = "they are kept in " + quote.Name(e.CacheDir)
 		}
 		size := "large "
 		if s.next == 0 {
 			size = ""
 		}
-		e.Tables.Note(fmt.Sprintf("building the %s%v tables (%v), which this much work repays; %s", size, t.shape, sizeOf(recipes), where))
+		e.notef("building the %s%v tables (%v), which this much work repays; %s", size, t.shape, sizeOf(recipes), where)
 	}
 	return true
 }
@@ -236,5 +224,5 @@ func sizeOf(recipes []cache.Recipe) (size mem.Size) {
 
 // mayBuild reports whether some tables may be built for a goal, beside so much that has been.
 func (e *Engine) mayBuild(recipes []cache.Recipe, built mem.Size) bool {
-	return built+sizeOf(recipes) <= max(maxUnasked, e.Tables.Memory)
+	return built+sizeOf(recipes) <= max(e.maxUnasked, e.Tables.Memory)
 }

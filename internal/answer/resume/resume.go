@@ -1,4 +1,4 @@
-// Package resume is the file of solve --resume: what a run has found so far.
+// Package resume is the resume file: what a run has found so far.
 //
 // It holds results, not text, and only those of boards that were searched: all
 // others are looked up faster than they could be read back. A resumed run writes
@@ -109,7 +109,7 @@ func (j *Journal) load(want header) error {
 	case n < len(wanted) && bytes.HasPrefix(wanted, found[:n]):
 		return j.append(wanted) // it is new, or was torn as it began
 	case h.Magic != want.Magic:
-		return fault.Usagef("%s is not a file of --resume; move it away", name)
+		return fault.Usagef("%s is not a resume file; move it away", name)
 	case h.Version != Version:
 		return fault.Usagef("%s has format version %d, and this batch reads %d", name, h.Version, Version)
 	case h != want:

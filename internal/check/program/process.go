@@ -20,7 +20,7 @@ func launch(command string, input *os.File) (*process, error) {
 	defer mutex.Unlock()
 	stdout, toStdout, outErr := os.Pipe()
 	stderr, toStderr, errErr := os.Pipe()
-	p := &process{command: shell(command), stdout: stdout, stderr: stderr, earlier: adoptOrphans()}
+	p := &process{command: shell(command), stdout: stdout, stderr: stderr, earlier: allChildren()}
 	p.command.Stdin, p.command.Stdout, p.command.Stderr = input, toStdout, toStderr
 	err := errors.Join(outErr, errErr)
 	if err == nil {

@@ -10,11 +10,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// adoptOrphans makes this process the parent of any descendant whose own has
-// ended, so that even one that leaves its process group can be found. It returns
-// the children that there are now.
-func adoptOrphans() []int {
-	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+// allChildren returns those that there are now. If this process is a subreaper, a
+// descendant whose parent has ended becomes one, even after it has left its process group.
+func allChildren() []int {
 	running, ended := children()
 	return append(running, ended...)
 }

@@ -4,6 +4,6 @@ package program
 
 // Here a descendant that leaves its process group cannot be found.
 
-func adoptOrphans() []int { return nil }
+func allChildren() []int { return nil }
 
 func (*process) endStrays() bool { return false }

@@ -2,9 +2,9 @@ package cache
 
 import (
 	"fmt"
-	"runtime/debug"
 	"sync"
 
+	"batch/internal/fault"
 	"batch/internal/sys/mem"
 )
 
@@ -15,8 +15,11 @@ type MemoryError struct {
 }
 
 func (e *MemoryError) Error() string {
-	return fmt.Sprintf("%s needs %v of memory, but only %v may be used (see --memory)", e.What, e.Need, e.Allowed)
+	return fmt.Sprintf("%s needs %v of memory, but only %v may be used", e.What, e.Need, e.Allowed)
 }
+
+// Lack implements what fault.LackOf looks for.
+func (*MemoryError) Lack() fault.Lack { return fault.MoreMemory }
 
 // alwaysFits is too little to ask the system about, which would slow every start.
 const alwaysFits = 4 * mem.MiB
@@ -33,12 +36,11 @@ type budget struct {
 	reserved map[Recipe]mem.Size
 }
 
-func newBudget(limit mem.Size) budget {
+func newBudget(limit mem.Size, onHardLimit func()) budget {
 	return budget{limit: limit, reserved: map[Recipe]mem.Size{}, room: sync.OnceValue(func() mem.Room {
 		room := mem.Available()
-		if room.Hard != mem.Unlimited {
-			// Near a hard limit, garbage must not pile up as far as it usually may.
-			debug.SetGCPercent(25)
+		if room.Hard != mem.Unlimited && onHardLimit != nil {
+			onHardLimit()
 		}
 		return room
 	})}

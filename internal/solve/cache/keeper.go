@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"batch/internal/fault"
 	"batch/internal/frontier"
 	"batch/internal/sys/crash"
@@ -45,8 +47,15 @@ type Config struct {
 	Store       *Store   // nil for no cache
 	Memory      mem.Size // for tables; 0 for what the machine allows
 
-	Note    func(string)
+	Listener
+}
+
+// Listener hears of work as it is done. Any of its functions may be nil.
+type Listener struct {
+	Note    func(fault.Message)
 	OnLevel func(Level)
+	// OnHardLimit hears, at most once, that too much memory would get the process killed.
+	OnHardLimit func()
 }
 
 // Level reports the progress of a search. The last has Found equal to States.
@@ -68,12 +77,16 @@ type Keeper struct {
 	Config
 	budget budget
 
+	lifetime context.Context // of the searches that Get starts
+	stop     context.CancelFunc
+	fetches  singleflight.Group
+
 	// building lets one search run at a time, since each uses every worker.
 	building   sync.Mutex
 	storeFails bool // a note has said so
 
 	mutex  sync.Mutex
-	held   map[Recipe][]uint64
+	held   map[Recipe]mem.Array
 	loaded map[Recipe]bool // from the cache, and not promoted
 	stats  Stats
 }
@@ -87,9 +100,29 @@ const (
 // NewKeeper returns a keeper with no tables yet.
 func NewKeeper(c Config) *Keeper {
 	if c.Note == nil {
-		c.Note = func(string) {}
+		c.Note = func(fault.Message) {}
 	}
-	return &Keeper{Config: c, budget: newBudget(c.Memory), held: map[Recipe][]uint64{}, loaded: map[Recipe]bool{}}
+	k := &Keeper{Config: c, budget: newBudget(c.Memory, c.OnHardLimit), held: map[Recipe]mem.Array{}, loaded: map[Recipe]bool{}}
+	k.lifetime, k.stop = context.WithCancel(context.Background())
+	return k
+}
+
+// Stop ends any search that Get has left running, and lets it start no other.
+func (k *Keeper) Stop() {
+	k.stop()
+	k.building.Lock()
+	defer k.building.Unlock()
+}
+
+// Close gives back the memory of all tables, which nothing may be using.
+func (k *Keeper) Close() {
+	k.Stop()
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	for _, table := range k.held {
+		table.Free()
+	}
+	clear(k.held)
 }
 
 // Stats returns what has been done so far.
@@ -102,7 +135,7 @@ func (k *Keeper) Stats() Stats {
 func (k *Keeper) lookUp(r Recipe) []uint64 {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	return k.held[r]
+	return k.held[r].Words
 }
 
 // Held reports whether a table is in memory.
@@ -132,30 +165,46 @@ func (k *Keeper) Reserve(recipes ...Recipe) error {
 	return k.budget.reserve(recipes, k.Held)
 }
 
-// Get returns a reserved table. A cache that cannot be written costs only a note.
+// Get returns a reserved table. If the context ends first, the work on the table goes
+// on, so that callers who each wait only briefly still come to have it.
 func (k *Keeper) Get(ctx context.Context, r Recipe) ([]uint64, error) {
 	if words := k.lookUp(r); words != nil {
 		return words, nil
 	}
+	fetched := k.fetches.DoChan(r.String(), func() (any, error) {
+		return nil, crash.Guard(func() error { return k.fetch(r) })
+	})
+	select {
+	case result := <-fetched:
+		return k.lookUp(r), result.Err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// fetch loads or builds a table. A cache that cannot be written costs only a note.
+func (k *Keeper) fetch(r Recipe) error {
 	k.building.Lock()
 	defer k.building.Unlock()
-	err := k.loadOrBuild(ctx, r, quickSamples)
-	words := k.lookUp(r)
-	if words == nil {
-		return nil, err
+	if err := k.lifetime.Err(); err != nil || k.Held(r) || k.load(r, quickSamples) {
+		return err
+	}
+	err := k.build(k.lifetime, r)
+	if !k.Held(r) {
+		return err
 	}
 	if err != nil && !k.storeFails {
 		k.storeFails = true
-		k.Note(err.Error() + "; going on without storing it")
+		k.Note(fault.Message{Text: err.Error() + "; going on without storing it"})
 	}
-	return words, nil
+	return nil
 }
 
 // Promote makes look-ups faster in those of some tables that came from the cache, at the cost of a copy.
 func (k *Keeper) Promote(recipes ...Recipe) {
 	for _, r := range recipes {
 		k.mutex.Lock()
-		words, loaded := k.held[r], k.loaded[r]
+		words, loaded := k.held[r].Words, k.loaded[r]
 		k.loaded[r] = false
 		k.mutex.Unlock()
 		if loaded {
@@ -198,37 +247,30 @@ func (k *Keeper) Count(ctx context.Context, s Search) ([]int64, error) {
 	return result.Counts, err
 }
 
-// loadOrBuild may hold the table even though it fails, if only storing it does.
-func (k *Keeper) loadOrBuild(ctx context.Context, r Recipe, samples int) error {
-	if k.Held(r) || k.load(r, samples) {
-		return nil
-	}
-	return k.build(ctx, r)
-}
-
 func (k *Keeper) load(r Recipe, samples int) bool {
 	if !k.stores(r) {
 		return false
 	}
 	defer k.clock(time.Now())
-	words, err := k.Store.Load(r.String(), r.Words(), func(words []uint64) (plausible bool) {
+	table, err := k.Store.Load(r.String(), r.Words(), func(words []uint64) (plausible bool) {
 		return crash.Guard(func() error { plausible = r.Plausible(words, samples); return nil }) == nil && plausible
 	})
 	if err == nil {
-		k.hold(r, words, true)
+		k.hold(r, table, true)
 	} else if !errors.Is(err, fs.ErrNotExist) {
-		k.Note(fmt.Sprintf("%s %v, and is being rebuilt", quote.Name(k.Store.Path(r.String())), err))
+		k.Note(fault.Message{Text: fmt.Sprintf("%s %v, and is being rebuilt", quote.Name(k.Store.Path(r.String())), err)})
 	}
 	return err == nil
 }
 
+// build may hold the table even though it fails, if only storing it does.
 func (k *Keeper) build(ctx context.Context, r Recipe) error {
 	defer k.clock(time.Now())
 	result, err := k.search(ctx, r)
 	if err != nil {
 		return err
 	}
-	k.hold(r, result.Distances.Words, false)
+	k.hold(r, result.Distances, false)
 	if !k.stores(r) {
 		return nil
 	}
@@ -252,11 +294,11 @@ func (k *Keeper) search(ctx context.Context, s Search) (frontier.Result, error) 
 	return result, err
 }
 
-func (k *Keeper) hold(r Recipe, words []uint64, loaded bool) {
+func (k *Keeper) hold(r Recipe, table mem.Array, loaded bool) {
 	k.budget.settle(r)
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	k.held[r], k.loaded[r] = words, loaded
+	k.held[r], k.loaded[r] = table, loaded
 	k.stats.Tables++
 }
 

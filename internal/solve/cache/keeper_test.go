@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"batch/internal/fault"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 	"batch/internal/solve/lookup"
@@ -49,7 +50,7 @@ func TestACachedTableNeedsNoRoomForBuilding(t *testing.T) {
 func TestPrebuildRebuildsWrongContent(t *testing.T) {
 	r, store, notes := key(9), &Store{Dir: t.TempDir()}, ""
 	keeper := func() *Keeper {
-		return NewKeeper(Config{Workers: 1, Store: store, Note: func(note string) { notes += note }})
+		return NewKeeper(Config{Workers: 1, Store: store, Listener: Listener{Note: func(note fault.Message) { notes += note.Text }}})
 	}
 	k := keeper()
 	reference.Check(k.Reserve(r))

@@ -37,42 +37,37 @@ func (s *Store) Has(name string) bool {
 // Load returns a table of so many words, which must not be changed, if its
 // checksums are right and plausible accepts it. The error says what is wrong with
 // the file, or is fs.ErrNotExist.
-func (s *Store) Load(name string, words int, plausible func([]uint64) bool) ([]uint64, error) {
+func (s *Store) Load(name string, words int, plausible func([]uint64) bool) (table mem.Array, err error) {
 	partial.Sweep(s.Dir)
 	if !s.Has(name) {
-		return nil, fs.ErrNotExist
+		return table, fs.ErrNotExist
 	}
 	file, h, err := openTable(s.Path(name))
 	if err != nil {
-		return nil, err
+		return table, err
 	}
 	defer func() { _ = file.Close() }()
 	if h.name != name || h.size != int64(words)*8 {
-		return nil, errors.New("holds another table")
+		return table, errors.New("holds another table")
 	}
-	data, release, err := mapFile(file, headerSize+words*8)
-	if err == nil {
-		data = data[headerSize:]
-	} else {
-		array, err := mem.NewArray(words)
-		if err != nil {
-			return nil, errors.New("cannot be loaded")
+	if table, err = mem.MapFile(file, headerSize, words); err != nil {
+		if table, err = mem.NewArray(words); err != nil {
+			return table, errors.New("cannot be loaded")
 		}
-		data, release = mem.AsBytes(array.Words), array.Free
-		if _, err := io.ReadFull(file, data); err != nil {
-			release()
-			return nil, errTruncated
-		}
+		_, err = io.ReadFull(file, mem.AsBytes(table.Words))
 	}
-	if sums, readable := checksums(data, s.Workers); !readable || sums != h.sums {
-		release()
-		return nil, errDamaged
+	switch sums, readable := checksums(mem.AsBytes(table.Words), s.Workers); {
+	case err != nil:
+		err = errTruncated
+	case !readable || sums != h.sums:
+		err = errDamaged
+	case !plausible(table.Words):
+		err = errors.New("has a valid checksum but wrong content")
+	default:
+		return table, nil
 	}
-	if !plausible(mem.AsWords(data)) {
-		release()
-		return nil, errors.New("has a valid checksum but wrong content")
-	}
-	return mem.AsWords(data), nil
+	table.Free()
+	return mem.Array{}, err
 }
 
 // openTable opens a file whose header is valid and whose size fits it.

@@ -39,7 +39,7 @@ func TestTablesComeBackWhole(t *testing.T) {
 	}
 	for _, n := range []int{1, 1000, 400_000} {
 		reference.Check(s.Save("t", sample(n)))
-		if words, err := s.Load("t", n, trusted); err != nil || !slices.Equal(words, sample(n)) {
+		if words, err := s.Load("t", n, trusted); err != nil || !slices.Equal(words.Words, sample(n)) {
 			t.Errorf("%d words: %v", n, err)
 		}
 	}

@@ -33,6 +33,9 @@ type Output struct {
 // Stdout returns the output that writes to a stream which is already open.
 func Stdout(w io.Writer) *Output { return &Output{name: "<stdout>", writer: w} }
 
+// IsStdout reports whether a path stands for standard output.
+func IsStdout(path string) bool { return path == "" || path == "-" }
+
 // CheckName refuses a name that promises an archive which Create cannot write.
 func CheckName(name string) error {
 	lower := strings.ToLower(name)

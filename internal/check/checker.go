@@ -1,0 +1,191 @@
+package check
+
+import (
+	"context"
+	stdio "io"
+	"time"
+
+	"batch/internal/answer"
+	"batch/internal/fault"
+	"batch/internal/format"
+	"batch/internal/io"
+	"batch/internal/solve"
+	"batch/internal/sys/infile"
+)
+
+// Options says where answers come from, and how strictly they are judged.
+type Options struct {
+	ByLines, Exact, Optimal, AnyLength bool
+
+	Command string // to run on each input
+	Timeout time.Duration
+
+	Names  []string // of the fields to add
+	Fields []Field
+}
+
+// Checker judges the outputs of one run.
+type Checker struct {
+	*answer.Session
+	Options
+	Stdout answer.RowsOutput // takes the rows that get fields
+}
+
+// Submission is an output to judge, and how strictly.
+type Submission struct {
+	path                    string
+	text                    stdio.Reader // in place of the file at path
+	ExactCase, ExactSpacing bool
+}
+
+// Submission returns the one at a path.
+func (c *Checker) Submission(path string) Submission {
+	return Submission{path: path, ExactCase: c.Exact, ExactSpacing: c.Exact}
+}
+
+// JudgePair judges a pair's output, or else what the program prints.
+func (c *Checker) JudgePair(ctx context.Context, pair Pair) Result {
+	switch {
+	case pair.Failure != "" || pair.Err != nil:
+		return Result{Input: pair.Input, Output: pair.Output, Failure: pair.Failure, Err: pair.Err}
+	case c.Command != "":
+		return c.judgeProgram(ctx, pair.Input)
+	}
+	return c.judgeFile(ctx, pair.Input, c.Submission(pair.Output))[0]
+}
+
+func (c *Checker) checkReadOptions() io.Options {
+	o := c.ReadOptions()
+	o.KeepRows = len(c.Fields) > 0 || o.AnswerColumn != ""
+	return o
+}
+
+// judgeFile solves an input once, and returns a result for each submission.
+func (c *Checker) judgeFile(ctx context.Context, input string, submissions ...Submission) []Result {
+	start := time.Now()
+	var judges []Judge
+	err := c.WithSource(input, c.checkReadOptions(), func(source *io.Source) (err error) {
+		judges, err = c.judgeSource(ctx, source, submissions)
+		return err
+	})
+	results := make([]Result, len(submissions))
+	for i, sub := range submissions {
+		results[i] = Result{Input: infile.Name(input), Output: infile.Name(sub.path), Err: err, Took: time.Since(start)}
+		if i < len(judges) {
+			results[i].Score = judges[i].Score()
+		}
+	}
+	return results
+}
+
+func (c *Checker) rules(source *io.Source) Rules {
+	rules := Rules{Goal: c.Goal, OwnGoals: c.OwnGoals(source), Wording: c.Wording(source), Paths: c.Reading.Format.Paths, MaxShown: c.MaxErrors}
+	switch {
+	case c.AnyLength:
+		rules.Paths = format.AnyLength
+	case c.Optimal && rules.Paths != format.FirstShortest:
+		rules.Paths = format.AnyShortest
+	}
+	if c.ByLines {
+		rules.Wording.Parted = false
+	}
+	return rules
+}
+
+func (c *Checker) judgeSource(ctx context.Context, source *io.Source, submissions []Submission) (judges []Judge, err error) {
+	rules, request := c.rules(source), c.Request(source)
+	request.Need, request.KeepParts = rules.Need(), true
+	request.Need.Moves = request.Need.Moves || NeedsMoves(c.Fields)
+	labels := Labels{Fields: c.Fields}
+	if len(c.Fields) > 0 {
+		if labels.Rows, err = c.Stdout.Start(source, c.Names, request.OwnGoals); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case c.Reading.AnswerColumn != "":
+		return c.judgeColumn(ctx, source, request, NewColumn(&source.Rows.Dialect, rules, labels))
+	case len(c.Fields) > 0:
+		rules.OnVerdict = labels.Add
+	case request.Need.Path || !rules.Wording.Print.NeedsPath() || c.isQuick(source):
+		// With the right text at hand, equal bytes need no closer look.
+		wording := answer.Wording{Wording: rules.Wording, Kernel: c.Engine.Kernel}
+		request.Need, request.NewWriter = wording.Need(), wording.Writers()
+	}
+
+	for _, sub := range submissions {
+		j, release, err := c.newJudge(sub, rules)
+		if err != nil {
+			return judges, err
+		}
+		defer release()
+		judges = append(judges, j)
+	}
+	_, err = c.Answer(ctx, source, request, func(chunk *answer.Chunk) error {
+		for _, j := range judges {
+			if err := j.Check(chunk); err != nil {
+				return err
+			}
+		}
+		rows := labels.Text
+		if labels.Text = rows[:0]; len(rows) == 0 {
+			return nil
+		}
+		return c.Stdout.Add(rows)
+	})
+	for i := 0; i < len(judges) && err == nil; i++ {
+		err = judges[i].Finish()
+	}
+	return judges, err
+}
+
+func (c *Checker) judgeColumn(ctx context.Context, source *io.Source, request answer.Request, column *Column) ([]Judge, error) {
+	if source.Rows.GoalRows {
+		return nil, fault.OneRow.In(fault.Usagef("answers in a field need each board and its goal in one row"))
+	}
+	request.NewWriter = column.NewWriter
+	_, err := c.Answer(ctx, source, request, func(chunk *answer.Chunk) error {
+		if err := column.Check(chunk); err != nil || len(chunk.Text) == 0 {
+			return err
+		}
+		return c.Stdout.Add(chunk.Text)
+	})
+	return []Judge{column}, err
+}
+
+// isQuick reports whether all of a source's paths cost so little that they are worth having for the report.
+func (c *Checker) isQuick(source *io.Source) bool {
+	return source.Stream != nil && !c.OwnGoals(source) && c.Engine.HasPathsAtHand(solve.Problem{Shape: source.Shape, Goal: c.Goal.At(source.Shape)})
+}
+
+func (c *Checker) newJudge(sub Submission, rules Rules) (_ Judge, release func(), err error) {
+	release = func() {}
+	if sub.text == nil {
+		if sub.text, release, err = infile.Open(sub.path); err != nil {
+			return nil, nil, err
+		}
+	}
+	if c.ByLines {
+		return NewLines(sub.text, infile.Name(sub.path), rules), release, nil
+	}
+	rules.ExactCase, rules.ExactSpacing = sub.ExactCase, sub.ExactSpacing
+	return NewWords(sub.text, infile.Name(sub.path), rules), release, nil
+}
+
+// JudgeBesideJury judges a contestant. Any fault of the input or of the jury's answers is an error.
+func (c *Checker) JudgeBesideJury(ctx context.Context, input string, contestant Submission, jury ...string) (*Result, error) {
+	submissions := []Submission{contestant}
+	for _, path := range jury {
+		submissions = append(submissions, Submission{path: path})
+	}
+	results := c.judgeFile(ctx, input, submissions...)
+	if last := &results[len(results)-1]; last.Err == nil && len(jury) > 0 && last.Wrong > 0 {
+		return nil, &JuryError{last.Describe(&last.Shown[0])}
+	}
+	return &results[0], results[0].Err
+}
+
+// JuryError is a wrong answer of the jury's.
+type JuryError struct{ mismatch string }
+
+func (e *JuryError) Error() string { return "the jury's answer is wrong: " + e.mismatch }

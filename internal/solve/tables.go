@@ -1,0 +1,75 @@
+package solve
+
+import (
+	"context"
+
+	"batch/internal/puzzle"
+	"batch/internal/rank"
+	"batch/internal/solve/beam"
+	"batch/internal/solve/cache"
+	"batch/internal/solve/lookup"
+	"batch/internal/solve/pdb"
+	"batch/internal/sys/quote"
+)
+
+// This file is the uses of tables that solve no board.
+
+// View returns the complete table for a goal of at most rank.MaxCells cells.
+func (e *Engine) View(ctx context.Context, shape puzzle.Shape, goal puzzle.Board) (*lookup.View, error) {
+	key := lookup.KeyOf(shape, goal)
+	if err := e.Tables.Reserve(key); err != nil {
+		return nil, err
+	}
+	t, err := e.table(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	return t.View(shape, goal, e.Kernel), nil
+}
+
+// Prebuild puts a goal's best tables in the cache, and tells of each.
+func (e *Engine) Prebuild(ctx context.Context, shape puzzle.Shape, goal puzzle.Board) error {
+	if shape.Cells() <= lookup.SmallCells {
+		e.notef("nothing to store: the %v search is so quick that it runs at every start", shape)
+		return nil
+	}
+	recipes := e.bestTables(shape, goal)
+	if len(recipes) == 0 {
+		e.notef("nothing to store: %v boards are searched without tables", shape)
+		return nil
+	}
+	if err := e.Tables.Prebuild(ctx, recipes...); err != nil {
+		return err
+	}
+	for _, r := range recipes {
+		e.notef("%s is ready", quote.Name(e.Tables.Store.Path(r.String())))
+	}
+	return nil
+}
+
+func (e *Engine) bestTables(shape puzzle.Shape, goal puzzle.Board) (best []cache.Recipe) {
+	if shape.Cells() <= rank.MaxCells {
+		return []cache.Recipe{lookup.KeyOf(shape, goal)}
+	}
+	for _, tier := range pdb.Tiers(shape, goal) {
+		if own := recipesOf(&tier); e.mayBuild(own, 0) {
+			best = own
+		}
+	}
+	return best
+}
+
+const (
+	// EveryLevel is the depth that counts all boards.
+	EveryLevel = -1
+	// MaxCountedCells is the largest board that has every level counted.
+	MaxCountedCells = lookup.MaxCensusCells
+)
+
+// Levels counts the boards at each distance up to a depth. The counts that come with an error are still true.
+func (e *Engine) Levels(ctx context.Context, shape puzzle.Shape, goal puzzle.Board, maxDepth int) ([]int64, error) {
+	if maxDepth == EveryLevel {
+		return e.Tables.Count(ctx, lookup.Census{Key: lookup.KeyOf(shape, goal)})
+	}
+	return e.Tables.Count(ctx, beam.Census{Shape: shape, Blank: goal.Blank(), MaxDepth: maxDepth, Memory: e.Tables.Spare()})
+}
