@@ -11,7 +11,7 @@ KERNELS   := format io/fastpath rank solve/lookup solve/pdb
 LINT_VERSION := v2.15.0
 LINT         := bin/tools/$(LINT_VERSION)/golangci-lint
 
-.PHONY: build test test-long test-race fuzz lint generate bench install dist clean
+.PHONY: build test test-long test-race fuzz lint generate bench install dist module clean
 
 build:
 	$(BUILD) -o bin/batch ./cmd/batch
@@ -67,12 +67,24 @@ dist:
 		echo "dist/$$name"; \
 		mkdir -p dist/$$name; \
 		GOOS=$$os GOARCH=$${platform#*_} $(BUILD) -ldflags '-s -w' -o dist/$$name/ ./cmd/batch; \
-		cp -R README.md docs dist/$$name/; \
+		cp -R README.md docs examples dist/$$name/; \
 		if [ $$os = windows ]; then (cd dist/$$name && zip -qr ../$$name.zip *); \
 		else (cd dist/$$name && tar -czf ../$$name.tar.gz *); fi; \
 		rm -r dist/$$name; \
 	done
 	cd dist && if command -v sha256sum >/dev/null; then sha256sum batch_*; else shasum -a 256 batch_*; fi > SHA256SUMS
+
+# Renames the module, in go.mod and in every import: make module NAME=example.org/owner/batch
+module:
+	@test "$(origin NAME)" != file || { echo "usage: make module NAME=example.org/owner/batch" >&2; exit 2; }
+	@set -e; old=$$($(GO) list -m); \
+	$(GO) mod edit -module "$(NAME)"; \
+	$(GO) mod edit -module "$(NAME)/tools/asmgen" tools/asmgen/go.mod; \
+	for file in $$(grep -rlF --include='*.go' --include='*.md' "\"$$old/" README.md cmd docs internal tiles tools); do \
+		sed -E "s#\"$$old/(internal/|tiles\"|tools/)#\"$(NAME)/\1#" $$file > $$file.new; \
+		mv $$file.new $$file; \
+	done; \
+	$(GO) fmt ./... > /dev/null
 
 clean:
 	rm -rf bin dist
