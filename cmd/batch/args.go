@@ -120,6 +120,7 @@ func (r *argReader) readFlag(arg string) error {
 		return fault.Usagef("%s needs a command before it, as in: batch solve FILE", quote.Text(arg))
 	case long == "":
 		return fault.Usagef("%s is not a flag of this command%s", quote.Text(arg), cmp.Or(didYouMean("--"+name, r.longNames()), "; see "+r.command+" --help"))
+	case hasValue && !takesValue && value == "true":
 	case hasValue:
 		long += "=" + value
 	case takesValue && len(r.args) == 0:

@@ -85,3 +85,34 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 		}
 	})
 }
+
+// Each line is tried with each toggle of its command.
+func TestAToggleThatIsOffIsAsIfAbsent(t *testing.T) {
+	s, app := newSandbox(t), newApp(console.New(io.Discard))
+	s.write("in", "board,moves\n413726058,6\n")
+	for _, line := range []string{
+		"gen -n 2", "gen -n 2 --scramble 3", "gen -n 2 --distance 3", "gen --per-distance 1", "gen -n 2 --solvable", "gen -n 2 --unsolvable", "gen",
+		"solve in", "check in --answer-column moves --add verdict", "check in --answer-column moves --optimal", "check in --answer-column moves --any-length",
+		"convert in --to lines", "validate in --size 3", "levels --size 2", "cache build --size 2", "cache list",
+	} {
+		args := strings.Fields(line)
+		want, command := s.batch("", args...), app.Command(args[0])
+		if len(command.Subcommands) > 0 {
+			command = command.Command(args[1])
+		}
+		for _, flag := range command.Flags {
+			name := "--" + flag.Names()[0]
+			// Only --header has three states.
+			if _, isToggle := flag.(*cli.BoolFlag); !isToggle || name == "--header" || slices.Contains(args, name) {
+				continue
+			}
+			args = append(args, name+"=false")
+		}
+		if got := s.batch("", args...); got != want {
+			t.Errorf("%v: got %+v, want %+v", args, got, want)
+		}
+	}
+	if s.ok("", "gen", "--help=true") != s.ok("", "gen", "--help") {
+		t.Error("--help=true is not --help")
+	}
+}

@@ -97,10 +97,13 @@ func (f *flagReader) once(name string) string {
 	return ""
 }
 
-// atMostOne refuses two of the named flags together, and returns the one that is set.
+// given reports whether a flag is there, and is not a toggle that is turned off, as in --all=false.
+func (f *flagReader) given(name string) bool { return f.IsSet(name) && f.Value(name) != false }
+
+// atMostOne refuses two of the named flags together, and returns the one that is given.
 func (f *flagReader) atMostOne(names ...string) (set string) {
 	for _, name := range names {
-		if !f.IsSet(name) {
+		if !f.given(name) {
 			continue
 		}
 		if set != "" {
