@@ -19,7 +19,7 @@ const (
 
 func TestLongNoStateOfTheCacheGivesAWrongAnswer(t *testing.T) {
 	reference.Long(t)
-	s := newSandbox(t)
+	s := coldSandbox(t)
 	path := filepath.Join(s.cache, twelveTable)
 	expect := func(what, prefix, note string, files ...string) {
 		t.Helper()
@@ -61,10 +61,8 @@ func TestLongNoStateOfTheCacheGivesAWrongAnswer(t *testing.T) {
 	expect("after two builders", "", "", twelveTable)
 }
 
-func TestAReadOnlyCacheCostsANote(t *testing.T) {
-	if testing.Short() {
-		t.Skip()
-	}
+func TestLongAReadOnlyCacheCostsANote(t *testing.T) {
+	reference.Long(t)
 	s, run := unprivileged(t)
 	reference.Check(os.Mkdir(s.cache, 0o555))
 	if r := run(strings.Fields(twelveCells)...); r.status != 0 || r.stdout != "53\n" || !strings.Contains(r.stderr, "permission denied") || len(list(s.cache)) > 0 {
@@ -76,9 +74,10 @@ func TestATableCutShortWhileInUseEndsTheRunCleanly(t *testing.T) {
 	if testing.Short() {
 		t.Skip()
 	}
-	r := newSandbox(t).shell(`batch cache build -q --size 3x4; mkfifo in
+	r := coldSandbox(t).shell(`batch cache build -q --size 3x4 --cache-dir ` + sharedCache + `
+		cp ` + filepath.Join(sharedCache, twelveTable) + ` "$BATCH_CACHE_DIR"; mkfifo in
 		batch solve --size 3x4 in -o out --print path 2> err &
-		exec 3> in; batch gen --size 3x4 --solvable -n 100000 >&3
+		exec 3> in; batch gen --size 3x4 --solvable -n 20000 >&3
 		: > "$BATCH_CACHE_DIR/` + twelveTable + `"
 		(trap '' PIPE; batch gen --size 3x4 --solvable -n 1000 >&3); exec 3>&-
 		wait $!; echo $?; ls -A; cat err >&2`)

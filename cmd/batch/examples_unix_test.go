@@ -111,6 +111,19 @@ func TestRecipesPrintWhatTheManualShows(t *testing.T) {
 	}
 }
 
+// The block that builds the program needs the checkout. All others need nothing.
+func TestTheCommandsOfTheReadmeRunInAnEmptyFolder(t *testing.T) {
+	script := "set -e\n"
+	for line := range strings.Lines(strings.Join(fenced("README.md", "console")[1:], "")) {
+		if command, isCommand := strings.CutPrefix(line, "$ "); isCommand {
+			script += command
+		}
+	}
+	if r := newSandbox(t).shell(script); r.status != 0 || !strings.Contains(r.stdout, "1 passed") {
+		t.Errorf("%s%+v", script, r)
+	}
+}
+
 func TestCompletionNeverRunsTheCommand(t *testing.T) {
 	for shell, complete := range map[string]string{
 		"bash": `source ./script; COMP_WORDS=($LINE); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _batch; printf '%s\n' "${COMPREPLY[@]}"`,

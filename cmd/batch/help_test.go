@@ -42,3 +42,27 @@ func TestPatternsExpandAsInAShell(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+// This needs no shell. Where one is installed, TestCompletionNeverRunsTheCommand runs its script.
+func TestCompletionScriptsOfferEachCommandsOwnWords(t *testing.T) {
+	s := newSandbox(t)
+	for shell, parts := range map[string][]string{
+		"zsh": {
+			"#compdef tb\n", "compdef _tb tb", "  'cache '*)\n    offer='build list clear'\n", "    --print) offer='moves path' ;;\n",
+			"offer='--cache-dir --quiet -q --help -h'", "compadd -- ${=offer}", "prev=${cur%%=*}",
+		},
+		"fish": {
+			"complete -c tb -n '__fish_use_subcommand' -n 'not __fish_seen_subcommand_from solve gen ",
+			"from cache' -n 'not __fish_seen_subcommand_from build list clear' -f -a 'build list clear'\n",
+			"from check' -l print -x -a 'moves path' -d ", "from solve' -l output -s o -r -d ", "from gen' -l all -d ",
+			"from cache; and __fish_seen_subcommand_from list' -l cache-dir -r -d ", `user\'s cache folder)'`,
+		},
+	} {
+		script := s.ok("", "completion", shell, "--name", "tb")
+		for _, part := range parts {
+			if !strings.Contains(script, part) {
+				t.Errorf("%s lacks %q", shell, part)
+			}
+		}
+	}
+}

@@ -52,7 +52,7 @@ func startSSHD(s sandbox) (ssh string) {
 func TestLongManyHostsRecipe(t *testing.T) {
 	reference.Long(t)
 	needs(t, "parallel")
-	s := newSandbox(t)
+	s := coldSandbox(t)
 	s.write("hosts", "127.0.0.1\n127.0.0.1\n")
 	s.write("bin/ssh", "#!/bin/sh\nexec "+startSSHD(s)+` "$@"`)
 	s.ok("", "gen", "-f", "korf", "--goal", "standard", "-n", "2500", "-o", "boards.txt")

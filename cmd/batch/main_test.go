@@ -17,20 +17,34 @@ import (
 const testdata = "../../testdata"
 
 // TestMain puts this test binary on PATH as batch.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"batch": main}) }
+func TestMain(m *testing.M) { testscript.Main(withCache{m}, map[string]func(){"batch": main}) }
+
+// sharedCache lets the tests build each table once.
+var sharedCache string
+
+type withCache struct{ *testing.M }
+
+func (m withCache) Run() int {
+	sharedCache = reference.Must(os.MkdirTemp("", "batch-cache"))
+	defer func() { reference.Check(os.RemoveAll(sharedCache)) }()
+	return m.M.Run()
+}
 
 type result struct {
 	stdout, stderr string
 	status         int
 }
 
-// sandbox is a folder to run batch in, with a cache of its own.
+// sandbox is a folder to run batch in, and a cache.
 type sandbox struct {
 	*testing.T
 	dir, cache string
 }
 
-func newSandbox(t *testing.T) sandbox { return sandbox{t, t.TempDir(), t.TempDir()} }
+func newSandbox(t *testing.T) sandbox { return sandbox{t, t.TempDir(), sharedCache} }
+
+// coldSandbox has an empty cache of its own.
+func coldSandbox(t *testing.T) sandbox { return sandbox{t, t.TempDir(), t.TempDir()} }
 
 func (s sandbox) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(s.Context(), name, args...)

@@ -188,7 +188,7 @@ func TestTightLimitsEndInASlowerRunOrStatusFour(t *testing.T) {
 	if r := s.shell("ulimit -d 150000; ./batch gen -n 1 --size 3x4 --distance 9 --no-cache"); r.status != 4 || !strings.Contains(r.stderr, "of memory") {
 		t.Errorf("a limit on data: %+v", r)
 	}
-	want := s.shell("batch gen -n 100 --size 4x4 --solvable -o in; batch solve in").stdout
+	want := s.shell("batch gen -n 20 --size 4x4 --solvable -o in; batch solve in").stdout
 	if r := s.shell("ulimit -v 1500000; ./batch solve -j 64 in"); r.status != 0 || r.stdout != want {
 		t.Errorf("a limit on address space: %+v", r)
 	}

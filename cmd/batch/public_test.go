@@ -14,7 +14,7 @@ func publicSandbox(t *testing.T, folder string) sandbox {
 	if testing.Short() {
 		t.Skip()
 	}
-	return sandbox{t, reference.PublicData(t, folder), t.TempDir()}
+	return sandbox{t, reference.PublicData(t, folder), sharedCache}
 }
 
 func TestJudgeSamples(t *testing.T) {
@@ -55,11 +55,11 @@ func checkLengths(s sandbox, input string, args ...string) {
 	}
 }
 
-func checkDepthCounts(s sandbox) {
+func checkDepthCounts(s sandbox, maxCells int) {
 	for _, file := range list(s.dir) {
 		size, start, _ := strings.Cut(strings.TrimSuffix(file, ".tsv"), "-")
 		shape := reference.Must(puzzle.ParseShape(size))
-		if shape.Cells() > 12 {
+		if shape.Cells() > maxCells {
 			continue
 		}
 		goal := map[string]string{"corner": "standard", "side": "123456708", "centre": "snail"}[start]
@@ -73,13 +73,11 @@ func checkDepthCounts(s sandbox) {
 
 func TestPrinceton(t *testing.T)   { checkExpected(publicSandbox(t, "princeton"), "princeton", -1, 36) }
 func TestSchool42(t *testing.T)    { checkExpected(publicSandbox(t, "npuzzle-42"), "npuzzle42", -1, 80) }
-func TestDepthCounts(t *testing.T) { checkDepthCounts(publicSandbox(t, "depth-counts")) }
+func TestDepthCounts(t *testing.T) { checkDepthCounts(publicSandbox(t, "depth-counts"), 10) }
 
 func TestKorf(t *testing.T) {
 	s := publicSandbox(t, "korf100")
 	checkLengths(s, "numbered-crlf.txt", "-f", "korf")
-	checkLengths(s, "boards.txt", "-f", "korf")
-	checkLengths(s, "boards.blank-last.txt")
 }
 
 func TestLongHardestPublicBoards(t *testing.T) {
@@ -88,6 +86,9 @@ func TestLongHardestPublicBoards(t *testing.T) {
 	checkLengths(s, "boards.txt")
 	s.dir = reference.PublicData(t, "princeton")
 	checkExpected(s, "princeton", 37, 80)
+	s.dir = reference.PublicData(t, "korf100")
+	checkLengths(s, "boards.txt", "-f", "korf")
+	checkLengths(s, "boards.blank-last.txt")
 }
 
 func TestDeepCubeAPathsNameTheTile(t *testing.T) {
@@ -121,8 +122,9 @@ func TestFirstLevels(t *testing.T) {
 	})
 }
 
-func TestLongFirstLevelsOfFiveByFive(t *testing.T) {
+func TestLongDepthCounts(t *testing.T) {
 	reference.Long(t)
+	checkDepthCounts(publicSandbox(t, "depth-counts"), 12)
 	checkFirstLevels(publicSandbox(t, "depth-counts"), map[string]int{"5x5-corner-first33.tsv": 22})
 }
 

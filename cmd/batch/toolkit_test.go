@@ -28,8 +28,8 @@ func smallSets() (sets [][2][]string) {
 		return sets
 	}
 	return append(sets,
-		[2][]string{{"--size", "3x4", "--goal", "snail"}, {"-n", "4", "--distance", "30..40"}},
-		[2][]string{{"-f", "hdu1043", "--size", "2x6"}, {"-n", "4"}},
+		[2][]string{{"--size", "2x5", "--goal", "snail"}, {"-n", "4", "--distance", "30..40"}},
+		[2][]string{{"-f", "hdu1043", "--size", "4x3"}, {"-n", "4"}},
 		[2][]string{{"-f", "aoj-alds1-13", "--size", "4x4"}, {"-n", "4"}},
 		[2][]string{{"-f", "boj11112", "--size", "5x4"}, {"-n", "4", "--scramble", "20"}},
 		[2][]string{{"-f", "npuzzle42", "--size", "10x10"}, {"--scramble", "12"}},
@@ -111,13 +111,43 @@ func TestStoredTableDigests(t *testing.T) {
 	if testing.Short() {
 		t.Skip()
 	}
-	s, got := newSandbox(t), ""
+	s := newSandbox(t)
 	s.ok("", "cache", "build", "--size", "3x4")
 	s.ok("", "solve", "-b", "13 6 8 12 15 14 0 10 11 7 4 5 9 1 3 2")
-	for _, name := range list(s.cache) {
-		got += fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(readFile(s.cache, name))), name)
+	for line := range strings.Lines(readFile(testdata, "tables.sha256")) {
+		want, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
+		if got := fmt.Sprintf("%x", sha256.Sum256([]byte(readFile(s.cache, name)))); got != want {
+			t.Errorf("%s: %s", name, got)
+		}
 	}
-	if got != readFile(testdata, "tables.sha256") {
-		t.Errorf("got\n%s", got)
+}
+
+func TestAFolderWithoutInputsIsChargedWithItsOwnError(t *testing.T) {
+	s := newSandbox(t)
+	s.write("good/1.in", "413726058\n")
+	s.write("good/1.ans", "6\n")
+	s.write("empty/notes.txt", "")
+	r := s.batch("", "check", "good", "empty", "--junit", "r.xml")
+	passed, failed, _ := strings.Cut(readFile(s.dir, "r.xml"), `name="empty"`)
+	if r.status != 3 || !strings.Contains(passed, `1.in"`) || strings.Contains(passed, "<error") || !strings.Contains(failed, "<error") {
+		t.Errorf("%+v, with the report\n%s", r, readFile(s.dir, "r.xml"))
+	}
+	if alone := s.batch("", "check", "empty"); alone.status != 3 || alone.stdout != "" || !strings.HasSuffix(r.stdout, "2 files: 1 passed, 1 failed\n") {
+		t.Errorf("%+v, and alone %+v", r, alone)
+	}
+}
+
+func TestAdviceReachesEveryPlaceThatShowsAnError(t *testing.T) {
+	s := newSandbox(t)
+	s.write("in", "123456780\n123456789\n")
+	s.write("rows", `{"board":"123456780"}`+"\n"+`{"board":"123456789"}`+"\n")
+	s.write("out", "0\n0\n")
+	for _, line := range []string{"solve in --keep-going --print jsonl", "solve rows --keep-going --add moves", "check in out --github"} {
+		if r := s.batch("", strings.Fields(line)...); strings.Count(r.stdout, "--blank 9") != 1 || strings.Count(r.stderr, "--blank 9") != 1 {
+			t.Errorf("%s: %+v", line, r)
+		}
+	}
+	if r := s.batch("", "check", "--protocol", "testlib", "in", "out"); !strings.Contains(r.stderr, "--blank 9") {
+		t.Errorf("%+v", r)
 	}
 }

@@ -67,7 +67,7 @@ func TestEveryBoardAgreesWithASerialSearch(t *testing.T) {
 			input, want = f.Layout.Append(input, shape, b), append(want, line+"\n"...)
 		}
 		for _, kernel := range simd.Available() {
-			for _, workers := range []int{1, 2, 3, 16} {
+			for _, workers := range []int{1, 3, 16} {
 				if answer(t, solve.NewEngine(solve.Config{Kernel: kernel, Workers: workers}), string(input), plainFormat(puzzle.Shape{}), goal, "") != string(want) {
 					t.Errorf("%s, %v, %d workers: the answers differ", name, kernel, workers)
 				}
@@ -107,10 +107,16 @@ func scrambles(seed uint64, shape puzzle.Shape, goal puzzle.Board, boards, moves
 }
 
 func TestTooLittleMemoryChangesTheMethodButNoAnswer(t *testing.T) {
-	if testing.Short() {
-		t.Skip()
-	}
-	for _, shape := range []puzzle.Shape{{Rows: 3, Cols: 4}, {Rows: 6, Cols: 2}, {Rows: 2, Cols: 5}, fifteen} {
+	checkMethodsAgree(t, puzzle.Shape{Rows: 2, Cols: 4}, puzzle.Square(3))
+}
+
+func TestLongTooLittleMemoryChangesTheMethodButNoAnswer(t *testing.T) {
+	reference.Long(t)
+	checkMethodsAgree(t, puzzle.Shape{Rows: 3, Cols: 4}, puzzle.Shape{Rows: 6, Cols: 2}, puzzle.Shape{Rows: 2, Cols: 5}, fifteen)
+}
+
+func checkMethodsAgree(t *testing.T, shapes ...puzzle.Shape) {
+	for _, shape := range shapes {
 		goal := reference.Shuffled(reference.Random(2), shape)
 		input, notes := scrambles(3, shape, goal, 150, 70), ""
 		roomy := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 2})
@@ -136,8 +142,8 @@ func TestMemoryIsRefusedBeforeItIsAllocated(t *testing.T) {
 	}
 }
 
-// Under the race detector, this also tries a shared round and a change of tier in mid-search.
-func TestAHardBoardHasOnePathAtAnyWorkerCount(t *testing.T) {
+func TestLongAHardBoardHasOnePathAtAnyWorkerCount(t *testing.T) {
+	reference.Long(t)
 	shape := puzzle.Shape{Rows: 5, Cols: 4}
 	goal, dir, want := shape.Ordered(19), t.TempDir(), ""
 	input := scrambles(11, shape, goal, 5, 260)

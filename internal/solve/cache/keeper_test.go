@@ -72,3 +72,27 @@ func TestWorkersShareTheMemoryWithTables(t *testing.T) {
 		t.Errorf("%d workers, and %v for tables", workers, k.Spare())
 	}
 }
+
+func TestRoomToBuildATableIsKeptUntilItIsBuilt(t *testing.T) {
+	r := key(9)
+	k := NewKeeper(Config{Workers: 1, Memory: r.BuildMemory() + 1})
+	reference.Check(k.Reserve(r))
+	if k.Allow(2) || !k.Allow(1) {
+		t.Error("not just the spare byte was given away")
+	}
+	reference.Must(k.Get(t.Context(), r))
+	if !k.Allow(r.BuildMemory()-r.Memory()) || k.Allow(1) {
+		t.Error("not just the room for building came back")
+	}
+}
+
+func TestACacheThatCannotBeWrittenCostsOneNote(t *testing.T) {
+	notes := 0
+	k := NewKeeper(Config{Workers: 1, Store: &Store{Dir: "keeper.go/cache"}, Listener: Listener{Note: func(fault.Message) { notes++ }}})
+	reference.Must(k.Get(t.Context(), key(9)))
+	reference.Must(k.Get(t.Context(), key(7)))
+	k.Close()
+	if _, err := k.Get(t.Context(), key(9)); notes != 1 || err == nil {
+		t.Errorf("%d notes, and after Close %v", notes, err)
+	}
+}
