@@ -35,25 +35,29 @@ type edge struct {
 	from, to                 uint16
 }
 
-type ruleKey struct {
-	shape puzzle.Shape
-	depth int
+// ruleDepth is the longest sequence of moves that ida.Automaton compares. Deeper
+// rules save more states, but take longer to make than easy boards do to solve.
+func ruleDepth(shape puzzle.Shape) int {
+	if shape.Cells() == MaxCells {
+		return 12
+	}
+	return 10
 }
 
-var automata sync.Map // of a function that returns the rules, by their ruleKey
+var automata sync.Map // of a function that returns the rules, by their shape
 
-func automatonFor(key ruleKey) *ida.Automaton {
-	known, _ := automata.LoadOrStore(key, sync.OnceValue(func() *ida.Automaton { return ida.NewAutomaton(key.shape, key.depth) }))
+func automatonFor(shape puzzle.Shape) *ida.Automaton {
+	known, _ := automata.LoadOrStore(shape, sync.OnceValue(func() *ida.Automaton { return ida.NewAutomaton(shape, ruleDepth(shape)) }))
 	get, _ := known.(func() *ida.Automaton)
 	return get()
 }
 
 // Prepare makes what Tables needs beside the databases, so that it can be done while they load.
-func (t *Tier) Prepare(shape puzzle.Shape) { automatonFor(ruleKey{shape, t.ruleDepth}) }
+func (t *Tier) Prepare(shape puzzle.Shape) { automatonFor(shape) }
 
 // Tables joins the tier of a goal of some size to the words of each of its Keys.
 func (t *Tier) Tables(shape puzzle.Shape, words map[Key][]uint64, kernel simd.Kernel) *Tables {
-	tables := &Tables{shape: shape, rules: automatonFor(ruleKey{shape, t.ruleDepth}), kernelSet: kernels.For(kernel)(shape.Cells())}
+	tables := &Tables{shape: shape, rules: automatonFor(shape), kernelSet: kernels.For(kernel)(shape.Cells())}
 	for side, plan := range t.views {
 		v := &tables.views[side]
 		v.frame, v.carries, v.used = plan.frame, carries(), len(plan.keys)

@@ -8,10 +8,7 @@ import (
 
 // Tier is two views of a goal, with the databases that they need. A goal's tiers
 // grow in size and in strength.
-type Tier struct {
-	views     [2]viewPlan
-	ruleDepth int
-}
+type Tier struct{ views [2]viewPlan }
 
 // viewPlan is a way to see the board, and the patterns of its tiles as it sees them.
 type viewPlan struct {
@@ -21,40 +18,39 @@ type viewPlan struct {
 
 // Tiers returns those of a goal, the smallest first. Sizes without databases have none.
 func Tiers(shape puzzle.Shape, goal puzzle.Board) (tiers []Tier) {
-	frames := bestFrames(shape, goal)
-	for _, p := range partitions[frames[0].Shape] {
-		tier := Tier{ruleDepth: p.ruleDepth}
-		for side, frame := range frames {
-			letters := p.views[side]
-			if letters == "" {
-				letters = p.views[0]
-			}
-			tier.views[side] = viewPlan{frame, keysOf(frame, letters)}
-		}
-		tiers = append(tiers, tier)
+	frame := puzzle.Canonical(shape, goal)
+	for _, views := range partitions[frame.Shape] {
+		tiers = append(tiers, newTier(frame, views))
 	}
 	return tiers
 }
 
-// bestFrames turns the board so that it is no wider than tall, with the goal's
-// blank as late as it can be. A square board's second view is that one transposed.
-func bestFrames(shape puzzle.Shape, goal puzzle.Board) [2]puzzle.Frame {
-	all, best := puzzle.Frames(shape, goal), -1
-	for i, f := range all {
-		if f.Shape.Cols <= f.Shape.Rows && (best < 0 || f.Blank > all[best].Blank) {
-			best = i
+func newTier(canonical puzzle.Frame, views [2]partition) (t Tier) {
+	for side, p := range views {
+		frame := canonical
+		if p.isTransposed {
+			frame = transposeFrame(canonical)
 		}
+		t.views[side] = viewPlan{frame, keysOf(frame, p.drawing)}
 	}
-	if shape.IsSquare() {
-		return [2]puzzle.Frame{all[best], all[best^1]}
+	return t
+}
+
+// transposeFrame returns the frame that turns a board as f does, and then transposes it.
+func transposeFrame(f puzzle.Frame) puzzle.Frame {
+	both := puzzle.Frames(f.Shape, f.Shape.Ordered(f.Blank))[1]
+	names := slices.Clone(both.Tile)
+	for i := range names {
+		both.Source[i] = f.Source[both.Source[i]]
+		both.Tile[i] = names[f.Tile[i]]
 	}
-	return [2]puzzle.Frame{all[best], all[best]}
+	return both
 }
 
 // keysOf returns the databases of a partition, for a frame's goal.
-func keysOf(frame puzzle.Frame, partition string) (keys []Key) {
+func keysOf(frame puzzle.Frame, drawing string) (keys []Key) {
 	shape := frame.Shape
-	letters := puzzle.Board(slices.DeleteFunc([]byte(partition), func(c byte) bool { return c == ' ' }))
+	letters := puzzle.Board(slices.DeleteFunc([]byte(drawing), func(c byte) bool { return c == ' ' }))
 	if blank := slices.Index(letters, '.'); blank >= 0 {
 		// Sliding the blank to its home keeps each pattern's size, and nearly its place.
 		for blank != frame.Blank {
