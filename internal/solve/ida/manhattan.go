@@ -1,11 +1,6 @@
 package ida
 
-import (
-	"batch/internal/puzzle"
-)
-
-// pollEvery is the number of boards between two calls of a search's poll.
-const pollEvery = 1 << 13
+import "batch/internal/puzzle"
 
 // Manhattan solves boards of any size for one goal, one at a time and with no table.
 //
@@ -22,7 +17,8 @@ type Manhattan struct {
 	board     puzzle.Board
 	conflicts [2][puzzle.MaxSide]int // in each row, and in each column
 	path      []byte                 // backwards
-	unpolled  int
+	limits    limits
+	untilPoll int // boards
 	poll      func(boards int) error
 	err       error
 }
@@ -32,7 +28,11 @@ type place [2]int8
 
 // NewManhattan returns a searcher for a goal.
 func NewManhattan(shape puzzle.Shape, goal puzzle.Board) *Manhattan {
-	s := &Manhattan{shape: shape, goal: goal, next: shape.Neighbours()}
+	return newManhattan(shape, goal, defaultLimits())
+}
+
+func newManhattan(shape puzzle.Shape, goal puzzle.Board, l limits) *Manhattan {
+	s := &Manhattan{shape: shape, goal: goal, next: shape.Neighbours(), limits: l, untilPoll: l.pollEvery}
 	for cell, tile := range goal {
 		s.at[cell] = place{int8(cell / shape.Cols), int8(cell % shape.Cols)}
 		s.home[tile] = s.at[cell]
@@ -87,10 +87,10 @@ func (s *Manhattan) reaches(blank int, back puzzle.Move, estimate, left int) boo
 	if estimate == 0 {
 		return true
 	}
-	s.unpolled++
-	if s.unpolled == pollEvery {
-		s.unpolled = 0
-		s.err = s.poll(pollEvery)
+	s.untilPoll--
+	if s.untilPoll == 0 {
+		s.untilPoll = s.limits.pollEvery
+		s.err = s.poll(s.limits.pollEvery)
 	}
 	for move := range puzzle.Moves {
 		from := int(s.next[blank][move])

@@ -6,12 +6,14 @@ import (
 	"batch/internal/puzzle"
 )
 
-const (
-	// A board is hard, and its rounds are shared, once one has polled so often.
-	hardPolls = 8
-	// A shared round is cut into at least so many tasks.
-	enoughTasks = 2 << 10
-)
+// limits change how a search goes about a board, but never its answer.
+type limits struct {
+	pollEvery   int // boards
+	hardPolls   int // after so many, a board is hard and its rounds are shared
+	enoughTasks int // for a shared round
+}
+
+func defaultLimits() limits { return limits{pollEvery: 1 << 13, hardPolls: 8, enoughTasks: 2 << 10} }
 
 // Solve returns the alphabetically first shortest path of a solvable board. If
 // only its length is wanted, a path that control knows of may spare the last round.
@@ -27,7 +29,7 @@ func (s *Manhattan) Solve(b puzzle.Board, wantPath bool, control *Control) (move
 			return bound, nil, err
 		}
 		var found bool
-		if polls < hardPolls {
+		if polls < s.limits.hardPolls {
 			path, found, err = s.below(b, nil, bound, counting)
 		} else {
 			path, found, err = s.shareRound(b, bound, control)
@@ -40,8 +42,8 @@ func (s *Manhattan) Solve(b puzzle.Board, wantPath bool, control *Control) (move
 
 // report tells of the last boards, whose poll can no longer stop anything.
 func (s *Manhattan) report(control *Control) {
-	_ = control.Poll(s.unpolled)
-	s.unpolled = 0
+	_ = control.Poll(s.limits.pollEvery - s.untilPoll)
+	s.untilPoll = s.limits.pollEvery
 }
 
 // start sets the searcher on the board after some moves, and returns its estimate and the move that would undo the last.
@@ -80,7 +82,7 @@ func (s *Manhattan) shareRound(b puzzle.Board, bound int, control *Control) (pat
 		}
 	}
 	first, err := control.Share(Round{Tasks: len(starts), Order: FirstTask, Own: taskOf(s), NewHelper: func() (Task, func()) {
-		helper := NewManhattan(s.shape, s.goal)
+		helper := newManhattan(s.shape, s.goal, s.limits)
 		return taskOf(helper), func() { helper.report(control) }
 	}})
 	if first < 0 {
@@ -92,7 +94,7 @@ func (s *Manhattan) shareRound(b puzzle.Board, bound int, control *Control) (pat
 // split lists, in alphabetical order, many starts of a path that are all within a bound.
 func (s *Manhattan) split(b puzzle.Board, bound int) [][]puzzle.Move {
 	starts := [][]puzzle.Move{nil}
-	for length := 1; length < bound && len(starts) < enoughTasks; length++ {
+	for length := 1; length < bound && len(starts) < s.limits.enoughTasks; length++ {
 		var longer [][]puzzle.Move
 		for _, start := range starts {
 			_, back := s.start(b, start)
