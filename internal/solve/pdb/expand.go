@@ -75,7 +75,7 @@ var kernels = simd.Table[func(cells int) kernelSet]{
 // each keeps only the choices that the bound ruled out.
 func (s *Searcher) expand(bound uint8) (solved int) {
 	t, rest := s.tables, max(0, len(s.stack)-atOnce)
-	parents := s.next.add(s.stack[rest:])
+	parents := s.next.add(s.stack[rest:], t.limits.maxFringe)
 	active := s.groups[:(len(parents)+groupStates-1)/groupStates]
 	s.unpolled += len(parents)
 	for i := range active {

@@ -2,9 +2,6 @@ package pdb
 
 import "slices"
 
-// maxFringe is 5 MiB of states: enough for nearly every random 4x4 board.
-const maxFringe = 1 << 16
-
 // fringe is the states at which a round's bound cut the search off. The next
 // round starts from them, the nearest to the goal first, as A* would: that
 // halves the work. A fringe that overflows is dropped, and the one before serves again.
@@ -18,7 +15,7 @@ type fringe struct {
 func (f *fringe) reset(bound uint8) { f.states, f.bound, f.overflow = f.states[:0], bound, false }
 
 // add copies states in, and returns the copies with room for whole groups.
-func (f *fringe) add(states []state) []state {
+func (f *fringe) add(states []state, maxFringe int) []state {
 	if f.overflow || len(f.states) >= maxFringe-2*atOnce {
 		f.states, f.overflow = f.states[:0], true
 	}

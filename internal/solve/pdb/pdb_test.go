@@ -1,11 +1,14 @@
 package pdb
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
 	"testing"
 
 	"batch/internal/frontier"
 	"batch/internal/puzzle"
+	"batch/internal/rank"
 	"batch/internal/reference"
 	"batch/internal/solve/ida"
 	"batch/internal/sys/simd"
@@ -36,15 +39,18 @@ const smallTier, largeTier = 0, 1
 
 func tablesOf(t *testing.T, number int, goal puzzle.Board, kernel simd.Kernel) *Tables {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("builds a 7-tile database")
-	}
-	tier := Tiers(fifteen, goal)[number]
+	return load(t, Tiers(fifteen, goal)[number], fifteen, kernel)
+}
+
+func load(t *testing.T, tier Tier, shape puzzle.Shape, kernel simd.Kernel) *Tables {
+	t.Helper()
 	for _, key := range tier.Keys() {
 		wordsOf(t, key)
 	}
-	return tier.Tables(fifteen, built, kernel)
+	return tier.Tables(shape, built, kernel)
 }
+
+func estimateOf(tables *Tables, b puzzle.Board) int { return int(reference.Must(tables.root(b)).left) }
 
 var carryOn = &ida.Control{Pool: ida.NewPool(3), Poll: func(int) error { return nil }}
 
@@ -90,16 +96,70 @@ func plainDatabase(key Key) map[string]int {
 }
 
 func TestDatabasesEqualAPlainSearch(t *testing.T) {
-	keys := []Key{{fifteen, 0x00c8, 15}, {puzzle.Shape{Rows: 7, Cols: 2}, 0x0c3, 9}, {fifteen, 0x4a00, 10}, {puzzle.Square(5), 0x1800001, 12}}
-	if testing.Short() {
-		keys = keys[:2]
-	}
+	checkDatabases(t, Key{puzzle.Square(3), 0x0b3, 6}, Key{puzzle.Shape{Rows: 6, Cols: 3}, 0x20081, 10})
+}
+
+func TestLongDatabasesEqualAPlainSearch(t *testing.T) {
+	reference.Long(t)
+	checkDatabases(t, Key{puzzle.Shape{Rows: 7, Cols: 2}, 0x0c3, 9}, Key{fifteen, 0x00c8, 15}, Key{fifteen, 0x4a00, 10}, Key{puzzle.Square(5), 0x1800001, 12})
+}
+
+func checkDatabases(t *testing.T, keys ...Key) {
+	t.Helper()
 	for _, key := range keys {
 		d := newDatabase(key, wordsOf(t, key))
 		for board, want := range plainDatabase(key) {
 			part, _ := d.partOf(puzzle.Board(board))
 			if got := part.distance(); int(got) != want {
 				t.Fatalf("%v: %v costs %d, want %d", key, []byte(board), got, want)
+			}
+		}
+	}
+}
+
+func TestKeysKeepTheNamesAndSizesOfStoredTables(t *testing.T) {
+	key := Tiers(fifteen, fifteen.Ordered(15))[smallTier].Keys()[0]
+	if got := fmt.Sprint(key, key.Words(), key.States()); got != "4x4-blank15-pattern7f00 2365440 139849920" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestSamplingFindsWrongContent(t *testing.T) {
+	key := Key{fifteen, 0x00cc, 15}
+	words := slices.Clone(wordsOf(t, key))
+	if !key.Plausible(words, 2000) {
+		t.Error("a right database is refused")
+	}
+	clear(words[len(words)/2:][:len(words)/10])
+	if key.Plausible(words, 2000) {
+		t.Error("a database with a hole passes")
+	}
+}
+
+// The largest patterns take too long to build, so this checks their arithmetic alone.
+func TestSlidesAndSlotsEqualRankingTheWholeOrder(t *testing.T) {
+	r, shape := reference.Random(6), puzzle.Square(maxCols)
+	for tiles := 3; tiles <= maxTiles; tiles++ {
+		plain := func(b puzzle.Board) (p part, order []uint8) {
+			for cell, tile := range b {
+				if tile != 0 && int(tile) <= tiles {
+					p |= 1<<cell | part(tile-1)<<(orderAt+3*len(order))
+					order = append(order, tile)
+				}
+			}
+			return p, order
+		}
+		for range 3000 {
+			b := reference.Shuffled(r, shape)
+			p, order := plain(b)
+			slots := slotTables[tiles]()
+			number, odd := rank.Order(order)
+			if got := slots.first[p.order()%(1<<halfOrderBits)] + slots.rest[p.order()>>halfOrderBits]; int(got) != rank.Slot(number)+odd<<oddAt {
+				t.Fatalf("%v has the slot %#x", order, got)
+			}
+			next := reference.Scrambled(r, shape, b, 1)
+			if want, _ := plain(next); want != p && p.slide(next.Blank(), b.Blank(), carries()) != want {
+				t.Fatalf("%d tiles: %v does not slide to %v", tiles, b, next)
 			}
 		}
 	}
@@ -132,7 +192,7 @@ func checkAdmissibleOnTheEightPuzzle(t *testing.T, tier int) {
 				b[corner[cell]] = uint8(corner[tile-1] + 1)
 			}
 		}
-		if estimate := reference.Must(tables.Estimate(b)); estimate > table.Distance(small) || (estimate+table.Distance(small))%2 != 0 {
+		if estimate := estimateOf(tables, b); estimate > table.Distance(small) || (estimate+table.Distance(small))%2 != 0 {
 			t.Fatalf("%v is estimated at %d, but %d moves solve it", b, estimate, table.Distance(small))
 		}
 	}
@@ -161,24 +221,10 @@ func checkAgainstOtherSearches(t *testing.T, tier int) {
 	}
 }
 
-func TestSmallTablesAreAdmissible(t *testing.T)      { checkAdmissibleOnTheEightPuzzle(t, smallTier) }
-func TestSmallTablesEqualOtherSearches(t *testing.T) { checkAgainstOtherSearches(t, smallTier) }
-
-func TestKernelsExpandTheSameStates(t *testing.T) {
-	goal := fifteen.Ordered(15)
-	var work []int
-	for _, kernel := range simd.Available() {
-		r, s, states := reference.Random(3), tablesOf(t, smallTier, goal, kernel), 0
-		counting := &ida.Control{Pool: ida.NewPool(0), Poll: func(n int) error { states += n; return nil }}
-		for range 20 {
-			_, _, err := s.Solve(reference.Scrambled(r, fifteen, goal, 500), false, counting)
-			reference.Check(err)
-		}
-		work = append(work, states)
-	}
-	if len(slices.Compact(work)) != 1 || work[0] < maxFringe {
-		t.Errorf("states expanded: %v", work)
-	}
+func TestLongSmallTablesAgreeWithEverything(t *testing.T) {
+	reference.Long(t)
+	checkAdmissibleOnTheEightPuzzle(t, smallTier)
+	checkAgainstOtherSearches(t, smallTier)
 }
 
 func TestLongLargeTablesAgreeWithEverything(t *testing.T) {
@@ -224,6 +270,16 @@ func TestEveryTierDividesTheTilesOfEveryGoal(t *testing.T) {
 	}
 }
 
+func TestATransposedFrameIsTheCanonicalOnesTwin(t *testing.T) {
+	for _, goal := range goals() {
+		frames, canonical := puzzle.Frames(fifteen, goal), puzzle.Canonical(fifteen, goal)
+		i := slices.IndexFunc(frames[:], func(f puzzle.Frame) bool { return reflect.DeepEqual(f, canonical) })
+		if got := transposeFrame(canonical); !reflect.DeepEqual(got, frames[i^1]) {
+			t.Errorf("goal %v: got %v, want %v", goal, got, frames[i^1])
+		}
+	}
+}
+
 // checkShape holds a size's first tier equal to the search without tables, for a random goal.
 func checkShape(t *testing.T, shape puzzle.Shape) {
 	t.Helper()
@@ -231,11 +287,8 @@ func checkShape(t *testing.T, shape puzzle.Shape) {
 	r := reference.Random(uint64(shape.Rows<<8 + shape.Cols))
 	goal := reference.Shuffled(r, shape)
 	tier, plain := Tiers(shape, goal)[0], ida.NewManhattan(shape, goal)
-	for _, key := range tier.Keys() {
-		wordsOf(t, key)
-	}
 	for _, kernel := range simd.Available() {
-		tables := tier.Tables(shape, built, kernel)
+		tables := load(t, tier, shape, kernel)
 		for range 30 {
 			b := reference.Scrambled(r, shape, goal, r.IntN(70))
 			_, want, _ := plain.Solve(b, true, carryOn)
@@ -244,13 +297,6 @@ func checkShape(t *testing.T, shape puzzle.Shape) {
 				t.Fatalf("%v, %v, goal %v: %v takes %d moves, %s, %v; want %s", shape, kernel, goal, b, moves, path, err, want)
 			}
 		}
-	}
-}
-
-func TestOblongsEqualTheSearchWithoutTables(t *testing.T) {
-	checkShape(t, puzzle.Shape{Rows: 4, Cols: 5})
-	if !testing.Short() {
-		checkShape(t, puzzle.Shape{Rows: 2, Cols: 7})
 	}
 }
 

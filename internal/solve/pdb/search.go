@@ -15,12 +15,25 @@ import (
 // Once one overflows it is hard, and each round is cut into tasks for all who are idle.
 
 const (
-	pollEvery = 1 << 14 // states
 	// SearcherMemory is about the most that one worker's search takes.
 	SearcherMemory = 12 * mem.MiB
 	// maxBound is the most that a state can record.
 	maxBound = 253
 )
+
+// limits change how a search goes about a board, but never its answer. All but the last count states.
+type limits struct {
+	maxFringe   int
+	pollEvery   int
+	perTask     int // of the last round's fringe, in a shared round
+	enoughSplit int // for the tasks of a round in alphabetical order
+	keptMoves   int // that are taken from one such round; a state has room for no more than the default
+}
+
+// defaultLimits has a fringe of 5 MiB: enough for nearly every random 4x4 board.
+func defaultLimits() limits {
+	return limits{maxFringe: 1 << 16, pollEvery: 1 << 14, perTask: 256, enoughSplit: 4 << 10, keptMoves: keptMoves}
+}
 
 // Searcher is one worker's room for searching.
 type Searcher struct {
@@ -68,7 +81,7 @@ func (t *Tables) Solve(b puzzle.Board, wantPath bool, control *ida.Control) (mov
 }
 
 func (s *Searcher) pollIfDue(poll func(states int) error) error {
-	if s.unpolled < pollEvery {
+	if s.unpolled < s.tables.limits.pollEvery {
 		return nil
 	}
 	states := s.unpolled
@@ -136,7 +149,7 @@ func (s *Searcher) descend(from *fringe, waiting []uint32, bound uint8, poll fun
 // shareRound searches below the waiting states of the last fringe.
 func (s *Searcher) shareRound(waiting []uint32, bound uint8) (found bool, err error) {
 	// The older the fringe, the more lies below each of its states.
-	perTask := max(1, 256>>(bound-s.last.bound))
+	perTask := max(1, s.tables.limits.perTask>>(bound-s.last.bound))
 	task, err := s.share(ida.AnyTask, (len(waiting)+perTask-1)/perTask, func(worker *Searcher, task int, poll func(int) error) (bool, error) {
 		own := waiting[task*perTask : min(len(waiting), (task+1)*perTask)]
 		found, _, err := worker.descend(&s.last, own, bound, poll, false)
@@ -174,7 +187,7 @@ func (s *Searcher) firstPath(b puzzle.Board, bound uint8, hard bool) (path []byt
 			}
 			continue
 		}
-		for range min(keptMoves, left) {
+		for range min(s.tables.limits.keptMoves, int(left)) {
 			move, blank := puzzle.Move(start&3), b.Blank()
 			to, _ := s.tables.shape.Step(blank, move)
 			b.Slide(blank, to)
@@ -214,9 +227,8 @@ func (s *Searcher) orderedRound(b puzzle.Board, bound uint8, hard bool) (start u
 
 // split expands a root level by level until it has many states, in the order of a stack.
 func (s *Searcher) split(root state, bound uint8) []state {
-	const enough = 4 << 10
-	level := []state{root}
-	for depth := 1; depth < min(keptMoves, int(bound)) && len(level) < enough; depth++ {
+	level, limits := []state{root}, s.tables.limits
+	for depth := 1; depth < min(limits.keptMoves, int(bound)) && len(level) < limits.enoughSplit; depth++ {
 		var deeper []state
 		for some := range slices.Chunk(level, atOnce) {
 			s.stack = append(s.stack[:0], some...)

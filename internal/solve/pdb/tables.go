@@ -11,9 +11,10 @@ import (
 
 // Tables is a tier's databases for one goal. It is safe for concurrent use.
 type Tables struct {
-	views [2]view
-	shape puzzle.Shape
-	rules *ida.Automaton
+	views  [2]view
+	shape  puzzle.Shape
+	rules  *ida.Automaton
+	limits limits
 	kernelSet
 }
 
@@ -57,7 +58,7 @@ func (t *Tier) Prepare(shape puzzle.Shape) { automatonFor(shape) }
 
 // Tables joins the tier of a goal of some size to the words of each of its Keys.
 func (t *Tier) Tables(shape puzzle.Shape, words map[Key][]uint64, kernel simd.Kernel) *Tables {
-	tables := &Tables{shape: shape, rules: automatonFor(shape), kernelSet: kernels.For(kernel)(shape.Cells())}
+	tables := &Tables{shape: shape, rules: automatonFor(shape), limits: defaultLimits(), kernelSet: kernels.For(kernel)(shape.Cells())}
 	for side, plan := range t.views {
 		v := &tables.views[side]
 		v.frame, v.carries, v.used = plan.frame, carries(), len(plan.keys)
@@ -119,10 +120,4 @@ func (t *Tables) root(b puzzle.Board) (s state, err error) {
 	s.rule, s.left = t.rules.Start[b.Blank()], max(estimates[0], estimates[1])
 	s.spare = [2]uint8{s.left - estimates[0], s.left - estimates[1]}
 	return s, nil
-}
-
-// Estimate returns a lower bound on the moves that a solvable board needs.
-func (t *Tables) Estimate(b puzzle.Board) (int, error) {
-	root, err := t.root(b)
-	return int(root.left), err
 }
