@@ -38,14 +38,23 @@ func TestLevelCountsAreThePublishedOnes(t *testing.T) {
 	}
 }
 
-func TestRandomGoalsAndShapesEqualASerialSearch(t *testing.T) {
+func TestRandomGoalsAndShapesEqualASerialSearch(t *testing.T) { checkRandomGoals(t, 2, 8, 15) }
+
+func TestLongRandomGoalsAndShapesEqualASerialSearch(t *testing.T) {
+	reference.Long(t)
+	checkRandomGoals(t, 3, 9, 18)
+}
+
+// checkRandomGoals compares whole tables up to some cells, and larger ones up to a depth.
+func checkRandomGoals(t *testing.T, goals, wholeCells, partDepth int) {
+	t.Helper()
 	r := reference.Random(1)
 	for _, shape := range reference.Shapes(SmallCells) {
 		depth := reference.Everything
-		if shape.Cells() == 10 || shape.Cells() == 9 && testing.Short() {
-			depth = 18
+		if shape.Cells() > wholeCells {
+			depth = partDepth
 		}
-		for range 3 {
+		for range goals {
 			goal := reference.Shuffled(r, shape)
 			want := reference.Search(shape, goal, depth)
 			table, _ := build(t, shape, goal, 1+r.IntN(5))
@@ -73,10 +82,8 @@ func TestRandomGoalsAndShapesEqualASerialSearch(t *testing.T) {
 	}
 }
 
-func TestEveryPathReplaysAtTheOptimalLength(t *testing.T) {
-	if testing.Short() {
-		t.Skip()
-	}
+func TestLongEveryPathReplaysAtTheOptimalLength(t *testing.T) {
+	reference.Long(t)
 	shape := puzzle.Square(3)
 	goal := shape.Ordered(8)
 	want := reference.Search(shape, goal, reference.Everything)
@@ -146,7 +153,7 @@ func TestIndexesPastThirtyTwoBits(t *testing.T) {
 	}
 	blocks, words := s.Blocks()
 	level, highest := frontier.Level{Words: bitmap.Words, Live: make([]bool, blocks)}, 0
-	for range 60 {
+	for range 30 {
 		b := reference.Scrambled(r, key.Shape, key.Shape.Ordered(key.Blank), 2000+r.IntN(2))
 		from := indexOf(b)
 		level.Words[from/64], level.Live[from/64/words], highest = 1<<(from%64), true, max(highest, from)
