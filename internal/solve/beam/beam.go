@@ -47,7 +47,7 @@ type Solver struct{ search search }
 
 // NewSolver returns a solver for boards of one size. Idle members of the pool help it.
 func NewSolver(shape puzzle.Shape, effort Effort, pool *ida.Pool) *Solver {
-	return &Solver{search{width: effort.Width(shape), pool: pool}}
+	return &Solver{newSearch(effort.Width(shape), pool)}
 }
 
 // Solve returns a path from a solvable board to the goal, and the boards that it expanded.

@@ -6,30 +6,38 @@ import (
 	"batch/internal/puzzle"
 )
 
-// A score says how far a board looks from the goal, where it is 0. It is no bound.
-//
-// Its weights were fitted on random boards of 5x5 to 7x7, by logistic regression: at
-// each level of a beam, the board that led to the goal should score below the rest.
-const (
+// Weights make up a score, which says how far a board looks from the goal, where it
+// is 0. It is no bound. It is linear in the weights, but for rounding and for each
+// misplaced tile's costing at least 1.
+type Weights struct {
 	// Each tile that is not at home costs:
-	perSquareStep = 6  // the square of its distance, which brings far tiles in first
-	perDiagonal   = 3  // the lesser of its distances down and across
-	perCorner     = 12 // if its home is one
-	nearlyHome    = 9  // is taken off, since its neighbours count that too
+	SquareStep int // times the square of its distance, which brings far tiles in first
+	Diagonal   int // times the lesser of its distances down and across
+	Corner     int // if its home is one
+	NearlyHome int // is taken off, since its neighbours count that too
 	// Each step of its distance costs:
-	perHomeEdge = 8 // for each edge that its home lies on, where tiles are hard to bring in
-	perCellEdge = 3 // for each that it lies on now
-	perFarHome  = 4 // if its home is as far as can be from the blank's, and less in proportion
-
+	HomeEdge int // for each edge that its home lies on, where tiles are hard to bring in
+	CellEdge int // for each that it lies on now
+	FarHome  int // if its home is as far as can be from the blank's, and less in proportion
 	// Two tiles in their home line in the wrong order cost:
-	perConflict     = 19
-	perEdgeConflict = 50
+	Conflict     int
+	EdgeConflict int // instead, if that line is an edge
 	// Two neighbours cost:
-	perDifference = 2 // for each step by which their ways home differ
-	maxDifference = 2
-	perCrossing   = 6 // for each of those steps that leads them past each other
-	maxCrossing   = 3
-)
+	Difference int // for each step by which their ways home differ, up to maxDifference
+	Crossing   int // for each of those steps that leads them past each other, up to maxCrossing
+}
+
+const maxDifference, maxCrossing = 2, 3
+
+// DefaultWeights returns a Solver's. They were fitted on random boards of 5x5 to 7x7, by
+// logistic regression: at each level of a beam, the board that led to the goal should
+// score below the rest. tools/fitbeam follows that method, but does not give these very numbers.
+func DefaultWeights() Weights {
+	return Weights{
+		SquareStep: 6, Diagonal: 3, Corner: 12, NearlyHome: 9, HomeEdge: 8, CellEdge: 3, FarHome: 4,
+		Conflict: 19, EdgeConflict: 50, Difference: 2, Crossing: 6,
+	}
+}
 
 // Tables are indexed by bytes below this, so that they need no bounds checks.
 const (
@@ -65,7 +73,7 @@ type scorer struct {
 
 func away(a, b int) int { return max(a-b, b-a) }
 
-func newScorer(shape puzzle.Shape, goal puzzle.Board) *scorer {
+func newScorer(shape puzzle.Shape, goal puzzle.Board, w Weights) *scorer {
 	s, cols := &scorer{shape: shape}, shape.Cols
 	random := rand.New(rand.NewPCG(1, 1))
 	s.home[0] = [2]uint8{tableMask, tableMask}
@@ -81,10 +89,10 @@ func newScorer(shape puzzle.Shape, goal puzzle.Board) *scorer {
 			if cell == home {
 				continue
 			}
-			s.cost[tile][cell] = int16(costOf(shape, cell, home, goal.Blank()))
+			s.cost[tile][cell] = int16(w.costOf(shape, cell, home, goal.Blank()))
 			if other != 0 {
-				s.beside[tile][other] = neighbourCosts(down, across)
-				s.reversed[tile][other] = reversals(down, across, edgesAt(shape, home))
+				s.beside[tile][other] = w.neighbourCosts(down, across)
+				s.reversed[tile][other] = w.reversals(down, across, edgesAt(shape, home))
 			}
 		}
 	}
@@ -104,7 +112,7 @@ func edgesAt(shape puzzle.Shape, cell int) edges {
 func (e edges) count() int { return int(bit(e.row) + bit(e.col)) }
 
 // costOf returns that of a tile at a cell other than its home.
-func costOf(shape puzzle.Shape, cell, home, blankHome int) int {
+func (w Weights) costOf(shape puzzle.Shape, cell, home, blankHome int) int {
 	apart := func(a, b int) (down, across int) {
 		return away(a/shape.Cols, b/shape.Cols), away(a%shape.Cols, b%shape.Cols)
 	}
@@ -112,30 +120,30 @@ func costOf(shape puzzle.Shape, cell, home, blankHome int) int {
 	homeDown, homeAcross := apart(home, blankHome)
 	homeEdges, steps := edgesAt(shape, home).count(), down+across
 
-	cost := perSquareStep*(down*down+across*across) + perDiagonal*min(down, across) - nearlyHome
-	cost += steps * (perHomeEdge*homeEdges + perCellEdge*edgesAt(shape, cell).count())
-	cost += steps * perFarHome * (homeDown + homeAcross) / (shape.Rows + shape.Cols - 2)
+	cost := w.SquareStep*(down*down+across*across) + w.Diagonal*min(down, across) - w.NearlyHome
+	cost += steps * (w.HomeEdge*homeEdges + w.CellEdge*edgesAt(shape, cell).count())
+	cost += steps * w.FarHome * (homeDown + homeAcross) / (shape.Rows + shape.Cols - 2)
 	if homeEdges == 2 {
-		cost += perCorner
+		cost += w.Corner
 	}
 	return max(1, cost)
 }
 
 // neighbourCosts returns the costs of two neighbours, whose homes are so far apart.
-func neighbourCosts(down, across int) (costs [puzzle.Moves]uint8) {
+func (w Weights) neighbourCosts(down, across int) (costs [puzzle.Moves]uint8) {
 	for move, by := range [...][2]int{puzzle.Down: {1, 0}, puzzle.Left: {0, -1}, puzzle.Right: {0, 1}, puzzle.Up: {-1, 0}} {
 		difference := away(down, by[0]) + away(across, by[1])
 		crossing := max(0, 1-down*by[0]-across*by[1])
-		costs[move] = uint8(perDifference*min(maxDifference, difference) + perCrossing*min(maxCrossing, crossing))
+		costs[move] = uint8(w.Difference*min(maxDifference, difference) + w.Crossing*min(maxCrossing, crossing))
 	}
 	return costs
 }
 
 // reversals returns the costs of a tile in its home line with another in that line, whose home is so far from its own.
-func reversals(down, across int, home edges) (costs [puzzle.Moves]uint8) {
-	cost := uint8(perConflict)
+func (w Weights) reversals(down, across int, home edges) (costs [puzzle.Moves]uint8) {
+	cost := uint8(w.Conflict)
 	if down == 0 && home.row || across == 0 && home.col {
-		cost = perEdgeConflict
+		cost = uint8(w.EdgeConflict)
 	}
 	switch {
 	case down == 0 && across > 0:

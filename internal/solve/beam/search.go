@@ -12,12 +12,8 @@ import (
 )
 
 const (
-	// pieceBoards is the boards of a level that a worker takes at once.
-	pieceBoards = 2048
 	// seenPerBoard sizes the table of boards already met, which forgets the oldest.
 	seenPerBoard = 8
-	// patience is the levels without a better score after which a beam is lost.
-	patience = 60
 	// scoreSpread is more than the scores of one level's useful boards differ by.
 	scoreSpread = 1 << 10
 )
@@ -33,9 +29,13 @@ type child struct {
 
 // search is a beam search, with its buffers.
 type search struct {
-	width    int
-	pool     *ida.Pool
-	expanded int64
+	width       int
+	weights     Weights
+	pieceBoards int // of a level, that a worker takes at once
+	patience    int // levels without a better score, after which a beam is lost
+	pool        *ida.Pool
+	onLevel     func() // if set, is called when level holds the boards of the next depth
+	expanded    int64
 
 	scorers        map[scorerKey]*scorer
 	*scorer        // of this run
@@ -46,6 +46,10 @@ type search struct {
 	seen           []uint32
 	// trail has, for each board of each level, the moves to its children that were kept.
 	trail [][]puzzle.MoveSet
+}
+
+func newSearch(width int, pool *ida.Pool) search {
+	return search{width: width, weights: DefaultWeights(), pieceBoards: 2048, patience: 60, pool: pool}
 }
 
 type scorerKey struct {
@@ -68,7 +72,7 @@ func searchMemory(shape puzzle.Shape, width int) mem.Size {
 func (s *search) run(ctx context.Context, shape puzzle.Shape, start, goal puzzle.Board) ([]uint8, error) {
 	s.reset(shape, start, goal)
 	best, bestDepth, bestIndex := uint16(math.MaxUint16), 0, 0
-	for depth := 0; len(s.kept) > 0 && depth <= min(bestDepth+patience, maxLevels(shape)); depth++ {
+	for depth := 0; len(s.kept) > 0 && depth <= min(bestDepth+s.patience, maxLevels(shape)); depth++ {
 		lowest := s.kept[0].score
 		for i := range s.kept {
 			lowest = min(lowest, s.kept[i].score)
@@ -83,6 +87,9 @@ func (s *search) run(ctx context.Context, shape puzzle.Shape, start, goal puzzle
 		if err := s.expandLevel(ctx); err != nil {
 			return nil, err
 		}
+		if s.onLevel != nil {
+			s.onLevel()
+		}
 		s.keepBest(depth, lowest)
 	}
 	return s.routeTo(start.Blank(), bestDepth, bestIndex), nil
@@ -95,7 +102,7 @@ func (s *search) reset(shape puzzle.Shape, start, goal puzzle.Board) {
 		s.seen = make([]uint32, 1<<bits.Len(uint(seenPerBoard*s.width)))
 	}
 	if s.scorers[key] == nil {
-		s.scorers[key] = newScorer(shape, goal)
+		s.scorers[key] = newScorer(shape, goal, s.weights)
 	}
 	clear(s.seen)
 	s.scorer, s.stride = s.scorers[key], len(start)+1
@@ -115,7 +122,7 @@ func (s *search) expandLevel(ctx context.Context) error {
 	} else {
 		s.level = s.level[:size]
 	}
-	pieces := (len(s.kept) + pieceBoards - 1) / pieceBoards
+	pieces := (len(s.kept) + s.pieceBoards - 1) / s.pieceBoards
 	s.children = slices.Grow(s.children[:cap(s.children)], max(0, pieces-cap(s.children)))[:pieces]
 	s.expanded += int64(len(s.kept))
 	task := func(piece int, _ func(int) error) (bool, error) {
@@ -128,8 +135,8 @@ func (s *search) expandLevel(ctx context.Context) error {
 }
 
 func (s *search) expandPiece(piece int) {
-	first, stride := piece*pieceBoards, s.stride
-	kept := s.kept[first:min(first+pieceBoards, len(s.kept))]
+	first, stride := piece*s.pieceBoards, s.stride
+	kept := s.kept[first:min(first+s.pieceBoards, len(s.kept))]
 	children := slices.Grow(s.children[piece][:0], len(kept)*int(puzzle.Moves))
 	// All boards are made first, so that no load below waits for a store.
 	for i := range kept {
@@ -202,7 +209,7 @@ func (c *child) rank() uint32 { return uint32(c.score)<<16 | c.check>>16 }
 func (s *search) cut(lowestParent uint16) uint32 {
 	var counts [scoreSpread]int
 	base := max(0, int(lowestParent)-scoreSpread/4)
-	every := min(16, 1+s.width/pieceBoards)
+	every := min(16, 1+s.width/s.pieceBoards)
 	for _, children := range s.children {
 		for i := 0; i < len(children); i += every {
 			counts[max(0, min(int(children[i].score)-base, scoreSpread-1))] += every
