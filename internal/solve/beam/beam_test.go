@@ -96,18 +96,20 @@ func TestPathsStayTheSame(t *testing.T) {
 	for _, c := range []struct {
 		shape puzzle.Shape
 		width int
-		want  string // the path's length and checksum
+		want  string // the boards expanded, and the path's length and checksum
 	}{
-		{puzzle.Square(4), 700, "43 891bf33a"},
-		{puzzle.Square(5), 4200, "111 508f0187"}, // several pieces, and a cut made from a sample
-		{puzzle.Square(7), 200, "298 4b3c5950"},
-		{puzzle.Shape{Rows: 2, Cols: 9}, 100, "139 0b325086"},
-		{puzzle.Shape{Rows: 8, Cols: 5}, 3, "538 70d6d593"}, // gets lost
-		{puzzle.Square(10), 30, "1539 aa0a6c4d"},
+		{puzzle.Square(4), 700, "23189 43 891bf33a"},
+		{puzzle.Square(5), 4200, "414518 111 508f0187"}, // several pieces, and a cut made from a sample
+		{puzzle.Square(7), 200, "57811 298 4b3c5950"},
+		{puzzle.Shape{Rows: 2, Cols: 9}, 100, "12736 139 0b325086"},
+		{puzzle.Shape{Rows: 8, Cols: 5}, 3, "1842 538 70d6d593"}, // gets lost
+		{puzzle.Square(10), 30, "50896 1539 aa0a6c4d"},
 	} {
 		b, goal := solvable(7, c.shape)
-		path := pathAt(t, c.width, 2, c.shape, b, goal)
-		if got := fmt.Sprintf("%d %08x", len(path), crc32.ChecksumIEEE([]byte(path))); got != c.want {
+		s := Solver{newSearch(c.width, ida.NewPool(2))}
+		path, expanded, err := s.Solve(t.Context(), c.shape, b, goal)
+		reference.Check(err)
+		if got := fmt.Sprintf("%d %d %08x", expanded, len(path), crc32.ChecksumIEEE(path)); got != c.want {
 			t.Errorf("%v at width %d: got %q, want %q", c.shape, c.width, got, c.want)
 		}
 	}

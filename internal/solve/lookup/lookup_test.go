@@ -124,6 +124,14 @@ func TestRememberedPathsEqualWalkedOnes(t *testing.T) {
 	}
 }
 
+func TestTheLargestTablesHaveRoomForTheirFarthestBoards(t *testing.T) {
+	for shape, farthest := range map[puzzle.Shape]int{{Rows: 6, Cols: 2}: 80, {Rows: 4, Cols: 3}: 53} {
+		if bits := (Key{shape, 11}).code().Bits; farthest/2 >= 1<<bits {
+			t.Errorf("%v has %d bits for half of %d moves", shape, bits, farthest)
+		}
+	}
+}
+
 func TestSamplingFindsWrongContent(t *testing.T) {
 	shape := puzzle.Shape{Rows: 5, Cols: 2}
 	table, _ := build(t, shape, shape.Ordered(9), 2)

@@ -2,6 +2,7 @@ package pdb
 
 import (
 	"errors"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -58,7 +59,7 @@ var samples = sync.OnceValue(func() []sample {
 
 // lowLimits send small boards the ways that only hard ones take otherwise.
 var lowLimits = []limits{
-	{maxFringe: 2 * atOnce, pollEvery: 1, perTask: 1, enoughSplit: 20, keptMoves: keptMoves}, // no fringe fits
+	{maxFringe: 2 * atOnce, pollEvery: 1, perTask: 1 << 20, enoughSplit: 20, keptMoves: keptMoves}, // no fringe fits
 	{maxFringe: 3 * atOnce, pollEvery: 1, perTask: 4, enoughSplit: 50, keptMoves: 7},
 	{maxFringe: 8 * atOnce, pollEvery: 100, perTask: 8, enoughSplit: 1, keptMoves: 12},
 }
@@ -120,6 +121,23 @@ func TestEasyBoardsGetTheFirstShortestPath(t *testing.T) {
 }
 
 func TestHardBoardsGetTheFirstShortestPath(t *testing.T) { eachCase(t, lowLimits, checkAnswers) }
+
+// Many states are expanded at once, so a later path may be the first to reach the goal.
+func TestAnEarlierPathReplacesOneThatWasFoundSooner(t *testing.T) {
+	s := samples()[0]
+	tables, b := load(t, s.tier, s.shape, simd.Best()), s.near.Boards[100]
+	bound := uint8(s.near.Distance(b))
+	root, nearlyThere := reference.Must(tables.root(b)), reference.Must(tables.root(s.near.Boards[1]))
+	root.allow(bound - root.left)
+	nearlyThere.path = math.MaxUint64
+
+	searcher := tables.newSearcher(carryOn)
+	defer searcher.release()
+	want, _, _ := searcher.firstBelow([]state{root}, bound, carryOn.Poll)
+	if got, found, err := searcher.firstBelow([]state{nearlyThere, root}, bound, carryOn.Poll); got != want || !found || err != nil {
+		t.Errorf("got %#x, %v, %v; want %#x", got, found, err, want)
+	}
+}
 
 func TestWithinIsTheLongestPathFound(t *testing.T) {
 	eachCase(t, lowLimits[1:2], func(t *testing.T, tables *Tables, c ida.Control, b puzzle.Board, want string) {
