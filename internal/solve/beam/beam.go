@@ -54,18 +54,16 @@ func NewSolver(shape puzzle.Shape, effort Effort, pool *ida.Pool) *Solver {
 func (s *Solver) Solve(ctx context.Context, shape puzzle.Shape, b, goal puzzle.Board) (path []byte, expanded int64, err error) {
 	rest := newRegion(shape, b, goal)
 	route := []uint8{uint8(b.Blank())}
-	follow := func(cells []uint8) {
-		route = append(route, rest.slide(cells)...)
-	}
 	s.search.expanded = 0
 	for !rest.isSolved() {
 		cells, err := s.search.run(ctx, rest.shape, rest.board, rest.goal)
 		if err != nil {
 			return nil, 0, err
 		}
-		follow(cells)
+		route = append(route, rest.slide(cells)...)
 		if !rest.isSolved() {
-			follow(placeTopRow(rest.shape, rest.board, rest.goal))
+			cells = placeTopRow(rest.shape, rest.board, rest.goal)
+			route = append(route, rest.slide(cells)...)
 		}
 		if !rest.isSolved() {
 			rest = rest.withoutTopRow()

@@ -5,14 +5,11 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"batch/internal/frontier"
 	"batch/internal/puzzle"
 	"batch/internal/solve/cache"
-	"batch/internal/sys/crash"
+	"batch/internal/solve/ida"
 	"batch/internal/sys/mem"
 )
 
@@ -123,18 +120,10 @@ func (c Census) nextLevel(ctx context.Context, p *packing, now *level, depth, wo
 }
 
 func eachShard(ctx context.Context, workers int, do func(shard int)) error {
-	var group errgroup.Group
-	var claimed atomic.Int64
-	work := func() error {
-		for i := claimed.Add(1) - 1; i < shards && ctx.Err() == nil; i = claimed.Add(1) - 1 {
-			do(int(i))
-		}
+	return ida.NewPool(workers-1).Each(shards, func(shard int) error {
+		do(shard)
 		return ctx.Err()
-	}
-	for range workers {
-		group.Go(func() error { return crash.Guard(work) })
-	}
-	return group.Wait()
+	})
 }
 
 // packing puts a board's tiles in words, none across two. The top of the last word

@@ -125,13 +125,10 @@ func (s *search) expandLevel(ctx context.Context) error {
 	pieces := (len(s.kept) + s.pieceBoards - 1) / s.pieceBoards
 	s.children = slices.Grow(s.children[:cap(s.children)], max(0, pieces-cap(s.children)))[:pieces]
 	s.expanded += int64(len(s.kept))
-	task := func(piece int, _ func(int) error) (bool, error) {
+	return s.pool.Each(pieces, func(piece int) error {
 		s.expandPiece(piece)
-		return false, ctx.Err()
-	}
-	control := ida.Control{Pool: s.pool}
-	_, err := control.Share(ida.Round{Tasks: pieces, Own: task, NewHelper: func() (ida.Task, func()) { return task, func() {} }})
-	return err
+		return ctx.Err()
+	})
 }
 
 func (s *search) expandPiece(piece int) {

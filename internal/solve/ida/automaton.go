@@ -143,10 +143,11 @@ func (t *sequenceTree) extended(i int32, move puzzle.Move) (sequence, bool) {
 	return next, to != puzzle.NoCell && (s.length == 0 || withoutFirst > unknown)
 }
 
+// sameEffect compares two sequences from one cell.
 func (t *sequenceTree) sameEffect(a, b *sequence) bool {
 	effectA, _ := t.replay(a)
 	effectB, _ := t.replay(b)
-	return a.start == b.start && effectA == effectB
+	return effectA == effectB
 }
 
 func (t *sequenceTree) markNeedless(i int32, move puzzle.Move) {

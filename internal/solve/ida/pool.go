@@ -3,7 +3,6 @@ package ida
 import (
 	"cmp"
 	"errors"
-	"math"
 	"runtime"
 	"sync/atomic"
 
@@ -95,15 +94,21 @@ type sharing struct {
 func (c *Control) Share(r Round) (found int, err error) {
 	s := &sharing{Round: r, control: c}
 	s.needed.Store(int64(r.Tasks))
-	s.found.Store(math.MaxInt64)
+	s.found.Store(int64(r.Tasks))
 	own := s.guarded(r.Own, func() bool { s.recruit(); return true })
-	if err := cmp.Or(s.group.Wait(), own); err != nil {
+	err = cmp.Or(s.group.Wait(), own)
+	if found = int(s.found.Load()); err != nil || found == r.Tasks {
 		return -1, err
 	}
-	if found := s.found.Load(); found != math.MaxInt64 {
-		return int(found), nil
-	}
-	return -1, nil
+	return found, nil
+}
+
+// Each runs so many tasks on this worker and on any that are idle, until one fails.
+func (c *Pool) Each(tasks int, do func(task int) error) error {
+	task := func(number int, _ func(int) error) (bool, error) { return false, do(number) }
+	control := Control{Pool: c}
+	_, err := control.Share(Round{Tasks: tasks, Own: task, NewHelper: func() (Task, func()) { return task, func() {} }})
+	return err
 }
 
 func (s *sharing) recruit() {

@@ -90,7 +90,7 @@ func (k Key) Search(ctx context.Context, o frontier.Options) (frontier.Result, e
 	blocks := result.Distances
 	defer blocks.Free()
 	if result.Distances, err = mem.NewArray(k.Words()); err == nil {
-		transpose(result.Distances.Words, blocks.Words, nodes, o.Workers)
+		err = transpose(result.Distances.Words, blocks.Words, nodes, o.Workers)
 	}
 	return result, err
 }

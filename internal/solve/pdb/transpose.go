@@ -1,40 +1,34 @@
 package pdb
 
-import (
-	"golang.org/x/sync/errgroup"
-)
+import "batch/internal/solve/ida"
 
 // The search that builds a database wants each node's orders side by side. IDA*
 // wants each order's nodes side by side: most moves keep the order, so they then
 // stay within a page of memory, and most sideways ones within a cache line.
 
 // transpose turns a bitmap of a block for each node into one of a row for each slot.
-func transpose(rows, blocks []uint64, nodes *nodeTable, workers int) {
+func transpose(rows, blocks []uint64, nodes *nodeTable, workers int) error {
+	const taskWords = 8 // of each block: a cache line
 	blockSize, rowSize := nodeWords(nodes.tiles), nodes.rowWords()
-	var group errgroup.Group
-	group.SetLimit(max(1, workers))
-	// A task takes eight words of each block: a cache line.
-	for first := 0; first < blockSize; first += 8 {
-		group.Go(func() error {
-			width := min(8, blockSize-first)
-			for column := range rowSize {
-				var squares [8][64]uint64
-				for i := range min(64, max(0, len(blocks)/blockSize-64*column)) {
-					for w, word := range blocks[(64*column+i)*blockSize+first:][:width] {
-						squares[w][i] = word
-					}
-				}
-				for w := range width {
-					transposeSquare(&squares[w])
-					for i, word := range &squares[w] {
-						rows[(64*(first+w)+i)*rowSize+column] = word
-					}
+	return ida.NewPool(workers-1).Each((blockSize+taskWords-1)/taskWords, func(task int) error {
+		first := task * taskWords
+		width := min(taskWords, blockSize-first)
+		for column := range rowSize {
+			var squares [taskWords][64]uint64
+			for i := range min(64, max(0, len(blocks)/blockSize-64*column)) {
+				for w, word := range blocks[(64*column+i)*blockSize+first:][:width] {
+					squares[w][i] = word
 				}
 			}
-			return nil
-		})
-	}
-	_ = group.Wait() // no task fails
+			for w := range width {
+				transposeSquare(&squares[w])
+				for i, word := range &squares[w] {
+					rows[(64*(first+w)+i)*rowSize+column] = word
+				}
+			}
+		}
+		return nil
+	})
 }
 
 // transposeSquare swaps bit j of word i with bit i of word j, by ever smaller quarters.
