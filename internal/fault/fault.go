@@ -29,15 +29,36 @@ type Input struct {
 	Position
 	Board   int64 // 0 if the fault lies in none
 	Message string
+	Lacks   Lack
+	Value   string // that would supply what it lacks, if one is likely
+	ReadAs  string // the size of the boards, if the fault may come from a wrong guess of it
 	// LostSync means that the reader cannot tell which boards follow, so later
 	// answers would be misaligned.
 	LostSync bool
 }
 
+// LineStart returns the position of a line's first character.
+func LineStart(line int64) Position { return Position{line, 1} }
+
+// At returns a fault whose file and board are not filled in yet.
+func At(at Position, message string) *Input { return &Input{Position: at, Message: message} }
+
+// Lacking sets what the fault lacks, and returns the fault.
+func (e *Input) Lacking(lacks Lack) *Input {
+	e.Lacks = lacks
+	return e
+}
+
+// Lack implements what LackOf looks for.
+func (e *Input) Lack() Lack { return e.Lacks }
+
 func (e *Input) Error() string {
 	text := quote.Name(e.Name) + ":" + strconv.FormatInt(e.Line, 10) + ":" + strconv.FormatInt(e.Column, 10) + ": "
 	if e.Board > 0 {
 		text += "board " + strconv.FormatInt(e.Board, 10) + ": "
+	}
+	if e.ReadAs != "" {
+		return text + e.Message + " (read as " + e.ReadAs + ")"
 	}
 	return text + e.Message
 }

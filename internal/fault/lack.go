@@ -16,6 +16,34 @@ const (
 	MoreTime
 	AnotherFieldName
 	RebuiltTable
+
+	// These are for reading boards.
+
+	UnpackedData
+	UnzippedData
+	Layout
+	LayoutOfPipe
+	LayoutOfTitles // which may hold boards
+	FormatOfLines  // for boards of several sizes
+	FormatWithSide // in place of a count
+	Size
+	SizeOrRows
+	BlankSign
+	BlankNumber // which is Input.Value
+	SureBlank   // in place of a guess
+	HeaderOrNone
+	HeaderForBoard // a line was taken for a board
+	HeaderForCount // or for a count
+	NoHeader
+	BoardField
+	GoalField
+	AnswerField
+	FieldWithBoards // none seems to have any
+	FieldInStream   // the file may be a table
+	GoalOrItsField
+	GoalForAll
+	GoalInPlace // the file's stands where it cannot be used
+	SureGoal    // in place of a guess
 )
 
 // Message is an error or a note, and what is lacking.

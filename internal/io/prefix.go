@@ -105,9 +105,7 @@ func (r *recheck) guessAgain(ended bool, enough sniff.Certainty) {
 	}
 	r.text, r.err = nil, v.Err
 	if v.Err == nil && !v.Plan.ReadsLike(r.plan) {
-		r.err = &fault.Input{
-			Name: r.options.Name, Position: fault.Position{Line: 1, Column: 1}, LostSync: true,
-			Message: "its first lines came alone, and were read in a layout that the later ones rule out, so disregard any answers; give --size, --format or --column, or read it from a file",
-		}
+		const message = "its first lines came alone, and were read in a layout that the later ones rule out, so disregard any answers"
+		r.err = &fault.Input{Name: r.options.Name, Position: fault.LineStart(1), Message: message, Lacks: fault.LayoutOfPipe, LostSync: true}
 	}
 }

@@ -153,14 +153,14 @@ type argumentReader struct {
 
 func (a argumentReader) read(_ context.Context, b *block, _ func() error) error {
 	p := &a.parsed
-	bad := &fault.Input{Name: a.Name, Position: p.At, Board: a.options.Before + 1, Message: p.Problem}
-	switch {
-	case p.Board != nil:
+	if p.Fault == nil {
 		b.found.Add(p.Shape, p.Board, p.Goal, p.At.Line, nil)
-	case a.options.KeepGoing:
-		b.found.AddWithoutBoard(bad, nil)
-	default:
-		return bad
+	} else {
+		p.Fault.Name, p.Fault.Board = a.Name, a.options.Before+1
+		if !a.options.KeepGoing {
+			return p.Fault
+		}
+		b.found.AddWithoutBoard(p.Fault, nil)
 	}
 	a.number(b.found.Batches())
 	return parallel.ErrDone
@@ -171,7 +171,10 @@ func ParseBoard(text string, shape puzzle.Shape, blank string) (board puzzle.Boa
 	field := sniff.NewField(syntax.Grammar{Shape: shape, Blank: blank})
 	field.IsGoal = true
 	parsed := field.Parse([]byte(text), fault.Position{Line: 1, Column: 1})
-	return parsed.Board, parsed.Shape, parsed.Problem
+	if parsed.Fault != nil {
+		problem = parsed.Fault.Message
+	}
+	return parsed.Board, parsed.Shape, problem
 }
 
 // TextNotes tells what Run has made of the text around the boards.

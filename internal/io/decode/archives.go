@@ -28,11 +28,11 @@ func (in *Input) refuseArchive() error {
 	if !found {
 		return nil
 	}
-	message := fmt.Sprintf("this is %s data, which batch does not unpack; run: %s FILE | batch solve", kind.name, kind.unpack)
+	message, lacks := fmt.Sprintf("this is %s data, which batch does not unpack; run: %s FILE", kind.name, kind.unpack), fault.UnpackedData
 	if kind.name == "zip" {
-		message += " (or, for a spreadsheet, save it as CSV)"
+		lacks = fault.UnzippedData
 	}
-	return &fault.Input{Name: in.name, Position: fault.Position{Line: 1, Column: 1}, Message: message}
+	return &fault.Input{Name: in.name, Position: fault.LineStart(1), Message: message, Lacks: lacks}
 }
 
 func (in *Input) archiveKind() (archive, bool) {

@@ -33,18 +33,12 @@ func (e *DamageError) Error() string {
 	return "the " + e.codec + " data is damaged: " + e.err.Error()
 }
 
-// Malformed says why a text cannot be read on from where it has got to.
-type Malformed string
-
-func (m Malformed) Error() string { return string(m) }
-
-// Locate turns damage into bad input at the place where the text ends, and leaves other errors alone.
+// Locate turns damage, or a fault.Message from a decoder, into bad input at the place
+// where the text ends. It leaves other errors alone.
 func Locate(err error, name string, at fault.Position) error {
-	if damage, ok := errors.AsType[*DamageError](err); ok {
-		return &fault.Input{Name: name, Position: at, Message: damage.Error(), LostSync: true}
-	}
-	if malformed, ok := errors.AsType[Malformed](err); ok {
-		return &fault.Input{Name: name, Position: at, Message: string(malformed), LostSync: true}
+	_, isDamage := errors.AsType[*DamageError](err)
+	if message, isMalformed := errors.AsType[fault.Message](err); isDamage || isMalformed {
+		return &fault.Input{Name: name, Position: at, Message: err.Error(), Lacks: message.Lacks, LostSync: true}
 	}
 	return err
 }

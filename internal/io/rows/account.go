@@ -39,7 +39,7 @@ func (p *Parser) hiddenFault(board *syntax.Parsed) *fault.Input {
 	row, plan := &p.row, p.plan
 	for _, goal := range row.goals {
 		if plan.MayBeGoal(p.text[goal.Start:goal.End]) {
-			return p.fault(p.positionOf(goal.Start), "this field is named as a goal, but the first rows have no valid goal in it; give --goal-column or --goal")
+			return fault.At(p.positionOf(goal.Start), "this field is named as a goal, but the first rows have no valid goal in it").Lacking(fault.GoalOrItsField)
 		}
 	}
 	if plan.Format != format.CSVRows {
@@ -53,7 +53,7 @@ func (p *Parser) hiddenFault(board *syntax.Parsed) *fault.Input {
 	endsInCell := boardEnd == row.End && syntax.IsCell(p.text[boardEnd-1])
 	showsRows := bytes.IndexByte(p.text[p.spanOf(plan.Board).Start:boardEnd], '/') >= 0
 	if p.lacksLineEnd() && endsInCell && !showsRows && board.Cells < plan.UsualCells {
-		return p.fault(board.At, fmt.Sprintf("the input ends after %d cells with no line end, and is likely cut short; if not, end the line", board.Cells))
+		return fault.At(board.At, fmt.Sprintf("the input ends after %d cells with no line end, and is likely cut short; if not, end the line", board.Cells))
 	}
 	return nil
 }

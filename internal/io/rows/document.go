@@ -6,8 +6,8 @@ import (
 	"errors"
 	"io"
 
+	"batch/internal/fault"
 	"batch/internal/io/cases"
-	"batch/internal/io/decode"
 	"batch/internal/io/syntax"
 	"batch/internal/sys/quote"
 )
@@ -41,13 +41,13 @@ type Document struct {
 	List    string // the key of the list in an object
 	Single  bool   // no second object may follow, as the first has a goal of its own
 	// Check, if set, returns what is wrong with a member that stands beside the list.
-	Check func(key string, value []byte) (problem string)
+	Check func(key string, value []byte) error
 	// KeyIndent is the white space before each key of a row.
 	KeyIndent string
 }
 
 // Marked returns the text of a document with its rows marked. It fails with a
-// decode.Malformed where the text stops being such a document.
+// fault.Message where the text stops being such a document.
 func (d *Document) Marked(text io.Reader) io.Reader { return d.newMarker(text) }
 
 func (d *Document) newMarker(text io.Reader) *marker {
@@ -65,7 +65,7 @@ type recorder struct {
 
 func (r *recorder) Read(p []byte) (int, error) {
 	if r.text.Len() > MaxRow {
-		return 0, decode.Malformed(TooLong())
+		return 0, fault.Message{Text: TooLong()}
 	}
 	n, err := r.Reader.Read(p)
 	r.text.Write(p[:n])
@@ -151,7 +151,7 @@ func (m *marker) open(bracket json.Delim, next func() error) error {
 		return m.fail(err)
 	case token != bracket:
 		m.markGlue(offset)
-		return decode.Malformed("want " + quote.Text(bracket.String()) + " here, as the boards are in a list")
+		return fault.Message{Text: "want " + quote.Text(bracket.String()) + " here, as the boards are in a list"}
 	}
 	m.next = next
 	return nil
@@ -186,9 +186,9 @@ func (m *marker) inObject() error {
 	}
 	end := m.decoder.InputOffset()
 	if m.Check != nil {
-		if problem := m.Check(key, m.value); problem != "" {
+		if err := m.Check(key, m.value); err != nil {
 			m.markGlue(end - int64(len(m.value)))
-			return decode.Malformed(problem)
+			return err
 		}
 	}
 	m.markGlue(end)
@@ -233,11 +233,11 @@ func (m *marker) markGlue(offset int64) {
 func (m *marker) refuse(problem string) error {
 	_, offset := m.unread()
 	m.markGlue(offset)
-	return decode.Malformed(problem)
+	return fault.Message{Text: problem}
 }
 
 // ErrCutShort ends a document that is not closed.
-const ErrCutShort = decode.Malformed("the input ends before its JSON is closed")
+var ErrCutShort = fault.Message{Text: "the input ends before its JSON is closed"}
 
 func (m *marker) fail(err error) error {
 	text, offset := m.unread()
@@ -250,7 +250,7 @@ func (m *marker) fail(err error) error {
 		if again, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &m.value)); ok && again.Error() == invalid.Error() {
 			offset += again.Offset - 1
 		}
-		err = decode.Malformed("this is not valid JSON: " + invalid.Error())
+		err = fault.Message{Text: "this is not valid JSON: " + invalid.Error()}
 	}
 	m.markGlue(offset)
 	return err

@@ -80,7 +80,11 @@ func (p *Parser) Parse(out *cases.Collector) (more bool) {
 			continue
 		}
 		p.splitter.split(&p.row, p.text, int(p.row.Next), true)
-		if bad := p.readRow(); bad != nil && (bad.LostSync || !p.passesAsText(bad)) {
+		bad := p.readRow()
+		if bad != nil {
+			bad.Name = p.options.Name
+		}
+		if bad != nil && (bad.LostSync || !p.passesAsText(bad)) {
 			out.AddWithoutBoard(bad, p.keptRow())
 			if bad.LostSync || !p.options.KeepGoing {
 				return false
@@ -123,7 +127,7 @@ func (p *Parser) readRow() *fault.Input {
 	case row.losesSync:
 		return p.stop(row.problem)
 	case row.problem != "":
-		return p.fault(p.position(), row.problem)
+		return fault.At(p.position(), row.problem)
 	case p.swallowsRows():
 		return p.stop(fmt.Sprintf("it spans %d lines that look like rows: a quote is likely missing", row.lineEnds))
 	case p.options.Exact != nil && row.Form == cases.Verbatim:
@@ -191,12 +195,13 @@ func (p *Parser) readPlainly() *fault.Input {
 		return nil
 	}
 	if board.Board == nil {
-		return p.fault(board.At, board.Problem)
+		return board.Fault
 	}
 	var goal syntax.Parsed
 	if p.goal.Count > 0 {
 		if goal = p.parse(&p.goal, board.Shape); goal.Board == nil {
-			return p.fault(goal.At, "in its goal, "+goal.Problem)
+			goal.Fault.Message = "in its goal, " + goal.Fault.Message
+			return goal.Fault
 		}
 	}
 	if bad := p.hiddenFault(&board); bad != nil {
@@ -215,18 +220,21 @@ func (p *Parser) readPlainly() *fault.Input {
 func (p *Parser) parse(f *fieldReader, shape puzzle.Shape) syntax.Parsed {
 	text, present := f.text(&p.row, p.text, &p.plan.Dialect)
 	if !present || p.plan.Format == format.JSONRows && len(text) == 0 {
-		return syntax.Parsed{At: p.position(), Problem: "its row has no field " + f.Name}
+		return syntax.Parsed{Fault: fault.At(p.position(), "its row has no field "+f.Name)}
 	}
 	at := p.positionOf(max(p.row.Start, p.row.fields[f.First].Start))
 	parsed := f.parse(text, at, shape, &p.plan.Dialect)
 	if parsed.Empty && f.Name != "" {
-		parsed.Problem = "its field " + f.Name + " is empty"
+		parsed.Fault.Message = "its field " + f.Name + " is empty"
 		if f.plain.Tokens.ProseEnd > 0 {
-			parsed.Problem = "its field " + f.Name + " has text in place of cells: " + quote.Cut(string(text), int64(len(text)))
+			parsed.Fault.Message = "its field " + f.Name + " has text in place of cells: " + quote.Cut(string(text), int64(len(text)))
 		}
 	}
 	if isCopy := f.Count > 1 || f.Fixed != nil || bytes.IndexByte(text, '\\') >= 0; isCopy {
 		parsed.At = at
+		if parsed.Fault != nil {
+			parsed.Fault.Position = at
+		}
 	}
 	return parsed
 }
@@ -257,12 +265,6 @@ func (p *Parser) positionOf(index int32) fault.Position {
 	return at
 }
 
-func (p *Parser) fault(at fault.Position, message string) *fault.Input {
-	return &fault.Input{Name: p.options.Name, Position: at, Message: message}
-}
-
 func (p *Parser) stop(message string) *fault.Input {
-	lost := p.fault(p.position(), message)
-	lost.LostSync = true
-	return lost
+	return &fault.Input{Position: p.position(), Message: message, LostSync: true}
 }

@@ -12,6 +12,7 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/cases"
 	"batch/internal/io/syntax"
@@ -70,7 +71,7 @@ type Plan struct {
 // Guesses are what package sniff makes of a text.
 type Guesses struct {
 	ReadText  syntax.TextReader
-	ShownSize func(syntax.Parser) (shape puzzle.Shape, cells int, problem string)
+	ShownSize func(syntax.Parser) (shape puzzle.Shape, cells int, bad *fault.Input)
 	// Resembles reports whether a text may hold a board of some size, valid or not.
 	Resembles func(text []byte, shape puzzle.Shape) bool
 	// MayBeGoal does so for a field that is named as a goal.

@@ -13,7 +13,7 @@ import (
 // learned from a row that the plain parser has accepted:
 //
 //	{"id": 17, "board": [4, 1, 3, 7, 2, 6, 0, 5, 8], "by": "web"}
-//	-------ii-----------bbbbbbbbbbbbbbbbbbbbbbbbbbb--------sssss-
+//	.......ii...........bbbbbbbbbbbbbbbbbbbbbbbbbbb........sssss.
 //
 // Fixed text must match, and a value must be well-formed. A board has a fixed size,
 // and is only copied aside here, for its template to check many at once. Each segment

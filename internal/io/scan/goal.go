@@ -28,8 +28,9 @@ func (s *Scanner) readGoalAbove() {
 	case s.above.waiting:
 		s.failUnusedGoal()
 	case read.Flaw != syntax.NoFlaw:
-		at, message := s.parser.Describe(&read)
-		s.loseSync(at, 0, "in the goal, "+message)
+		bad := s.parser.Describe(&read)
+		bad.Message = "in the goal, " + bad.Message
+		s.loseSync(bad, 0)
 	default:
 		s.above = goalAbove{slices.Clone(s.cells[:read.Cells]), s.peek(0).Position, true}
 		s.recovery.consume(read.Next)
@@ -37,5 +38,6 @@ func (s *Scanner) readGoalAbove() {
 }
 
 func (s *Scanner) failUnusedGoal() {
-	s.loseSync(s.above.at, 0, "no board follows this goal; in a file that opens with a goal, each holds for the boards after it, and --goal gives one for all")
+	const message = "no board follows this goal; in a file that opens with a goal, each holds for the boards after it"
+	s.loseSync(fault.At(s.above.at, message).Lacking(fault.GoalForAll), 0)
 }

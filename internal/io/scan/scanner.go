@@ -36,9 +36,9 @@ type Plan struct {
 	TakesText bool
 	Headings  []syntax.Form
 
-	SizeHint string // for the flaws of the first board
+	GuessesSize bool // so the flaws of the first board say which was taken
 	// CountHint is for a count that is not met by the boards found.
-	CountHint func(count *syntax.Token, found int64) string
+	CountHint func(count *syntax.Token, found int64) (hint string, lacks fault.Lack)
 }
 
 // Options says what to read, and how far.
@@ -153,7 +153,9 @@ func (s *Scanner) Finish(out *cases.Collector, cause error) {
 	s.tokens.Close(cause == nil)
 	s.broken = decode.Locate(cause, s.options.Name, s.tokens.Position)
 	if long := s.tokens.TooLong; long != nil {
-		s.broken = &fault.Input{Name: s.options.Name, Position: long.Position, Message: syntax.TooLong(long), LostSync: true}
+		bad := syntax.TooLong(long)
+		bad.Name, bad.LostSync = s.options.Name, true
+		s.broken = bad
 	}
 	s.parse()
 }
@@ -193,19 +195,17 @@ func (s *Scanner) stop(err error) {
 }
 
 func (s *Scanner) fail(at fault.Position, board int64, message string) {
-	if !s.starved() {
-		s.stop(s.fault(at, board, message))
-	}
+	s.failWith(fault.At(at, message), board)
 }
 
-func (s *Scanner) loseSync(at fault.Position, board int64, message string) {
-	lost := s.fault(at, board, message)
-	lost.LostSync = true
-	s.stop(lost)
+func (s *Scanner) failWith(bad *fault.Input, board int64) {
+	bad.Name, bad.Board = s.options.Name, board
+	s.stop(bad)
 }
 
-func (s *Scanner) fault(at fault.Position, board int64, message string) *fault.Input {
-	return &fault.Input{Name: s.options.Name, Position: at, Board: board, Message: message}
+func (s *Scanner) loseSync(bad *fault.Input, board int64) {
+	bad.LostSync = true
+	s.failWith(bad, board)
 }
 
 func (s *Scanner) readCase() {
@@ -224,38 +224,37 @@ func (s *Scanner) readCase() {
 	case read.Flaw == syntax.CutShort && s.broken != nil:
 		s.stop(s.broken)
 	case read.Flaw == syntax.MisplacedGoal, read.Flaw == syntax.NoGoal:
-		at, message := s.parser.Describe(&read)
-		s.loseSync(at, s.cases+1, message)
+		s.loseSync(s.parser.Describe(&read), s.cases+1)
 	case s.sectionComesEarly():
 		s.failShort(s.peek(0).Position, "another count follows")
 	default:
-		if at, message := s.describe(&read); !s.starved() {
-			s.reject(at, message)
+		if bad := s.describe(&read); !s.starved() {
+			s.reject(bad)
 		}
 	}
 }
 
-func (s *Scanner) describe(read *syntax.Reading) (fault.Position, string) {
+func (s *Scanner) describe(read *syntax.Reading) *fault.Input {
 	isGoal := s.plan.Paired && read.First > s.parser.BoardStart(0)
 	if s.plan.SizeLinesEnd > 0 && !isGoal {
 		if stated := s.parser.SizeLine(0); stated.Known() && stated != s.plan.Shape && s.plan.Shape.Cols > 2 {
-			return s.peek(0).Position, fmt.Sprintf("the size line says %v, but the boards of this input are %v", stated, s.plan.Shape)
+			return fault.At(s.peek(0).Position, fmt.Sprintf("the size line says %v, but the boards of this input are %v", stated, s.plan.Shape))
 		}
 	}
-	at, message := s.parser.Describe(read)
+	bad := s.parser.Describe(read)
 	switch {
 	case isGoal && read.Flaw == syntax.CutShort && read.Cells == 0:
-		return at, "the input ends before its goal"
+		return fault.At(bad.Position, "the input ends before its goal")
 	case read.Flaw == syntax.CutShort && read.Cells == 1 && s.cases > 0 && !isGoal && !s.counted():
 		t := s.peek(read.First)
-		return t.Position, t.Quoted() + " is left over after the last whole board; if it is a field beside that, --column names the board's"
+		return fault.At(t.Position, t.Quoted()+" is left over after the last whole board").Lacking(fault.FieldInStream)
 	case isGoal:
-		message = "in its goal, " + message
+		bad.Message = "in its goal, " + bad.Message
 	}
-	if s.cases == 0 {
-		return at, message + s.plan.SizeHint
+	if s.cases == 0 && s.plan.GuessesSize {
+		bad.ReadAs = s.plan.Shape.String()
 	}
-	return at, message
+	return bad
 }
 
 // acceptUnlessMisshapen takes a valid case, unless its layout shows that it only
@@ -267,11 +266,11 @@ func (s *Scanner) acceptUnlessMisshapen(tokens int) {
 	switch {
 	case s.starved():
 	case overruns:
-		s.reject(s.peek(tokens).Position, "it does not end at a line end, as the other boards do: a cell is missing or extra")
+		s.reject(fault.At(s.peek(tokens).Position, "it does not end at a line end, as the other boards do: a cell is missing or extra"))
 	case likelyShort && form.Gapped:
-		s.reject(s.peek(0).Position, "it is likely short: it runs on past a blank line or a label, and the next is then invalid")
+		s.reject(fault.At(s.peek(0).Position, "it is likely short: it runs on past a blank line or a label, and the next is then invalid"))
 	case likelyShort:
-		s.reject(s.peek(0).Position, "it likely has a cell missing or extra: it does not end at a line end, and the next is then invalid")
+		s.reject(fault.At(s.peek(0).Position, "it likely has a cell missing or extra: it does not end at a line end, and the next is then invalid"))
 	default:
 		s.accept(tokens, form)
 	}
@@ -307,8 +306,8 @@ func (s *Scanner) accept(tokens int, form Form) {
 	s.section.left--
 }
 
-func (s *Scanner) reject(at fault.Position, message string) {
-	bad := s.fault(at, s.cases+1, message)
+func (s *Scanner) reject(bad *fault.Input) {
+	bad.Name, bad.Board = s.options.Name, s.cases+1
 	if !s.options.KeepGoing {
 		s.stop(bad)
 		return
@@ -333,6 +332,6 @@ func (s *Scanner) resume() {
 		s.recovery.consume(tokens)
 		s.stage = atBoard
 	default:
-		s.loseSync(s.peek(0).Position, s.cases, "stopping, because the layout does not show where the next board starts")
+		s.loseSync(fault.At(s.peek(0).Position, "stopping, because the layout does not show where the next board starts"), s.cases)
 	}
 }

@@ -16,6 +16,8 @@ type section struct {
 	left   int64
 }
 
+func (s *section) found() int64 { return int64(s.header.Value) - s.left }
+
 func (s *Scanner) counted() bool { return s.plan.Header != format.NoHeader && s.stage != atHead }
 
 func (s *Scanner) readHead() {
@@ -71,8 +73,7 @@ func (s *Scanner) readSection() {
 	case hasSides:
 		s.fail(t.Position, 0, t.Quoted()+" follows the board, but this format has one board to a side")
 	default:
-		count := &s.section.header
-		s.fail(t.Position, s.cases+1, fmt.Sprintf("%s, but more follows: %s", s.countIs(), t.Quoted())+s.plan.CountHint(count, int64(count.Value)))
+		s.failCount(t.Position, s.cases+1, "more follows: "+t.Quoted())
 	}
 }
 
@@ -110,22 +111,22 @@ func (s *Scanner) readEnd() {
 	}
 }
 
-func (s *Scanner) countIs() string {
+// failCount says how the boards found belie their count.
+func (s *Scanner) failCount(at fault.Position, board int64, event string) {
 	count := &s.section.header
 	text := string(count.Bytes())
 	if count.Size > 20 {
 		text = quote.Cut(text[:20], int64(count.Size))
 	}
-	return fmt.Sprintf("the count on line %d is %s", count.Line, text)
+	hint, lacks := s.plan.CountHint(count, s.section.found())
+	message := fmt.Sprintf("the count on line %d is %s, but %s%s", count.Line, text, event, hint)
+	s.failWith(fault.At(at, message).Lacking(lacks), board)
 }
 
 func (s *Scanner) failShort(at fault.Position, event string) {
 	if s.plan.Header == format.Side {
 		s.fail(at, s.cases+1, event+" after the side")
-		return
+	} else {
+		s.failCount(at, 0, event+" after "+quote.Count(s.section.found(), "board"))
 	}
-	count := &s.section.header
-	found := int64(count.Value) - s.section.left
-	message := fmt.Sprintf("%s, but %s after %s", s.countIs(), event, quote.Count(found, "board"))
-	s.fail(at, 0, message+s.plan.CountHint(count, found))
 }

@@ -75,8 +75,7 @@ func (s *Scanner) readText() {
 		s.text.skipped.Add(t.Skipped())
 		s.recovery.consume(1)
 	case s.stage == atHead || s.section.left == 0 || t.Text.Role == syntax.Goal:
-		at, message := s.parser.Describe(&syntax.Reading{Flaw: syntax.NotCells})
-		s.loseSync(at, s.cases+1, message)
+		s.loseSync(s.parser.Describe(&syntax.Reading{Flaw: syntax.NotCells}), s.cases+1)
 	default:
 		s.reject(s.parser.Describe(&syntax.Reading{Flaw: syntax.NotCells}))
 	}

@@ -20,7 +20,7 @@ const (
 type attempt struct {
 	plan *Plan
 	// refusal says why a file that is laid out this way cannot be read.
-	refusal error
+	refusal *fault.Input
 	// stated says that the file or a flag states the layout, so that a bad board is no veto.
 	stated bool
 	// isConclusive says that no later candidate may be tried.

@@ -28,13 +28,13 @@ func one(propose func(*evidence) *attempt) proposer {
 
 // candidates is ordered by how much the file states.
 var candidates = []candidate{
-	{(*evidence).isLines, one(lines)},                // --format lines
+	{(*evidence).isLines, one(lines)},                // the format lines
 	{(*evidence).mayBeDocument, one(listDocument)},   // [{"board": ...}, ...]
 	{(*evidence).mayBeJSONLines, one(jsonLines)},     // {"board": ...}⏎
 	{(*evidence).mayBeDocument, one(objectDocument)}, // {⏎"board": ...⏎}
-	{(*evidence).isTable, one(namedTable)},           // --format csv, --column
+	{(*evidence).isTable, one(namedTable)},           // the format csv, or a named column
 	{(*evidence).mayBeHeaded, one(headedTable)},      // id,board⏎1,413726058
-	{(*evidence).hasGivenSize, streams(givenSize)},   // --size, --format
+	{(*evidence).hasGivenSize, streams(givenSize)},   // a given size, or a format's
 	{(*evidence).needsSize, streams(groupedSize)},    // [[4,1,2],[5,0,3]]
 	{(*evidence).needsSize, streams(gridSizes)},      // 4 1 2⏎5 0 3
 	{(*evidence).needsSize, streams(sizeLine)},       // 2 3⏎4 1 2 5 0 3

@@ -1,6 +1,7 @@
 package sniff
 
 import (
+	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
@@ -56,16 +57,16 @@ func opensSection(r syntax.Parser) bool {
 }
 
 // countHint says what else a count that was not met may be.
-func (l *layout) countHint(count *syntax.Token, found int64) string {
+func (l *layout) countHint(count *syntax.Token, found int64) (hint string, lacks fault.Lack) {
 	r := syntax.Grammar{Shape: l.shape}
 	isJudges := l.Format.Header == format.Count || l.isParted
 	switch {
 	case count.Value == 0:
-		return "; if that line is a header, give --header"
+		return "", fault.HeaderForCount
 	case found == 1 && l.shape == puzzle.Square(int(count.Value)) && !isJudges:
-		return "; if it is the board's side, use --format princeton, or --format npuzzle42 if the goal is the snail"
+		return "", fault.FormatWithSide
 	case r.NearlyBoard(count):
-		return "; if it is a board, one of its cells is wrong or lost"
+		return "; if it is a board, one of its cells is wrong or lost", fault.Nothing
 	}
-	return ""
+	return "", fault.Nothing
 }

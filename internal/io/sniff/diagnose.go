@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"batch/internal/fault"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/sys/quote"
@@ -32,7 +33,7 @@ func (e *evidence) diagnose(vetoed []*attempt) *attempt {
 	}
 	switch {
 	case e.Peek(e.firstCell(false)).Class == syntax.End && e.data.Kind != syntax.MissingValue && e.mayBeStream() && len(e.data.text) == 0:
-		return &attempt{refusal: e.fault(startOfText, 0, "no boards"+e.emptyHint())}
+		return &attempt{refusal: e.noBoards()}
 	case best == nil:
 		return e.notUnderstood(e.data)
 	case e.mayGuess() && !bestFit.isCertain && !best.isPastLimit():
@@ -129,20 +130,20 @@ func (e *evidence) lineOf(a *attempt) line {
 
 func (e *evidence) notUnderstood(l line) *attempt {
 	text := e.text[l.start:l.next]
-	message := fmt.Sprintf("the layout is not understood, from the line %s on; --format, --size, --column or --blank may settle it", quote.Cut(string(text), int64(len(text))))
-	return &attempt{refusal: e.fault(l.at, 0, message)}
+	message := fmt.Sprintf("the layout is not understood, from the line %s on", quote.Cut(string(text), int64(len(text))))
+	return &attempt{refusal: fault.At(l.at, message).Lacking(fault.Layout)}
 }
 
-func (e *evidence) emptyHint() string {
+func (e *evidence) noBoards() *fault.Input {
 	switch {
 	case len(e.titles) == 0:
-		return ""
+		return fault.At(startOfText, "no boards")
 	case bytes.IndexByte(e.titles[0].text, 0) >= 0:
-		return "; this looks like binary data, or UTF-16 without a byte order mark"
+		return fault.At(startOfText, "no boards; this looks like binary data, or UTF-16 without a byte order mark")
 	case slices.ContainsFunc(e.titles, func(l line) bool { return countDigits(l.text) >= 4 }):
-		return ", only titles; if they hold boards, --size, --format or --column may settle it"
+		return fault.At(startOfText, "no boards, only titles").Lacking(fault.LayoutOfTitles)
 	}
-	return ", only titles"
+	return fault.At(startOfText, "no boards, only titles")
 }
 
 // isPastLimit reports whether the plan failed on a token that is too long in any layout.

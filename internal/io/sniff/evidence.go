@@ -40,7 +40,7 @@ type line struct {
 }
 
 // gather passes over the lines that cannot be data.
-func (f *file) gather(p prose) (*evidence, error) {
+func (f *file) gather(p prose) (*evidence, *fault.Input) {
 	p.guessing, p.hashComments = f.mayGuess(), f.Format.Comments
 	e := &evidence{file: f, prose: p, data: line{at: startOfText}, top: line{start: f.afterByteOrderMark(), at: startOfText}}
 	for afterComment := false; !f.Strict; {
@@ -49,7 +49,7 @@ func (f *file) gather(p prose) (*evidence, error) {
 			break
 		}
 		if e.data.next > maxTitles {
-			return nil, f.fault(e.data.at, 0, "more than 1 MiB of titles above the first board")
+			return nil, fault.At(e.data.at, "more than 1 MiB of titles above the first board")
 		}
 		if e.above = e.data; !afterComment {
 			e.titles = append(e.titles, e.data)

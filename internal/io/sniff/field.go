@@ -3,6 +3,7 @@ package sniff
 import (
 	"math"
 
+	"batch/internal/fault"
 	"batch/internal/io/rows"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
@@ -22,8 +23,8 @@ func fieldGuesses(blank string) rows.Guesses {
 }
 
 // shownSize returns the size that all the tokens show, or the likeliest one for
-// wording their flaw, or else a problem.
-func shownSize(r syntax.Parser) (shape puzzle.Shape, cells int, problem string) {
+// wording their flaw, or else why they show none.
+func shownSize(r syntax.Parser) (shape puzzle.Shape, cells int, bad *fault.Input) {
 	r.Shape = threeByThree
 	tokens, boards := r.Len()-1, r.CaseCells()/r.Shape.Cells()
 	for i := range tokens {
@@ -43,17 +44,17 @@ func shownSize(r syntax.Parser) (shape puzzle.Shape, cells int, problem string) 
 	shapes := puzzle.ShapesOf(cells)
 	switch {
 	case syntax.IsHex(r.Peek(0).Bytes()) && tokens == boards:
-		return puzzle.Square(4), 16, ""
+		return puzzle.Square(4), 16, nil
 	case written.Cells() == cells && written.Valid():
-		return written, cells, ""
+		return written, cells, nil
 	case written.Cells() == cells && written.Known():
-		return shape, cells, syntax.NoSize(cells, written)
+		return shape, cells, syntax.NoSize(r.Peek(0).Position, cells, written)
 	case puzzle.SquareOf(cells).Known():
-		return puzzle.SquareOf(cells), cells, ""
+		return puzzle.SquareOf(cells), cells, nil
 	case cells > puzzle.MaxCells || len(shapes) > 0 && isValid(r, shapes[0], 0):
-		return shape, cells, syntax.NoSize(cells, puzzle.Shape{})
+		return shape, cells, syntax.NoSize(r.Peek(0).Position, cells, puzzle.Shape{})
 	}
 	// Few damaged boards were meant to be 2x2.
 	side := int(math.Round(math.Sqrt(float64(max(cells, min(packed, 9))))))
-	return puzzle.Square(max(3, side)), cells, ""
+	return puzzle.Square(max(3, side)), cells, nil
 }

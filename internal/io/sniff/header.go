@@ -143,5 +143,5 @@ func (f *file) pandasNotes(text []byte, line int64) []fault.Message {
 	if f.Header != Unset || len(fields) < 4 || string(fields[0]) != "0" || !isNumbering(fields) {
 		return nil
 	}
-	return []fault.Message{f.note(line, "answering 0,1,2,... as a board; if it is a header, give --header")}
+	return []fault.Message{f.note(line, fault.HeaderForBoard, "answering 0,1,2,... as a board")}
 }

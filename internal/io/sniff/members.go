@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"batch/internal/fault"
 	"batch/internal/io/rows"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
@@ -108,8 +109,8 @@ func (e *evidence) listInObject() *attempt {
 	case len(lists) == 0 || isRow:
 		return nil
 	case chosen < 0 && len(lists)+len(boards) > 1:
-		message := "the key " + quote.Text(lists[0].key) + " and another each hold boards; choose one with --column"
-		return &attempt{refusal: e.fault(e.top.at, 0, message), stated: true, isConclusive: true}
+		message := "the key " + quote.Text(lists[0].key) + " and another each hold boards"
+		return &attempt{refusal: fault.At(e.top.at, message).Lacking(fault.BoardField), stated: true, isConclusive: true}
 	}
 	document := &rows.Document{Nesting: rows.InObjectList, List: lists[max(chosen, 0)].key}
 	t, err := e.sampleDocument(document, e.text[e.top.start:])
@@ -120,8 +121,7 @@ func (e *evidence) listInObject() *attempt {
 		t.goalColumn, document.Single = "", true
 		t.fixedGoal = rows.Column{Count: 1, Name: quote.Text(goals[0].key), Fixed: t.dialect.Unquote(goals[0].value)}
 	}
-	beside := besideList{goal: t.fixedGoal, dialect: t.dialect, ignoresGoals: e.IgnoreGoals, isNamed: chosen >= 0}
-	document.Check = beside.check
+	document.Check = besideList{t.fixedGoal, t.dialect, e.IgnoreGoals, chosen >= 0}.check
 	return t.documentAttempt(err)
 }
 
@@ -130,19 +130,20 @@ type besideList struct {
 	goal         rows.Column
 	dialect      rows.Dialect
 	ignoresGoals bool
-	isNamed      bool // by --column
+	isNamed      bool // by the user
 }
 
-func (b besideList) check(key string, value []byte) (problem string) {
+func (b besideList) check(key string, value []byte) error {
 	for _, m := range (member{key, value}).leaves(1) {
-		isUsed := quote.Text(m.key) == b.goal.Name && bytes.Equal(b.dialect.Unquote(m.value), b.goal.Fixed)
+		name := quote.Text(m.key)
+		isUsed := name == b.goal.Name && bytes.Equal(b.dialect.Unquote(m.value), b.goal.Fixed)
 		mayHoldBoards := (opensWith(m.value, '[') || namesStart(m.key)) && resembles(m.value, puzzle.Shape{})
 		switch {
 		case m.isGoal() && !isUsed && !b.ignoresGoals:
-			return "the goal in the key " + quote.Text(m.key) + " was not used for the boards; put one goal before the list, or give it with --goal"
+			return fault.Message{Text: "the goal in the key " + name + " was not used for the boards; put one goal before the list", Lacks: fault.GoalInPlace}
 		case mayHoldBoards && !namesGoal(m.key) && !isUsed && !b.isNamed:
-			return "the key " + quote.Text(m.key) + " seems to hold boards too; choose one with --column"
+			return fault.Message{Text: "the key " + name + " seems to hold boards too", Lacks: fault.BoardField}
 		}
 	}
-	return ""
+	return nil
 }

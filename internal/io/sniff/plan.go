@@ -74,7 +74,7 @@ func (f *file) judge(shape puzzle.Shape, boards int, among func(format.Format) b
 		}
 		strict := &scan.Plan{
 			Grammar: syntax.Grammar{Shape: shape, Paired: judge.Paired, Strict: true}, Syntax: syntax.Options{Strict: true},
-			Header: judge.Header, Exact: judge.Layout.For(shape), CountHint: func(*syntax.Token, int64) string { return "" },
+			Header: judge.Header, Exact: judge.Layout.For(shape), CountHint: func(*syntax.Token, int64) (string, fault.Lack) { return "", fault.Nothing },
 		}
 		a := attempt{plan: &Plan{At: startOfText, Stream: strict}}
 		if f.try(&a); a.good >= boards && a.fault == nil {

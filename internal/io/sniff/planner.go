@@ -19,17 +19,17 @@ type planner struct {
 	left  []column // that have none yet
 	plan  *rows.Plan
 	notes []fault.Message
-	err   error
+	err   *fault.Input
 }
 
-func (p *planner) fail(layout string, args ...any) {
+func (p *planner) fail(lacks fault.Lack, layout string, args ...any) {
 	if p.err == nil {
-		p.err = p.fault(fault.Position{Line: p.model().line, Column: 1}, 0, fmt.Sprintf(layout, args...))
+		p.err = fault.At(fault.LineStart(p.model().line), fmt.Sprintf(layout, args...)).Lacking(lacks)
 	}
 }
 
-func (p *planner) tell(layout string, args ...any) {
-	p.notes = append(p.notes, p.note(p.model().line, layout, args...))
+func (p *planner) tell(lacks fault.Lack, layout string, args ...any) {
+	p.notes = append(p.notes, p.note(p.model().line, lacks, fmt.Sprintf(layout, args...)))
 }
 
 func (p *planner) listFields() string {
@@ -44,7 +44,7 @@ func (p *planner) listFields() string {
 }
 
 // named returns the column that a flag names, if it is given.
-func (p *planner) named(flag, text string) rows.Column {
+func (p *planner) named(text string, lacks fault.Lack) rows.Column {
 	if text == "" {
 		return rows.Column{}
 	}
@@ -54,7 +54,7 @@ func (p *planner) named(flag, text string) rows.Column {
 		at, found = place{first: p.addKey(strings.Split(text, ".")), count: 1}, true
 	}
 	if !found {
-		p.fail("%s %s names no field; %s", flag, quote.Text(text), p.listFields())
+		p.fail(lacks, "%s names no field; %s", quote.Text(text), p.listFields())
 		return rows.Column{}
 	}
 	p.left = slices.DeleteFunc(p.left, func(c column) bool { return c.overlaps(at) })
@@ -65,11 +65,15 @@ func (p *planner) take(at place) rows.Column {
 	c := rows.Column{First: at.first, Count: at.count, Name: p.nameOf(at), Order: numberedOrder(p.names[at.first:][:at.count])}
 	if at.count > 1 {
 		if p.plan.Shape = at.shape; !at.shape.Known() {
-			p.fail("in the fields %s, %s", c.Name, strings.TrimSuffix(syntax.NoSize(at.count, puzzle.Shape{}), ", or part its rows with /"))
+			bad := syntax.NoSize(startOfText, at.count, puzzle.Shape{})
+			if bad.Lacks == fault.SizeOrRows {
+				bad.Lacks = fault.Size // fields cannot show rows
+			}
+			p.fail(bad.Lacks, "in the fields %s, %s", c.Name, bad.Message)
 		}
 	}
 	if c.Order != nil {
-		p.tell("taking the fields %s in the order of their numbers", c.Name)
+		p.tell(fault.Nothing, "taking the fields %s in the order of their numbers", c.Name)
 	}
 	if p.dialect.Format == format.JSONRows {
 		if isBare := len(p.paths[at.first]) == 0; isBare {
@@ -82,13 +86,13 @@ func (p *planner) take(at place) rows.Column {
 }
 
 // only takes the one column that there must be.
-func (p *planner) only(found []column, what, flag string) rows.Column {
+func (p *planner) only(found []column, what string, lacks fault.Lack) rows.Column {
 	var names []string
 	for _, c := range found {
 		names = append(names, p.nameOf(c.place))
 	}
 	if len(found) > 1 {
-		p.fail("the fields %s each hold %s; choose one with %s", quote.List(names, "and"), what, flag)
+		p.fail(lacks, "the fields %s each hold %s", quote.List(names, "and"), what)
 	}
 	return p.take(found[0].place)
 }
@@ -102,7 +106,7 @@ func (p *planner) likeliest() rows.Column {
 	case len(p.names) == 1 && len(p.columns) == 0:
 		start = 0
 	case start < 0:
-		p.fail("no field of the first %d rows holds a valid board that is no goal; %s; --column names the one that should", sampleRows, p.listFields())
+		p.fail(fault.FieldWithBoards, "no field of the first %d rows holds a valid board that is no goal; %s", sampleRows, p.listFields())
 		return rows.Column{}
 	}
 	return p.take(place{first: start, count: 1})
@@ -112,7 +116,7 @@ func (p *planner) likeliest() rows.Column {
 func (p *planner) checkFirstRow() {
 	fields := p.model().Fields
 	if p.dialect.Format == format.CSVRows && p.header == nil && p.Header == Unset && isNumbering(fields) && slices.ContainsFunc(fields, isName) {
-		p.fail("this row may be a header or a board; give --header or --header=false")
+		p.fail(fault.HeaderOrNone, "this row may be a header or a board")
 	}
 }
 
@@ -139,15 +143,15 @@ func (p *planner) damagedRivals(board column) (rivals []column) {
 
 func (p *planner) chooseColumns(boardColumn, goalColumn string) {
 	plan, wantsGoal := p.plan, goalColumn == "" && !p.IgnoreGoals
-	plan.Answer, plan.Goal = p.named("--answer-column", p.AnswerColumn), p.named("--goal-column", goalColumn)
-	plan.Board = p.named("--column", boardColumn)
+	plan.Answer, plan.Goal = p.named(p.AnswerColumn, fault.AnswerField), p.named(goalColumn, fault.GoalField)
+	plan.Board = p.named(boardColumn, fault.BoardField)
 	boards := slices.DeleteFunc(slices.Clone(p.left), p.isGoal)
 	goals := slices.DeleteFunc(p.left, func(c column) bool { return !p.isGoal(c) })
 	if isPair := len(boards) == 2 || len(boards) == 1 && boardColumn != ""; isPair && p.file.Paired && wantsGoal && len(goals) == 0 {
 		boards, goals = boards[:len(boards)-1], boards[len(boards)-1:]
 	}
 	if boardColumn == "" && len(boards) > 0 {
-		plan.Board = p.only(append(boards, p.damagedRivals(boards[0])...), "boards", "--column")
+		plan.Board = p.only(append(boards, p.damagedRivals(boards[0])...), "boards", fault.BoardField)
 	} else if boardColumn == "" {
 		plan.Board = p.likeliest()
 	}
@@ -156,12 +160,12 @@ func (p *planner) chooseColumns(boardColumn, goalColumn string) {
 	case p.IgnoreGoals:
 		plan.Goal = rows.Column{}
 	case wantsGoal && len(goals) > 0:
-		plan.Goal = p.only(goals, "goals", "--goal-column")
+		plan.Goal = p.only(goals, "goals", fault.GoalField)
 	case wantsGoal:
 		plan.Goal = p.fixedGoal
 	}
 	if wantsGoal && plan.Goal.Count > 0 && !p.file.Paired {
-		p.tell("taking each board's goal from the field %s; --goal overrides it", plan.Goal.Name)
+		p.tell(fault.SureGoal, "taking each board's goal from the field %s", plan.Goal.Name)
 	}
 	if wantsGoal {
 		p.watchOtherGoals()
@@ -181,7 +185,7 @@ func (p *planner) watchOtherGoals() {
 		}
 		p.plan.OtherGoals = append(p.plan.OtherGoals, i)
 		if fields := p.model().Fields; p.plan.Goal.Count == 0 && i < len(fields) && !isNumber(fields[i]) {
-			p.tell("the field %s holds no board, so it is not taken for the goal", quote.Text(name))
+			p.tell(fault.Nothing, "the field %s holds no board, so it is not taken for the goal", quote.Text(name))
 		}
 	}
 }

@@ -114,7 +114,8 @@ func unknownSize(e *evidence) *attempt {
 			cells, shapes = packed, puzzle.ShapesOf(packed)
 			isFlat = len(shapes) > 0 && isValid(e.Parser, shapes[0], i)
 		}
-		refusal := e.fault(e.Peek(i).Position, 1, syntax.NoSize(cells, written))
+		refusal := syntax.NoSize(e.Peek(i).Position, cells, written)
+		refusal.Board = 1
 		switch {
 		case counted && !e.EndsLine(0) || !e.suits(cells):
 		case cells > puzzle.MaxCells || cells > 2*puzzle.MaxSide && !written.Valid() && (written.Known() || len(shapes) == 0 && e.Peek(i+cells).Class == syntax.End):

@@ -82,7 +82,11 @@ type Verdict struct {
 func Guess(text []byte, ended bool, o Options) Verdict {
 	f := &file{Options: o, text: text, ended: ended}
 	chosen := f.choose()
-	v := Verdict{Plan: chosen.plan, Err: chosen.refusal, Certainty: Final}
+	v := Verdict{Plan: chosen.plan, Certainty: Final}
+	if chosen.refusal != nil {
+		chosen.refusal.Name = o.Name
+		v.Err = chosen.refusal
+	}
 	if f.starved {
 		v.Certainty = Early
 		if chosen.ready && chosen.refusal == nil {
@@ -143,10 +147,6 @@ func (f *file) namesColumns() bool {
 	return f.Column != "" || f.GoalColumn != "" || f.AnswerColumn != "" || f.Header != Unset
 }
 
-func (f *file) fault(at fault.Position, board int64, message string) error {
-	return &fault.Input{Name: f.Name, Position: at, Board: board, Message: message}
-}
-
-func (f *file) note(line int64, layout string, args ...any) fault.Message {
-	return fault.Message{Text: fmt.Sprintf("%s:%d: ", quote.Name(f.Name), line) + fmt.Sprintf(layout, args...)}
+func (f *file) note(line int64, lacks fault.Lack, text string) fault.Message {
+	return fault.Message{Text: fmt.Sprintf("%s:%d: %s", quote.Name(f.Name), line, text), Lacks: lacks}
 }

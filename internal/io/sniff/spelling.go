@@ -118,9 +118,9 @@ func (e *evidence) needsSecondBoard(cells int) bool {
 func (e *evidence) blankNotes(line int64) []fault.Message {
 	switch {
 	case e.prose.emptyBlank != 0:
-		return []fault.Message{e.note(line, "taking an empty cell for the blank")}
+		return []fault.Message{e.note(line, fault.Nothing, "taking an empty cell for the blank")}
 	case e.guessesBlank():
-		return []fault.Message{e.note(line, "taking %s for the blank; --blank names it", quote.Text(e.prose.blank))}
+		return []fault.Message{e.note(line, fault.SureBlank, "taking "+quote.Text(e.prose.blank)+" for the blank")}
 	}
 	return nil
 }

@@ -3,12 +3,12 @@ package sniff
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"iter"
 	"math"
 	"slices"
 	"strings"
 
+	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/scan"
 	"batch/internal/io/syntax"
@@ -131,7 +131,7 @@ func (l *layout) attempt() *attempt {
 	stream := &scan.Plan{
 		Grammar: r.Grammar, Exact: f.Format.Layout.For(l.shape), IsCount: opensSection,
 		TakesText: f.mayGuess(), Headings: l.headings(), Closers: l.closers(),
-		SizeHint: l.sizeHint(), CountHint: l.countHint,
+		GuessesSize: l.shownBy < byMarks, CountHint: l.countHint,
 	}
 	if l.counted {
 		stream.Header = max(format.Count, f.Format.Header)
@@ -152,12 +152,12 @@ func (l *layout) attempt() *attempt {
 		plan.Notes = append(plan.Notes, f.pandasNotes(l.data.text, l.data.at.Line)...)
 	}
 	if stream.GoalsAbove && !f.IgnoreGoals {
-		plan.Notes = append(plan.Notes, f.note(l.Peek(l.first).Line, "taking this board for the goal of those after it; --goal overrides it"))
+		plan.Notes = append(plan.Notes, f.note(l.Peek(l.first).Line, fault.SureGoal, "taking this board for the goal of those after it"))
 	}
 
 	a := &attempt{plan: plan, layout: l, stated: l.shownBy >= byMarks, ready: l.isPlainAtOnce(stream)}
 	if first := l.firstBoard(); l.shownBy == byFlag && first.Flaw == syntax.NoFlaw && r.IsTransposed(first) {
-		a.refusal = f.fault(l.Peek(l.first).Position, 1, syntax.WrongShape(r.Written(first), l.shape))
+		a.refusal = &fault.Input{Position: l.Peek(l.first).Position, Board: 1, Message: syntax.WrongShape(r.Written(first), l.shape)}
 	}
 	return a
 }
@@ -275,11 +275,4 @@ func (l *layout) isPlainAtOnce(stream *scan.Plan) bool {
 	isSquareGrid := l.shape.IsSquare() && (l.shownBy == byLines || l.shape.Rows > puzzle.MinSide)
 	endsParagraph := syntax.LineEnds(l.text[len(bytes.TrimRight(l.text, " \t\r\n")):]) > 1
 	return l.shownBy >= byMarks || isSquareGrid || endsParagraph
-}
-
-func (l *layout) sizeHint() string {
-	if l.shownBy >= byMarks {
-		return ""
-	}
-	return fmt.Sprintf(" (read as %v; any other size or layout needs --size)", l.shape)
 }

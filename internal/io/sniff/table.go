@@ -38,7 +38,7 @@ type table struct {
 	columns    []column    // that hold boards
 	convincing bool        // they are more than chance
 	fixedGoal  rows.Column // that stands beside a JSON list
-	// These are --column and --goal-column, or empty once they have picked a JSON list or its goal.
+	// These are the columns that the options name, or empty once they have picked a JSON list or its goal.
 	boardColumn, goalColumn string
 }
 

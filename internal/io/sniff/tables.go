@@ -155,6 +155,6 @@ func (t *table) planHead(plan *Plan) {
 	}
 	r.Names, r.HeaderEnd = t.names, t.header.End
 	if t.Header == Unset && !t.indexed && t.convincing && !t.isPlainlyHeader(t.header, t.data) {
-		plan.Notes = append(plan.Notes, t.note(t.header.line, "taking this row for a header; if it is data, give --header=false"))
+		plan.Notes = append(plan.Notes, t.note(t.header.line, fault.NoHeader, "taking this row for a header"))
 	}
 }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,38 +12,40 @@ import (
 )
 
 // Describe places and words a reading's flaw.
-func (r *Parser) Describe(read *Reading) (fault.Position, string) {
+func (r *Parser) Describe(read *Reading) *fault.Input {
 	t := r.Peek(read.Token)
 	at := t.At(read.Char)
 	switch read.Flaw {
 	case LabelInRow:
 		last := r.Peek(read.Token - 1)
-		return last.At(int(last.Chars)), fmt.Sprintf("the next label comes after %d of its %d cells", read.Cells, r.Shape.Cells())
+		return fault.At(last.At(int(last.Chars)), fmt.Sprintf("the next label comes after %d of its %d cells", read.Cells, r.Shape.Cells()))
 	case CutShort:
-		return at, fmt.Sprintf("the input ends after %d of its %d cells", read.Cells, r.Shape.Cells())
+		return fault.At(at, fmt.Sprintf("the input ends after %d of its %d cells", read.Cells, r.Shape.Cells()))
 	case NotCells:
 		if t.Text.Kind != NoText {
-			return at, r.textFault(read, t)
+			return fault.At(at, r.textFault(read, t))
 		}
-		return t.At(firstJunk(t)), t.Quoted() + " is not a cell" + spellingHint(string(t.Bytes()))
+		junk := slices.IndexFunc(t.Bytes(), func(c byte) bool { return ClassOf[c] == Junk })
+		hint, lacks := spellingHint(string(t.Bytes()))
+		return fault.At(t.At(max(0, junk)), t.Quoted()+" is not a cell"+hint).Lacking(lacks)
 	case BadLength:
-		return at, t.Quoted() + r.lengthFault(read, t)
+		return fault.At(at, t.Quoted()+r.lengthFault(read, t))
 	case OutOfRange:
-		return at, r.rangeFault(read, t)
+		return r.rangeFault(read, t)
 	case WordAfterBlank:
-		return at, "a word follows the #, which stands where the blank belongs; start a comment with //"
+		return fault.At(at, "a word follows the #, which stands where the blank belongs; start a comment with //")
 	case OtherShape:
-		return at, fmt.Sprintf("it is written as %v, but the boards before it are %v; --format lines reads boards of several sizes, one on each line", read.Written, r.Shape)
+		return fault.At(at, fmt.Sprintf("it is written as %v, but the boards before it are %v", read.Written, r.Shape)).Lacking(fault.FormatOfLines)
 	case MisplacedGoal:
-		return at, "it is labelled as a goal, but follows no start; put a goal above all boards or right after each, or give it with --goal"
+		return fault.At(at, "it is labelled as a goal, but follows no start; put a goal above all boards or right after each").Lacking(fault.GoalInPlace)
 	case NoGoal:
-		return r.Peek(0).Position, "it has no goal: the board after it is not labelled as one"
+		return fault.At(r.Peek(0).Position, "it has no goal: the board after it is not labelled as one")
 	}
 	name := "the blank"
 	if tile := r.Tile(t, read.Char); tile != 0 {
 		name = "tile " + strconv.Itoa(int(tile))
 	}
-	return at, name + " appears twice" + r.missingHint(read) + r.shortLineHint(read)
+	return fault.At(at, name+" appears twice"+r.missingHint(read)+r.shortLineHint(read))
 }
 
 func (r *Parser) textFault(read *Reading, t *Token) string {
@@ -64,28 +67,19 @@ func encodingHint(text string) string {
 	return ""
 }
 
-func firstJunk(t *Token) int {
-	for i, c := range t.Bytes() {
-		if ClassOf[c] == Junk {
-			return i
-		}
-	}
-	return 0
-}
-
-func spellingHint(text string) string {
+func spellingHint(text string) (hint string, lacks fault.Lack) {
 	_, notNumber := strconv.ParseFloat(text, 64)
 	switch {
 	case encodingHint(text) != "":
-		return encodingHint(text)
+		return encodingHint(text), fault.Nothing
 	case strings.ContainsAny(text, "Oo") && strings.Trim(text, "Oo0123456789") == "":
-		return "; write the digit 0, not the letter"
+		return "; write the digit 0, not the letter", fault.Nothing
 	case notNumber == nil && strings.Contains(strings.ToUpper(text), "E+"):
-		return "; spreadsheets write numbers this way, and may round them: store boards as text"
+		return "; spreadsheets write numbers this way, and may round them: store boards as text", fault.Nothing
 	case len(text) == 1 || text == "-1":
-		return "; a cell is a tile's number, or 0, #, x, X or _ for the blank, unless --blank names another"
+		lacks = fault.BlankSign
 	}
-	return "; a cell is a tile's number, or 0, #, x, X or _ for the blank"
+	return "; a cell is a tile's number, or 0, #, x, X or _ for the blank", lacks
 }
 
 func (r *Parser) lengthFault(read *Reading, t *Token) string {
@@ -105,20 +99,21 @@ func (r *Parser) lengthFault(read *Reading, t *Token) string {
 	return message
 }
 
-func (r *Parser) rangeFault(read *Reading, t *Token) string {
+func (r *Parser) rangeFault(read *Reading, t *Token) *fault.Input {
 	cell, cells := t.Quoted(), r.Shape.Cells()
 	if r.Width(t) > 1 {
 		cell = quote.Text(string(t.Bytes()[read.Char]))
 	}
-	message := fmt.Sprintf("%s is no tile of a %v board, whose tiles are 1 to %d", cell, r.Shape, cells-1)
+	bad := fault.At(t.At(read.Char), fmt.Sprintf("%s is no tile of a %v board, whose tiles are 1 to %d", cell, r.Shape, cells-1))
 	var upToCells puzzle.TileSet
 	for tile := 1; tile <= cells; tile++ {
 		upToCells.Add(uint8(tile))
 	}
 	if read.Cells == cells && read.Seen == upToCells {
-		message += "; if it stands for the blank, write 0 or give --blank " + strconv.Itoa(cells)
+		bad.Message += "; if it stands for the blank, write 0"
+		bad.Lacks, bad.Value = fault.BlankNumber, strconv.Itoa(cells)
 	}
-	return message
+	return bad
 }
 
 func (r *Parser) missingHint(read *Reading) string {
@@ -160,21 +155,21 @@ func (r *Parser) shortLineHint(read *Reading) string {
 }
 
 // NoSize says why so many cells, which lie as given if that is known, make no board of a known size.
-func NoSize(cells int, written puzzle.Shape) string {
+func NoSize(at fault.Position, cells int, written puzzle.Shape) *fault.Input {
 	shapes := puzzle.ShapesOf(cells)
 	switch {
 	case written.Known():
-		return fmt.Sprintf("this is a %v board, but a side may be at most %d", written, puzzle.MaxSide)
+		return fault.At(at, fmt.Sprintf("this is a %v board, but a side may be at most %d", written, puzzle.MaxSide))
 	case cells < puzzle.MinSide*puzzle.MinSide:
-		return "it has " + quote.Count(int64(cells), "cell") + ", too few for a board"
+		return fault.At(at, "it has "+quote.Count(int64(cells), "cell")+", too few for a board")
 	case len(shapes) == 0:
-		return fmt.Sprintf("it has %d cells, which make no board with sides from %d to %d", cells, puzzle.MinSide, puzzle.MaxSide)
+		return fault.At(at, fmt.Sprintf("it has %d cells, which make no board with sides from %d to %d", cells, puzzle.MinSide, puzzle.MaxSide))
 	}
 	names := make([]string, len(shapes))
 	for i, shape := range shapes {
 		names[i] = shape.String()
 	}
-	return fmt.Sprintf("a board of %d cells may be %s; give --size, or part its rows with /", cells, quote.List(names, "or"))
+	return fault.At(at, fmt.Sprintf("a board of %d cells may be %s", cells, quote.List(names, "or"))).Lacking(fault.SizeOrRows)
 }
 
 // WrongShape says that a board lies otherwise than the size given for it.

@@ -12,8 +12,8 @@ import (
 type Field struct {
 	Grammar
 	ReadText TextReader
-	// ShownSize returns the size that all of a parser's tokens show and their cells, or a problem.
-	ShownSize func(Parser) (shape puzzle.Shape, cells int, problem string)
+	// ShownSize returns the size that all of a parser's tokens show and their cells, or why they show none.
+	ShownSize func(Parser) (shape puzzle.Shape, cells int, bad *fault.Input)
 	IsGoal    bool // so its label may call it one
 
 	Tokens Tokenizer
@@ -25,11 +25,9 @@ type Parsed struct {
 	Empty       bool // it has no tokens
 	Shape       puzzle.Shape
 	Board, Goal puzzle.Board
-	Cells       int // how many it has, valid or not
-
-	// Problem, if set, says why it holds no board.
-	Problem string
-	At      fault.Position
+	Cells       int            // how many it has, valid or not
+	At          fault.Position // of its first token
+	Fault       *fault.Input   // why it holds no board, or nil
 }
 
 // Parse reads a text that starts at a position.
@@ -38,17 +36,17 @@ func (f *Field) Parse(text []byte, at fault.Position) Parsed {
 	f.Tokens.ReadAll(text)
 	r := Parser{f.Grammar, &f.Tokens.Queue}
 	if f.Tokens.TooLong != nil {
-		return Parsed{At: f.Tokens.TooLong.Position, Problem: TooLong(f.Tokens.TooLong)}
+		return Parsed{Fault: TooLong(f.Tokens.TooLong)}
 	}
 	if r.Peek(0).Class == End {
-		return Parsed{Empty: true, At: at, Problem: "it is empty"}
+		return Parsed{Empty: true, Fault: fault.At(at, "it is empty")}
 	}
 	if f.IsGoal {
 		r.Peek(0).Label = Text{}
 	}
 	p := Parsed{At: r.Peek(0).Position}
 	if !r.Shape.Known() {
-		if r.Shape, p.Cells, p.Problem = f.ShownSize(r); p.Problem != "" {
+		if r.Shape, p.Cells, p.Fault = f.ShownSize(r); p.Fault != nil {
 			return p
 		}
 	}
@@ -58,13 +56,13 @@ func (f *Field) Parse(text []byte, at fault.Position) Parsed {
 	p.Shape, p.Cells = r.Shape, read.Cells
 	switch {
 	case read.Flaw == CutShort:
-		p.At, p.Problem = r.Peek(read.Token).Position, fmt.Sprintf("it has %d of the %d cells of a %v board", read.Cells, cells, r.Shape)
+		p.Fault = fault.At(r.Peek(read.Token).Position, fmt.Sprintf("it has %d of the %d cells of a %v board", read.Cells, cells, r.Shape))
 	case read.Flaw != NoFlaw:
-		p.At, p.Problem = r.Describe(&read)
+		p.Fault = r.Describe(&read)
 	case r.Peek(read.Next).Class != End:
-		p.At, p.Problem = r.Peek(read.Next).Position, fmt.Sprintf("it has more than %d cells", r.CaseCells())
+		p.Fault = fault.At(r.Peek(read.Next).Position, fmt.Sprintf("it has more than %d cells", r.CaseCells()))
 	case r.IsTransposed(read):
-		p.Problem = WrongShape(r.Written(read), r.Shape)
+		p.Fault = fault.At(p.At, WrongShape(r.Written(read), r.Shape))
 	default:
 		p.Board = f.cells[:cells]
 		if r.Paired {
@@ -75,8 +73,8 @@ func (f *Field) Parse(text []byte, at fault.Position) Parsed {
 }
 
 // TooLong refuses a token past the limit.
-func TooLong(t *Token) string {
-	return fmt.Sprintf("a token is longer than %d bytes: %s", MaxSize, t.Quoted())
+func TooLong(t *Token) *fault.Input {
+	return fault.At(t.Position, fmt.Sprintf("a token is longer than %d bytes: %s", MaxSize, t.Quoted()))
 }
 
 // IsTransposed reports whether a valid board lies with its rows and columns exchanged.
