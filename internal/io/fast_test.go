@@ -51,16 +51,9 @@ func checkSameAsPlain(t *testing.T, data []byte, o Options, seed uint64) (fast i
 	return fast
 }
 
-func trials(full int) uint64 {
-	if testing.Short() {
-		return uint64(full / 10)
-	}
-	return uint64(full)
-}
-
 func TestFastPathsEqualThePlainScanner(t *testing.T) {
 	fast := int64(0)
-	for seed := range trials(400) {
+	for seed := range trials(t, 400) {
 		r := reference.Random(seed)
 		o := optionsFrom(uint16(r.Uint32()))
 		shape := o.Shape
@@ -86,14 +79,14 @@ func TestFastPathsEqualThePlainScanner(t *testing.T) {
 		}
 		fast += checkSameAsPlain(t, damage(r, data), o, seed)
 	}
-	if fast < 30*int64(trials(400)) {
+	if fast < 30*int64(trials(t, 400)) {
 		t.Errorf("the fast paths took only %d boards", fast)
 	}
 }
 
 func TestRegularFilesKeepTheFastPathWhateverTheirSpelling(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "f")
-	for seed := range trials(100) {
+	for seed := range trials(t, 100) {
 		r, o := reference.Random(seed), options("boj1525")
 		o.Shape = pick(r, threeByThree, threeByThree, puzzle.Shape{Rows: 3, Cols: 4}, puzzle.Square(5))
 		boards, want := randomBoards(r, o.Shape, 5000)
@@ -114,7 +107,7 @@ func TestRegularFilesKeepTheFastPathWhateverTheirSpelling(t *testing.T) {
 }
 
 func TestPairsAndSerialNumbersHaveAFastPath(t *testing.T) {
-	for seed := range trials(40) {
+	for seed := range trials(t, 40) {
 		r := reference.Random(seed)
 		o := options(pick(r, "hdu3567", "korf"))
 		o.Shape, o.KeepGoing = pick(r, threeByThree, puzzle.Square(4)), seed%2 == 0

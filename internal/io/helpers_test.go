@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"strings"
+	"testing"
 	"unicode/utf16"
 
 	"github.com/klauspost/compress/gzip"
@@ -26,6 +27,38 @@ func options(name string) Options {
 }
 
 var threeByThree = puzzle.Square(3)
+
+func isLong(t *testing.T) bool { return strings.HasPrefix(t.Name(), "TestLong") }
+
+// trials returns the full amount under TestLongTrials, and otherwise a tenth.
+func trials(t *testing.T, full uint64) uint64 {
+	if isLong(t) {
+		return full
+	}
+	return full / 10
+}
+
+func TestLongTrials(t *testing.T) {
+	reference.Long(t)
+	for name, test := range map[string]func(*testing.T){
+		"fast paths":    TestFastPathsEqualThePlainScanner,
+		"regular files": TestRegularFilesKeepTheFastPathWhateverTheirSpelling,
+		"pairs":         TestPairsAndSerialNumbersHaveAFastPath,
+		"layouts":       TestRandomSizesAndLayoutsNeedNoFlag,
+		"memory":        TestMemoryStaysFlat,
+		"reading back":  TestWhateverIsWrittenReadsBack,
+		"damaged cell":  TestOneDamagedCellGivesAnErrorOrOnlyTrueAnswers,
+		"pieces":        TestAnyPiecesGiveTheFilesAnswersOrAnError,
+		"documents":     TestDocumentsComeBackWholeOrAreRefused,
+		"spellings":     TestAnySpellingGivesTheCleanBoards,
+		"limits":        TestLimitsRefuseAtOnce,
+		"keep going":    TestKeepGoingNeverShiftsAnAnswer,
+		"tables":        TestHostileTablesComeBackWholeAtAnyBlockBoundary,
+		"damaged row":   TestDamageToOneRowNeverChangesAnothersAnswer,
+	} {
+		t.Run(name, test)
+	}
+}
 
 // outcome is all that can be seen of a reading.
 type outcome struct {

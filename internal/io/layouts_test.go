@@ -70,7 +70,7 @@ func (s style) append(text []byte, number int, shape puzzle.Shape, b puzzle.Boar
 
 func TestRandomSizesAndLayoutsNeedNoFlag(t *testing.T) {
 	shapes := slices.DeleteFunc(reference.Shapes(100), func(s puzzle.Shape) bool { return !s.Valid() })
-	for seed := range trials(1200) {
+	for seed := range trials(t, 1200) {
 		r, o := reference.Random(seed), options(format.Auto)
 		shape := pick(r, pick(r, shapes...), pick(r, reference.Shapes(16)...))
 		boards, want := randomBoards(r, shape, pick(r, 1, 2, 3, 12, 40))
@@ -151,6 +151,44 @@ func TestFilesAreReadAsTheirAuthorsMeantThem(t *testing.T) {
 		fails := got.err != "" && !strings.Contains(got.err, c.says) || got.err != "" && c.says == ""
 		if strings.Join(got.boards, "|") != c.want || fails || !strings.Contains(got.err+got.notes, c.says) {
 			t.Errorf("%q: got %q, %q and %q; want %q and %q", c.text, got.boards, got.err, got.notes, c.want, c.says)
+		}
+	}
+}
+
+func TestPairsHexadecimalTilesAndNamedBlanksGiveTheTrueBoards(t *testing.T) {
+	const a, b, goal = "4 1 3 7 2 6 0 5 8", "8 6 7 2 5 4 3 0 1", "1 2 3 8 0 4 7 6 5"
+	const large, pairs = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3", a + " > " + goal + "|" + b + " > " + a
+	for _, c := range []struct {
+		format, blank string
+		paired        bool
+		text, want    string
+	}{
+		{"lines", "", true, "413726058\n123804765\n867254301\n413726058\n", pairs},
+		{"csv", "", true, "id,board\n1,413726058\n2,123804765\n3,867254301\n4,413726058\n", pairs},
+		{"csv", "", true, "id,a,b\n1,413726058,123804765\n2,867254301,413726058\n", pairs},
+		{"jsonl", "", true, `{"b":"413726058"}` + "\n" + `{"b":"123804765"}` + "\n" + `{"b":"867254301"}` + "\n" + `{"b":"413726058"}`, pairs},
+		{"jsonl", "", true, `{"a":"413726058","b":"123804765"}` + "\n" + `{"a":"867254301","b":"413726058"}`, pairs},
+		{"lines", "", true, "413726055\n123804765\n867254301\n413726058\n", "invalid|" + b + " > " + a},
+		{"lines", "", true, "413726058\n123804766\n867254301\n413726058\n", "invalid|" + b + " > " + a},
+		{"lines", "", true, "413726055\n123804766\n867254301\n413726058\n", "invalid|" + b + " > " + a},
+		{"lines", "", true, "413726058\n1230\n867254301\n413726058\n413726058\n", "invalid|" + b + " > " + a + "|invalid"},
+
+		{"auto", "", false, "edf7bc95602148a3\nEDF7BC956x2148A3\n", large + "|" + large},
+		{"lines", "", false, "edf7bc95602148a3\n413726058\n", large + "|" + a},
+		{"auto", "", false, "id,board\n1,EDF7BC95602148A3\n", large},
+		{"auto", "", false, `{"board": "edf7bc95602148a3"}`, large},
+
+		{"auto", "9", false, "413726958\n867254391\n", a + "|" + b},
+		{"auto", "gap", false, "4 1 3\n7 2 6\ngap 5 8\n8 6 7\n2 5 4\n3 0 1\n", a + "|" + b},
+		{"auto", "16", false, "14 13 15 7 11 12 9 5 6 16 2 1 4 8 10 3\n", large},
+		{"lines", "?", false, "413726?58\n8672543?1\n", a + "|" + b},
+		{"csv", "e", false, "id,board\n1,4 1 3 7 2 6 e 5 8\n2,8 6 7 2 5 4 3 e 1\n", a + "|" + b},
+		{"jsonl", "99", false, `{"board": [4,1,3,7,2,6,99,5,8]}`, a},
+	} {
+		o := options(c.format)
+		o.Blank, o.Paired, o.KeepGoing = c.blank, c.paired, true
+		if got := readText(c.text, o); strings.Join(got.boards, "|") != c.want || got.err != "" {
+			t.Errorf("%q: got %q and %q; want %q", c.text, got.boards, got.err, c.want)
 		}
 	}
 }

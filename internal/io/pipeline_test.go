@@ -130,12 +130,9 @@ func TestABusyPipeLosesNothing(t *testing.T) {
 }
 
 func TestMemoryStaysFlat(t *testing.T) {
-	if testing.Short() {
-		t.Skip()
-	}
 	for _, c := range []struct {
 		start, pattern string
-		repeats        int64
+		repeats        uint64
 		boards         int64 // for each repeat
 	}{
 		{"", "4 1 3 7 2 6 0 5 8 ", 5_000_000, 1},
@@ -147,22 +144,43 @@ func TestMemoryStaysFlat(t *testing.T) {
 	} {
 		o := options(format.Auto)
 		o.KeepGoing, o.KeepRows, o.Kernel = true, true, simd.Best()
+		if !isLong(t) {
+			o.blockSize = 16 << 10
+		}
+		repeats := int64(trials(t, c.repeats))
+		size := repeats * int64(len(c.pattern))
+		// What is live halfway and at the end shows a leak that is too small for the peak.
 		var peak uint64
-		stream := io.MultiReader(strings.NewReader(c.start), io.LimitReader(&endless{pattern: c.pattern}, c.repeats*int64(len(c.pattern))))
+		var live []uint64
+		half := func() io.Reader {
+			return io.LimitReader(&endless{pattern: strings.Repeat(c.pattern, 10)}, size/2)
+		}
+		measure := readerFunc(func([]byte) (int, error) {
+			runtime.GC()
+			live = append(live, heapInUse())
+			return 0, io.EOF
+		})
+		stream := io.MultiReader(strings.NewReader(c.start), half(), measure, half(), measure)
 		watched := readerFunc(func(p []byte) (int, error) {
-			var stats runtime.MemStats
-			runtime.ReadMemStats(&stats)
-			peak = max(peak, stats.HeapAlloc)
+			peak = max(peak, heapInUse())
 			return stream.Read(p)
 		})
 		runtime.GC()
-		var before runtime.MemStats
-		runtime.ReadMemStats(&before)
+		before := heapInUse()
 		source := reference.Must(Open(watched, o))
 		nothing := func(context.Context, *cases.Batch, *struct{}) (bool, error) { return false, nil }
 		err := Run(t.Context(), source, Job[struct{}]{Workers: 2, NewStep: func() Step[struct{}] { return nothing }, Deliver: func(*struct{}) error { return nil }})
-		if err != nil || source.Boards() < c.repeats*c.boards || source.Bytes() < c.repeats*int64(len(c.pattern)) || peak > 2*before.HeapAlloc+16<<20 {
-			t.Errorf("%.40q: %d boards in %d MiB, %v", c.pattern, source.Boards(), peak>>20, err)
+		if err != nil || source.Boards() < repeats*c.boards || source.Bytes() < size {
+			t.Fatalf("%.40q: %d boards, %v", c.pattern, source.Boards(), err)
+		}
+		if peak > 2*before+16<<20 || live[1] > live[0]+trials(t, 6<<20) {
+			t.Errorf("%.40q: %d MiB at the peak, %d bytes live", c.pattern, peak>>20, live)
 		}
 	}
+}
+
+func heapInUse() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
 }

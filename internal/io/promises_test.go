@@ -43,7 +43,7 @@ func nearlySorted(r *rand.Rand, shape puzzle.Shape, n int) (boards []puzzle.Boar
 }
 
 func TestWhateverIsWrittenReadsBack(t *testing.T) {
-	for seed := range trials(1500) {
+	for seed := range trials(t, 1500) {
 		r := reference.Random(seed)
 		f, shape := pick(r, format.All()...), puzzle.Shape{Rows: 2 + r.IntN(4), Cols: 2 + r.IntN(4)}
 		n := pick(r, 1, 1, 2, 3, 5, 12)
@@ -113,7 +113,7 @@ func ordinaryFile(r *rand.Rand, shape puzzle.Shape) (text string, want []string,
 }
 
 func TestOneDamagedCellGivesAnErrorOrOnlyTrueAnswers(t *testing.T) {
-	for seed := range trials(1000) {
+	for seed := range trials(t, 1000) {
 		r, o := reference.Random(seed), options(format.Auto)
 		shape := pick(r, threeByThree, threeByThree, puzzle.Square(4))
 		text, want, cells := ordinaryFile(r, shape)
@@ -133,7 +133,7 @@ func TestOneDamagedCellGivesAnErrorOrOnlyTrueAnswers(t *testing.T) {
 
 func TestAnyPiecesGiveTheFilesAnswersOrAnError(t *testing.T) {
 	refused := uint64(0)
-	for seed := range trials(300) {
+	for seed := range trials(t, 300) {
 		r, o := reference.Random(seed), options(format.Auto)
 		text, _, _ := ordinaryFile(r, puzzle.Shape{Rows: 2 + r.IntN(3), Cols: 2 + r.IntN(3)})
 		data := pick(r, []byte(text), damage(r, []byte(text)))
@@ -155,13 +155,13 @@ func TestAnyPiecesGiveTheFilesAnswersOrAnError(t *testing.T) {
 			t.Fatalf("seed %d: %q from a pipe, but %q and %q from the file %q", seed, got.boards, file.boards, file.err, data)
 		}
 	}
-	if refused > trials(300)/20 {
+	if refused > trials(t, 300)/20 {
 		t.Errorf("%d pipes were refused", refused)
 	}
 }
 
 func TestDocumentsComeBackWholeOrAreRefused(t *testing.T) {
-	for seed := range trials(300) {
+	for seed := range trials(t, 300) {
 		r, o := reference.Random(seed), options(format.Auto)
 		boards, want := randomBoards(r, pick(r, threeByThree, puzzle.Square(4)), pick(r, 1, 2, 90))
 		var list []any

@@ -19,7 +19,7 @@ import (
 )
 
 func TestAnySpellingGivesTheCleanBoards(t *testing.T) {
-	for seed := range trials(500) {
+	for seed := range trials(t, 500) {
 		r, o := reference.Random(seed), options(format.Auto)
 		o.Kernel, o.Shape = simd.Best(), pick(r, append(reference.Shapes(16), threeByThree, puzzle.Square(10))...)
 		boards, want := randomBoards(r, o.Shape, 9+r.IntN(60))
@@ -120,24 +120,29 @@ type endless struct {
 
 func (e *endless) Read(p []byte) (int, error) {
 	before := int(e.taken.Add(int64(len(p)))) - len(p)
-	for i := range p {
-		p[i] = e.pattern[(before+i)%len(e.pattern)]
+	for n := 0; n < len(p); {
+		n += copy(p[n:], e.pattern[(before+n)%len(e.pattern):])
 	}
 	return len(p), nil
 }
 
 func TestLimitsRefuseAtOnce(t *testing.T) {
+	// The limit is on bytes, and the cost is in lines.
+	title := "a title\n"
+	if !isLong(t) {
+		title += strings.Repeat("\n", 500)
+	}
 	for _, c := range []struct{ start, pattern, want string }{
 		{"", "1", "f:1:1: a token is longer than 4096 bytes"},
 		{"", "\x00", "f:1:1: a token is longer than 4096 bytes"},
 		{"4 1 3\n7 2 6\n0 5 8\n", "7", "f:4:1: a token is longer than 4096 bytes"},
-		{"", "a title\n", "more than 1 MiB of titles"},
+		{"", title, "more than 1 MiB of titles"},
 		{"", "one long title ", "more than 1 MiB of titles"},
 	} {
 		source := &endless{pattern: c.pattern}
 		got := readAll(io.MultiReader(strings.NewReader(c.start), source), options(format.Auto), job{Workers: 1})
 		if !strings.Contains(got.err, c.want) || source.taken.Load() > 2<<20 || len(got.boards) != min(len(c.start), 1) {
-			t.Errorf("%q: %d boards and %q after %d bytes", c.pattern, len(got.boards), got.err, source.taken.Load())
+			t.Errorf("%.20q: %d boards and %q after %d bytes", c.pattern, len(got.boards), got.err, source.taken.Load())
 		}
 	}
 	header := zstd.Header{WindowSize: 256 << 20}

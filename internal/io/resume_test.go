@@ -86,7 +86,7 @@ func checkNeverShifts(t *testing.T, seed uint64) {
 }
 
 func TestKeepGoingNeverShiftsAnAnswer(t *testing.T) {
-	for seed := range trials(2500) {
+	for seed := range trials(t, 2500) {
 		checkNeverShifts(t, seed)
 	}
 }

@@ -84,7 +84,7 @@ func rowsBack(text string, o Options, r *rand.Rand) string {
 
 func TestHostileTablesComeBackWholeAtAnyBlockBoundary(t *testing.T) {
 	fast := int64(0)
-	for seed := range trials(300) {
+	for seed := range trials(t, 300) {
 		r, o := reference.Random(seed), options(format.Auto)
 		header, lines, want := randomTable(r, pick(r, 1, 3, 100))
 		text := header + strings.Join(lines, "")
@@ -109,14 +109,14 @@ func TestHostileTablesComeBackWholeAtAnyBlockBoundary(t *testing.T) {
 		o.KeepGoing = seed%2 == 0
 		checkSameAsPlain(t, damage(r, []byte(text)), o, seed)
 	}
-	if fast < 10*int64(trials(300)) {
+	if fast < 10*int64(trials(t, 300)) {
 		t.Errorf("templates took only %d boards", fast)
 	}
 }
 
 func TestDamageToOneRowNeverChangesAnothersAnswer(t *testing.T) {
 	stops := uint64(0)
-	for seed := range trials(2000) {
+	for seed := range trials(t, 2000) {
 		r, o := reference.Random(seed), options(format.Auto)
 		o.KeepGoing = true
 		header, lines, want := randomTable(r, 12)
@@ -141,7 +141,7 @@ func TestDamageToOneRowNeverChangesAnothersAnswer(t *testing.T) {
 			}
 		}
 	}
-	if stops > trials(2000)/100 {
+	if stops > trials(t, 2000)/100 {
 		t.Errorf("%d runs had to stop", stops)
 	}
 }
@@ -153,7 +153,7 @@ func TestRowLimitsRefuseAtOnce(t *testing.T) {
 		{"lines", "413726058\n", "1 ", "f:2:1: a row is longer than 16 MiB"},
 		{"jsonl", `{"board":"413726058"}` + "\n" + `{"a":` + strings.Repeat("[", 100) + "\n", "{}\n", "f:2:1: board 2: its JSON is nested deeper than 100"},
 	} {
-		o, source := options(c.format), &endless{pattern: c.pattern}
+		o, source := options(c.format), &endless{pattern: strings.Repeat(c.pattern, 1000)}
 		o.KeepGoing = true
 		got := readAll(multiReader(c.start, source), o, job{Workers: 2})
 		if got.err != c.want || len(got.boards) != 1 || source.taken.Load() > rows.MaxRow+1<<20 {

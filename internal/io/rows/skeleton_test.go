@@ -117,10 +117,18 @@ func checkSkeleton(t *testing.T, c int, text string) (inRuns int) {
 	return inRuns
 }
 
-func TestSkeletonsEqualThePlainParser(t *testing.T) {
+func TestSkeletonsEqualThePlainParser(t *testing.T) { checkSkeletons(t, 8) }
+
+func TestLongSkeletonsEqualThePlainParser(t *testing.T) {
+	reference.Long(t)
+	checkSkeletons(t, 1)
+}
+
+// checkSkeletons makes one in so many of its trials.
+func checkSkeletons(t *testing.T, oneIn int) {
 	typos := []string{"", "\n", "\r", `"`, ",", ";", "\t", `\`, "0", "1", "#", " ", "}", ".", "\xb1"}
 	for c := range skeletonCases {
-		for seed := range uint64(120) {
+		for seed := uint64(0); seed < 120; seed += uint64(oneIn) {
 			r, rows := reference.Random(seed), skeletonTable(c, seed)
 			if seed < 20 && checkSkeleton(t, c, strings.Join(rows, "")) < 80 {
 				t.Errorf("case %d, seed %d: the skeleton takes too few rows", c, seed)
@@ -131,12 +139,12 @@ func TestSkeletonsEqualThePlainParser(t *testing.T) {
 			}
 			checkSkeleton(t, c, strings.Join(rows, ""))
 		}
-		// Every typo at every place of one row, whose values are all 17.
+		// Typos at every place of one row, whose values are all 17.
 		rows := skeletonTable(c, 0, "17")
 		before, last := strings.Join(rows[:minRun+2], ""), rows[minRun+2]
-		for at := 0; at < len(last) && !testing.Short(); at++ {
-			for _, typo := range typos {
-				checkSkeleton(t, c, before+last[:at]+typo+last[at+1:]+last)
+		for at := range len(last) {
+			for i := at % oneIn; i < len(typos); i += oneIn {
+				checkSkeleton(t, c, before+last[:at]+typos[i]+last[at+1:]+last)
 			}
 		}
 	}

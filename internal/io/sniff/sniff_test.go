@@ -134,6 +134,8 @@ var tableCases = []guessCase{
 	{"1,$A\n2,$B\n", "csv board=2"},
 	{"1688007385,4 1 2/5 0 3\n", "csv board=2"},
 	{"1,nan\n2,$A\n3,$B\n", "csv board=2"},
+	// A damaged first row is no header, however many words it has.
+	{"ada,413726055 (copied by hand)\nbob,$A\neve,$B\n", "csv board=2"},
 	{"| id | board |\n|:--|---|\n| 1 | $A |\n", "csv '|' header board=board"},
 	{"id,t0,t1,t2,t3,t4,t5,t6,t7,t8\n8,$a\n", "csv header board=t0..t8"},
 	{",0,1,2,3,4,5,6,7,8\n0,$a\n1,$b\n", "csv header board=0..8"},
@@ -174,7 +176,7 @@ func TestRowsThatAreWrittenBackMayHaveOneField(t *testing.T) {
 func TestFlagsSettleTheLayout(t *testing.T) {
 	sized, paired, column := named(format.Auto), named(format.Auto), named(format.Auto)
 	sized.Shape, paired.Paired, column.Column = puzzle.Shape{Rows: 2, Cols: 3}, true, "b"
-	checkPlans(t, named("csv"), []guessCase{{"t0,t1,t2,t3\n", "csv header board=t0..t3"}})
+	checkPlans(t, named("csv"), []guessCase{{"t0,t1,t2,t3\n", "csv header board=t0..t3"}, {"the hardest one: 413726055\n", "csv board=1"}})
 	checkPlans(t, sized, []guessCase{{"4 1 2 5 0 3\n", "2x3"}, {"1\n412503\n", "2x3 counted"}})
 	checkPlans(t, paired, []guessCase{{"$A\n$G\n", "3x3 paired"}, {"id,a,b\n1,$A,$G\n", "csv header board=a goal=b"}})
 	checkPlans(t, column, []guessCase{{"a,b\n$A,$B\n", "csv header board=b"}, {`{"a": ["$A", "$B"], "b": ["$B", "$A"]}`, "document"}})
