@@ -170,6 +170,7 @@ func TestARunOfLikeRowsHidesNoLateFault(t *testing.T) {
 	for _, c := range []struct{ head, row, last, says string }{
 		{"board,target\n", "413726058,not known\n", "413726058,123456780\n", "f:302:11: board 301: this field is named as a goal"},
 		{"board,id\n413726058,0\n", "413726058,1,remark\n", "413726058,1,867254301\n", "f:303:1: board 302: it has 3 fields"},
+		{"", `{"a":[{"goal":1}],"b":"413726058"}` + "\n", `{"a":[{"goal":123456780}],"b":"413726058"}`, "f:301:15: board 301: this field is named as a goal"},
 		{"board,note\n", "413726058,\"a\nb\"\n", "413726055,c\n", "f:602:9: board 301:"},
 	} {
 		got := readText(c.head+strings.Repeat(c.row, 300)+c.last, options(format.Auto))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"slices"
 
 	"batch/internal/io/cases"
@@ -14,7 +15,7 @@ import (
 // paths. Beyond JSON it takes NaN and Infinity, which Python writes.
 //
 // Each method takes the index at which a part starts, and returns the index after
-// it, or malformed.
+// it, or malformed. That is an index which holds nothing, so what follows fails too.
 type jsonSplitter struct {
 	Dialect
 	wanted    []wantedKey
@@ -146,31 +147,37 @@ func (j *jsonSplitter) object(i, depth int, wanted []wantedKey) int {
 	}
 	for j.at(i) == '"' {
 		keyEnd := j.str(i)
-		if keyEnd == malformed {
-			break
-		}
 		colon := j.space(keyEnd)
 		if j.at(colon) != ':' {
 			break
 		}
 		key, start := j.find(wanted, j.text[i:keyEnd]), j.space(colon+1)
 		end := j.member(key, start, depth)
-		if end == malformed {
-			break
-		}
 		if key == nil && j.isGoal(j.text[i:keyEnd]) {
 			j.row.goals = append(j.row.goals, span(start, end))
 		}
-		switch i = j.space(end); j.at(i) {
-		case '}':
-			return i + 1
-		case ',':
-			i = j.space(i + 1)
-		default:
-			return malformed
+		if i = j.space(end); j.at(i) != ',' {
+			return j.past('}', i)
 		}
+		i = j.space(i + 1)
 	}
 	return malformed
+}
+
+// members yields each key, with its quotes, and its value in the first object from some index on, which is valid.
+func members(text []byte, from int32) iter.Seq2[[]byte, cases.Span] {
+	return func(yield func([]byte, cases.Span) bool) {
+		j := jsonSplitter{text: text, row: new(split)}
+		for i := j.space(int(from) + bytes.IndexByte(text[from:], '{') + 1); j.at(i) == '"'; {
+			keyEnd := j.str(i)
+			start := j.space(j.space(keyEnd) + 1)
+			end := j.value(start, 0, nil)
+			if !yield(text[i:keyEnd], span(start, end)) {
+				return
+			}
+			i = j.space(j.space(end) + 1)
+		}
+	}
 }
 
 func (j *jsonSplitter) isGoal(quoted []byte) bool {
@@ -231,19 +238,18 @@ func (j *jsonSplitter) array(i, depth int) int {
 		return i + 1
 	}
 	for {
-		end := j.value(i, depth, nil)
-		if end == malformed {
-			return malformed
+		if i = j.space(j.value(i, depth, nil)); j.at(i) != ',' {
+			return j.past(']', i)
 		}
-		switch i = j.space(end); j.at(i) {
-		case ']':
-			return i + 1
-		case ',':
-			i = j.space(i + 1)
-		default:
-			return malformed
-		}
+		i = j.space(i + 1)
 	}
+}
+
+func (j *jsonSplitter) past(bracket byte, i int) int {
+	if j.at(i) != bracket {
+		return malformed
+	}
+	return i + 1
 }
 
 func (j *jsonSplitter) str(i int) int {

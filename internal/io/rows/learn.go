@@ -56,8 +56,8 @@ type value struct {
 // withOtherValues adds to the boards of a row the values beside them, and sorts all.
 func (p *Parser) withOtherValues(boards []value) []value {
 	var others []value
-	if j, isJSON := p.splitter.(*jsonSplitter); isJSON {
-		others = j.leaves(p.text[:p.row.End], int(p.row.Start), p.spanOf(p.plan.Answer), boards)
+	if p.plan.Format == format.JSONRows {
+		others = p.jsonValues(p.row.Start, 1, boards)
 	} else if p.plan.Format == format.CSVRows {
 		for _, field := range p.row.fields {
 			if !slices.ContainsFunc(boards, func(b value) bool { return b.Start <= field.Start && field.End <= b.End }) {
@@ -73,38 +73,22 @@ func (p *Parser) withOtherValues(boards []value) []value {
 	return all
 }
 
-// leaves lists the values of a valid object, but for some boards. It enters the objects within, unless one is the answer.
-func (j *jsonSplitter) leaves(text []byte, at int, answer cases.Span, boards []value) (values []value) {
-	j.text = text
-	for depth := 0; at < len(text); {
-		switch text[at] {
-		case '{':
-			depth++
-		case '}':
-			depth--
-		case '"':
-			at = j.space(j.space(j.str(at)) + 1) // past a key and its colon
-			if text[at] == '{' && at != int(answer.Start) && !startsAt(boards, at) {
-				continue
-			}
-			v := value{span(at, j.skipValue(text, at, depth)), otherValue, depth}
-			if text[at] == '"' {
-				v.kind = stringValue
-			} else if isDigit(text[at]) {
-				v.kind = integerValue
-			}
-			if !startsAt(boards, at) {
-				values = append(values, v)
-			}
-			at = int(v.End) - 1
+// jsonValues lists those of an object in the row, but for some boards. It enters the objects within, unless one is the answer.
+func (p *Parser) jsonValues(object int32, depth int, boards []value) (values []value) {
+	for _, at := range members(p.text[:p.row.Next], object) {
+		switch first := p.text[at.Start]; {
+		case slices.ContainsFunc(boards, func(b value) bool { return b.Span == at }):
+		case first == '{' && at != p.spanOf(p.plan.Answer):
+			values = append(values, p.jsonValues(at.Start, depth+1, boards)...)
+		case first == '"':
+			values = append(values, value{at, stringValue, depth})
+		case isDigit(first):
+			values = append(values, value{at, integerValue, depth})
+		default:
+			values = append(values, value{at, otherValue, depth})
 		}
-		at++
 	}
 	return values
-}
-
-func startsAt(values []value, at int) bool {
-	return slices.ContainsFunc(values, func(v value) bool { return int(v.Start) == at })
 }
 
 // segmentsAround returns nil if the values overlap, or if the answer is not one of them.

@@ -48,19 +48,14 @@ func (d Dialect) Sample(text []byte, start int, atEnd bool) (Sample, bool) {
 
 // addObject lists the values of a valid object, and of those within it.
 func (s *Sample) addObject(d Dialect, object []byte, path []string) {
-	j := jsonSplitter{Dialect: d, text: object, row: new(split)}
-	for i := j.space(bytes.IndexByte(object, '{') + 1); j.at(i) == '"'; {
-		keyEnd := j.str(i)
-		start := j.space(j.space(keyEnd) + 1)
-		end := j.value(start, 0, nil)
+	for key, at := range members(object, 0) {
 		var name string
-		_ = json.Unmarshal(object[i:keyEnd], &name) // the splitter has checked it
-		within := append(slices.Clone(path), name)
-		if object[start] == '{' {
-			s.addObject(d, object[start:end], within)
+		_ = json.Unmarshal(key, &name) // the splitter has checked it
+		value, within := object[at.Start:at.End], append(slices.Clone(path), name)
+		if value[0] == '{' {
+			s.addObject(d, value, within)
 		} else {
-			s.Fields, s.Paths = append(s.Fields, d.Unquote(object[start:end])), append(s.Paths, within)
+			s.Fields, s.Paths = append(s.Fields, d.Unquote(value)), append(s.Paths, within)
 		}
-		i = j.space(j.space(end) + 1)
 	}
 }
