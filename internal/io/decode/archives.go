@@ -8,43 +8,25 @@ import (
 	"batch/internal/fault"
 )
 
-// archive is a kind of file that is not read, and the command that unpacks it to standard output.
-type archive struct{ name, unpack string }
-
-var archiveMagics = []struct {
-	magic string
-	archive
-}{
-	{"\xfd7zXZ\x00", archive{"xz", "xz -dc"}},
-	{"\x04\x22\x4d\x18", archive{"lz4", "lz4 -dc"}},
-	{"\x02\x21\x4c\x18", archive{"lz4", "lz4 -dc"}},
-	{"PK\x03\x04", archive{"zip", "unzip -p"}},
-	{"PK\x05\x06", archive{"zip", "unzip -p"}},
-	{"PK\x07\x08", archive{"zip", "unzip -p"}},
-}
-
+// refuseArchive names a kind of file that is not read, and the command that unpacks it to standard output.
 func (in *Input) refuseArchive() error {
-	kind, found := in.archiveKind()
-	if !found {
-		return nil
+	refuse := func(kind, unpack string, lacks fault.Lack) error {
+		message := fmt.Sprintf("this is %s data, which batch does not unpack; run: %s FILE", kind, unpack)
+		return &fault.Input{Name: in.name, Position: fault.LineStart(1), Message: message, Lacks: lacks}
 	}
-	message, lacks := fmt.Sprintf("this is %s data, which batch does not unpack; run: %s FILE", kind.name, kind.unpack), fault.UnpackedData
-	if kind.name == "zip" {
-		lacks = fault.UnzippedData
+	switch {
+	case in.startsWith("\xfd7zXZ\x00"):
+		return refuse("xz", "xz -dc", fault.UnpackedData)
+	case in.startsWith("\x04\x22\x4d\x18"), in.startsWith("\x02\x21\x4c\x18"):
+		return refuse("lz4", "lz4 -dc", fault.UnpackedData)
+	case in.startsWith("PK\x03\x04"), in.startsWith("PK\x05\x06"), in.startsWith("PK\x07\x08"):
+		return refuse("zip", "unzip -p", fault.UnzippedData)
+	case in.isBzip2():
+		return refuse("bzip2", "bzip2 -dc", fault.UnpackedData)
+	case in.isTar():
+		return refuse("tar", "tar -xOf", fault.UnpackedData)
 	}
-	return &fault.Input{Name: in.name, Position: fault.LineStart(1), Message: message, Lacks: lacks}
-}
-
-func (in *Input) archiveKind() (archive, bool) {
-	for _, known := range archiveMagics {
-		if in.startsWith(known.magic) {
-			return known.archive, true
-		}
-	}
-	if in.isBzip2() {
-		return archive{"bzip2", "bzip2 -dc"}, true
-	}
-	return archive{"tar", "tar -xOf"}, in.isTar()
+	return nil
 }
 
 // isBzip2 looks past the first three letters, with which a title might start too.

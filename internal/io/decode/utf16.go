@@ -11,20 +11,14 @@ import (
 
 // DecodeUTF16 undoes UTF-16, if the text starts with its byte order mark.
 func (in *Input) DecodeUTF16() {
-	switch {
-	case in.startsWith("\xff\xfe"):
-		in.Wrap(func(r io.Reader) io.Reader { return newUTF16Reader(r, unicode.LittleEndian) })
-	case in.startsWith("\xfe\xff"):
-		in.Wrap(func(r io.Reader) io.Reader { return newUTF16Reader(r, unicode.BigEndian) })
+	order, shift := unicode.LittleEndian, uint(0)
+	if in.startsWith("\xfe\xff") {
+		order, shift = unicode.BigEndian, 8
+	} else if !in.startsWith("\xff\xfe") {
+		return
 	}
-}
-
-func newUTF16Reader(r io.Reader, order unicode.Endianness) io.Reader {
-	narrow := asciiFirst{Transformer: unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder()}
-	if order == unicode.BigEndian {
-		narrow.shift = 8
-	}
-	return transform.NewReader(bufio.NewReaderSize(r, 64<<10), narrow)
+	narrow := asciiFirst{unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder(), shift}
+	in.Wrap(func(r io.Reader) io.Reader { return transform.NewReader(bufio.NewReaderSize(r, 64<<10), narrow) })
 }
 
 // asciiFirst narrows UTF-16 four characters at a time while it is ASCII, as
