@@ -51,13 +51,16 @@ func (r *rowReader) read(ctx context.Context, b *block, flush func() error) erro
 	if err := cmp.Or(r.checkHead(b), r.cutTurn.Wait(ctx, b.Seq)); err != nil {
 		return err
 	}
-	end := r.cut(b)
+	end, parsed := r.cut(b), &b.found
+	if r.pairer != nil {
+		parsed = &r.unpaired
+	}
 	for {
-		more := r.parse(b)
+		more := r.parser.Parse(parsed)
 		if err := r.numberTurn.Wait(ctx, b.Seq); err != nil {
 			return err
 		}
-		if err := r.number(b, !more && b.Last && b.Err == nil); err != nil {
+		if err := r.number(b, parsed, !more && b.Last && b.Err == nil); err != nil {
 			return err
 		}
 		if !more {
@@ -72,7 +75,7 @@ func (r *rowReader) read(ctx context.Context, b *block, flush func() error) erro
 	case end != nil:
 		return end
 	case b.Last && r.source.Boards() == 0:
-		return &fault.Input{Name: r.source.Name, Position: fault.Position{Line: 1, Column: 1}, Message: "no boards"}
+		return &fault.Input{Name: r.source.Name, Position: fault.LineStart(1), Message: "no boards"}
 	case b.Last:
 		return parallel.ErrDone
 	}
@@ -98,7 +101,7 @@ func (r *rowReader) checkHead(b *block) error {
 func (r *rowReader) cut(b *block) error {
 	b.room(len(b.Data)) // an empty block may have no buffer yet
 	text, at, err := r.cutter.Cut(b.buffer[:headroom+len(b.Data)], headroom, b.Last && b.Err == nil)
-	err = cmp.Or(err, decode.Locate(b.Err, r.source.Name, r.cutter.Position()))
+	err = cmp.Or(err, decode.Locate(b.Err, r.source.Name, r.cutter.At))
 	if err == nil && !b.Last {
 		r.cutTurn.Pass()
 	}
@@ -106,32 +109,19 @@ func (r *rowReader) cut(b *block) error {
 	return err
 }
 
-func (r *rowReader) parse(b *block) (more bool) {
-	if r.pairer == nil {
-		return r.parser.Parse(&b.found)
-	}
-	r.unpaired.Reset()
-	return r.parser.Parse(&r.unpaired)
-}
-
 // number numbers the batches found, and drops all from the first at which the run must stop.
-func (r *rowReader) number(b *block, atEnd bool) error {
-	parsed := &b.found
-	if r.pairer != nil {
-		parsed = &r.unpaired
-	}
+func (r *rowReader) number(b *block, parsed *cases.Collector, atEnd bool) error {
 	for i := range parsed.Batches() {
 		r.footer.Take(&parsed.Batches()[i])
 	}
 	if r.pairer != nil {
-		r.pairer.Pair(&b.found, r.unpaired.Batches())
-		if atEnd {
-			r.pairer.Finish(&b.found)
-		}
+		r.pairer.Pair(&b.found, parsed.Batches(), atEnd)
+		parsed.Reset()
 	}
 	s, batches := r.source, b.found.Batches()
 	s.number(batches)
-	s.fast.Add(r.parser.TakeFastCount())
+	s.fast.Add(r.parser.Fast)
+	r.parser.Fast = 0
 	for i := range batches {
 		found, most := &batches[i], s.options.MaxBoards
 		if found.Fault != nil && (found.Fault.LostSync || !s.options.KeepGoing) {
@@ -139,7 +129,7 @@ func (r *rowReader) number(b *block, atEnd bool) error {
 			return found.Fault
 		}
 		if most > 0 && found.First+int64(found.Len)-1 > most {
-			at := fault.Position{Line: found.Line(int(most + 1 - found.First)), Column: 1}
+			at := fault.LineStart(found.Line(int(most + 1 - found.First)))
 			b.found.Truncate(i)
 			return &fault.Input{Name: s.Name, Position: at, Board: most + 1, Message: fmt.Sprintf("more than the %s allowed", quote.Count(most, "board"))}
 		}

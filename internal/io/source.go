@@ -62,7 +62,7 @@ type Source struct {
 	numbered   atomic.Int64 // boards, with those Before
 	offset     atomic.Int64 // where they end
 	fast       atomic.Int64 // boards that fast paths took
-	// text, if set, returns the lines of text that Run has passed over, and that of a label which mentions a goal.
+	// text returns the lines of text that Run has passed over, and that of a label which mentions a goal.
 	text    func() (skipped syntax.Skipped, mention int64)
 	recheck *recheck // of a provisional plan, or nil
 }
@@ -90,7 +90,7 @@ func Open(r io.Reader, o Options) (*Source, error) {
 	if err != nil {
 		s.in.Close()
 		// Whatever cut the text short is the true cause.
-		return nil, cmp.Or(decode.Locate(s.in.Err(), s.Name, fault.Position{Line: 1, Column: 1}), err)
+		return nil, cmp.Or(decode.Locate(s.in.Err(), s.Name, fault.LineStart(1)), err)
 	}
 	s.in.Skip(s.Start)
 	s.newReaders = s.newStreamReaders
@@ -107,6 +107,7 @@ func newSource(r io.Reader, o Options) *Source {
 	o.blockSize = cmp.Or(o.blockSize, defaultBlockSize)
 	s := &Source{Name: o.Name, options: o, in: decode.New(r, o.Name, o.blockSize)}
 	s.numbered.Store(o.Before)
+	s.text = func() (syntax.Skipped, int64) { return syntax.Skipped{}, 0 }
 	return s
 }
 
@@ -138,7 +139,7 @@ func (s *Source) Expected() (boards int64, whole bool) {
 func OpenArgument(text string, o Options) *Source {
 	s := newSource(strings.NewReader(""), o)
 	field := sniff.NewField(syntax.Grammar{Shape: o.Shape, Blank: o.Blank, Paired: o.Paired || o.Format.Paired, Serial: o.Format.Serial})
-	parsed := field.Parse([]byte(text), fault.Position{Line: 1, Column: 1})
+	parsed := field.Parse([]byte(text), fault.LineStart(1))
 	s.Plan = &sniff.Plan{Stream: &scan.Plan{Grammar: field.Grammar}, Shape: parsed.Shape, HashBlank: strings.Contains(text, "#")}
 	s.newReaders = func(func() *parallel.Turn) func() reader {
 		return func() reader { return argumentReader{s, parsed} }
@@ -170,7 +171,7 @@ func (a argumentReader) read(_ context.Context, b *block, _ func() error) error 
 func ParseBoard(text string, shape puzzle.Shape, blank string) (board puzzle.Board, _ puzzle.Shape, problem string) {
 	field := sniff.NewField(syntax.Grammar{Shape: shape, Blank: blank})
 	field.IsGoal = true
-	parsed := field.Parse([]byte(text), fault.Position{Line: 1, Column: 1})
+	parsed := field.Parse([]byte(text), fault.LineStart(1))
 	if parsed.Fault != nil {
 		problem = parsed.Fault.Message
 	}
@@ -179,12 +180,8 @@ func ParseBoard(text string, shape puzzle.Shape, blank string) (board puzzle.Boa
 
 // TextNotes tells what Run has made of the text around the boards.
 func (s *Source) TextNotes() (notes []fault.Message) {
-	skipped, mention := s.Titles, int64(0)
-	if s.text != nil {
-		var later syntax.Skipped
-		later, mention = s.text()
-		skipped.Add(later)
-	}
+	skipped, mention := s.text()
+	skipped.Add(s.Titles)
 	if skipped.Lines > 0 {
 		kind := "line"
 		if s.Titles.Lines > 0 {
@@ -211,13 +208,12 @@ func (s *Source) Describe() string {
 		}
 	}
 	name, size := s.options.Format.Name, s.Shape.String()
-	if s.Rows != nil {
-		name = string(s.Rows.Format)
-	}
-	if s.Rows != nil && s.Rows.Document != nil {
+	switch judge := s.Judge(); {
+	case s.Rows != nil && s.Rows.Document != nil:
 		name = format.JSONDocument
-	}
-	if judge := s.Judge(); name == format.Auto && judge != "" {
+	case s.Rows != nil:
+		name = string(s.Rows.Format)
+	case name == format.Auto && judge != "":
 		name += ", in the layout of " + judge
 	}
 	if s.Rows != nil && !s.Rows.Shape.Known() {

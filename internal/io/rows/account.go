@@ -3,6 +3,7 @@ package rows
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"batch/internal/fault"
 	"batch/internal/format"
@@ -13,17 +14,20 @@ import (
 
 // This file accounts for what a row holds beside its board, and for rows that hold none.
 
-// shortestBoard is the fewest bytes that can hold one.
-const shortestBoard = puzzle.MinSide * puzzle.MinSide
+const (
+	// shortestBoard is the fewest bytes that can hold one.
+	shortestBoard = puzzle.MinSide * puzzle.MinSide
+	// SureCells is the fewest that make a board by more than chance. Fewer may be a serial number, or a row of a larger one.
+	SureCells = 9
+)
 
 // needsAccounting reports whether the row has anything that hiddenFault must look at.
 func (p *Parser) needsAccounting() bool {
-	for _, goal := range p.row.goals {
-		if goal.End-goal.Start >= shortestBoard && p.plan.MayBeGoal(p.text[goal.Start:goal.End]) {
-			return true
-		}
-	}
-	return p.hasExtraFields() || p.lacksLineEnd()
+	return slices.ContainsFunc(p.row.goals, p.mayBeGoal) || p.hasExtraFields() || p.lacksLineEnd()
+}
+
+func (p *Parser) mayBeGoal(field cases.Span) bool {
+	return field.End-field.Start >= shortestBoard && p.plan.MayBeGoal(p.text[field.Start:field.End])
 }
 
 func (p *Parser) hasExtraFields() bool {
@@ -37,10 +41,8 @@ func (p *Parser) lacksLineEnd() bool {
 // hiddenFault returns what a row with a valid board would lose in silence, or nil.
 func (p *Parser) hiddenFault(board *syntax.Parsed) *fault.Input {
 	row, plan := &p.row, p.plan
-	for _, goal := range row.goals {
-		if plan.MayBeGoal(p.text[goal.Start:goal.End]) {
-			return fault.At(p.positionOf(goal.Start), "this field is named as a goal, but the first rows have no valid goal in it").Lacking(fault.GoalOrItsField)
-		}
+	if i := slices.IndexFunc(row.goals, p.mayBeGoal); i >= 0 {
+		return fault.At(p.positionOf(row.goals[i].Start), "this field is named as a goal, but the first rows have no valid goal in it").Lacking(fault.GoalOrItsField)
 	}
 	if plan.Format != format.CSVRows {
 		return nil
@@ -60,7 +62,6 @@ func (p *Parser) hiddenFault(board *syntax.Parsed) *fault.Input {
 
 // swallowsRows reports whether the further lines of a quoted field are likely rows of their own.
 func (p *Parser) swallowsRows() bool {
-	const smallest = 9 // cells; a smaller board may be the row of a larger one
 	row, plan := &p.row, p.plan
 	if row.lineEnds <= 1 || plan.Format != format.CSVRows {
 		return false
@@ -72,7 +73,7 @@ func (p *Parser) swallowsRows() bool {
 		p.splitter.split(&alone, line, 0, true)
 		if text, present := p.board.text(&alone, line, &plan.Dialect); present && len(alone.fields) >= plan.Width {
 			p.board.plain.Shape = plan.Shape
-			if parsed := p.board.plain.Parse(text, p.at); parsed.Board != nil && parsed.Cells >= smallest {
+			if parsed := p.board.plain.Parse(text, p.at); parsed.Board != nil && parsed.Cells >= SureCells {
 				boards++
 			}
 		}
@@ -92,7 +93,7 @@ func (p *Parser) passesAsText(bad *fault.Input) bool {
 	if len(line) == 0 || plan.Document != nil || p.options.Exact != nil {
 		return false
 	}
-	text, _ := plan.ReadText(line[:min(len(line), syntax.LookAhead)])
+	text, _ := p.board.plain.ReadText(line[:min(len(line), syntax.LookAhead)])
 	lacksFields := row.Form == cases.Malformed && plan.Format == format.JSONRows && line[0] != '{' || len(row.fields) < max(2, plan.Width) && plan.Format == format.CSVRows
 	switch {
 	case text.Kind == syntax.Rule && plan.Delimiter == '|' && line[0] != '`':

@@ -14,7 +14,7 @@ import (
 type Cutter struct {
 	Dialect
 	name  string
-	at    fault.Position // at which the carry starts
+	At    fault.Position // of the carry, which is the row that is not whole yet
 	carry []byte
 	// The search for row ends goes on at this index of the carry, within the
 	// field whose quote is at open unless that is negative.
@@ -23,11 +23,8 @@ type Cutter struct {
 
 // NewCutter starts at a row on the given line.
 func NewCutter(d Dialect, name string, line int64) *Cutter {
-	return &Cutter{Dialect: d, name: name, at: fault.Position{Line: line, Column: 1}, open: -1}
+	return &Cutter{Dialect: d, name: name, At: fault.LineStart(line), open: -1}
 }
-
-// Position returns the start of the row that is not whole yet.
-func (c *Cutter) Position() fault.Position { return c.at }
 
 // Cut takes the next block, which is buffer from start on, and returns whole rows
 // and their position. It may write before start. The rows have fastpath.Slack if the buffer has.
@@ -54,13 +51,13 @@ func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, at faul
 	c.scanned -= end
 	c.open -= end
 
-	at = c.at
-	c.at.Line += int64(bytes.Count(text[:end], []byte{c.LineEnd}))
+	at = c.At
+	c.At.Line += int64(bytes.Count(text[:end], []byte{c.LineEnd}))
 	if c.Document != nil {
-		c.at.Column = advanceColumn(c.at.Column, text[:end])
+		c.At.Column = advanceColumn(c.At.Column, text[:end])
 	}
 	if len(c.carry) > MaxRow {
-		err = &fault.Input{Name: c.name, Position: c.Position(), Message: TooLong(), LostSync: true}
+		err = &fault.Input{Name: c.name, Position: c.At, Message: TooLong(), LostSync: true}
 	}
 	return text[:end], at, err
 }

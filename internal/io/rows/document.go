@@ -22,7 +22,8 @@ const (
 	endMark  = '\x1e'
 	glueMark = '\x1f'
 
-	jsonSpace = " \t\r\n"
+	// JSONSpace is the white space of JSON.
+	JSONSpace = " \t\r\n"
 )
 
 // Nesting says where the rows of a document are.
@@ -104,13 +105,13 @@ func (m *marker) Read(p []byte) (int, error) {
 
 // holdsMore reports whether the next row has begun to arrive.
 func (m *marker) holdsMore() bool {
-	return len(bytes.TrimLeft(m.source.text.Bytes(), jsonSpace+",")) > 0
+	return len(bytes.TrimLeft(m.source.text.Bytes(), JSONSpace+",")) > 0
 }
 
 // unread returns what has arrived from the decoder's place on, past any white space, and its offset.
 func (m *marker) unread() (text []byte, offset int64) {
 	all := m.source.text.Bytes()
-	text = bytes.TrimLeft(all[m.decoder.InputOffset()-m.source.offset:], jsonSpace)
+	text = bytes.TrimLeft(all[m.decoder.InputOffset()-m.source.offset:], JSONSpace)
 	return text, m.source.offset + int64(len(all)-len(text))
 }
 
@@ -123,12 +124,12 @@ func (m *marker) atTopLevel() error {
 	case m.Nesting == TopLevel:
 		return m.readRow()
 	case m.Nesting == InList:
-		return m.open('[', m.inList)
+		return m.pass('[', m.inList)
 	case m.Single && m.opened > 0:
 		return m.refuse("a second object follows the one that holds the goal; put each in a file of its own")
 	}
 	m.opened++
-	return m.open('{', m.inObject)
+	return m.pass('{', m.inObject)
 }
 
 // finish allows nothing more than the end of a code fence.
@@ -137,14 +138,15 @@ func (m *marker) finish() error {
 		return m.fail(err)
 	}
 	text, offset := m.unread()
-	if !isBlank(bytes.Trim(text, "`"+jsonSpace)) || bytes.ContainsAny(text, string([]byte{endMark, glueMark})) {
+	if !isBlank(bytes.Trim(text, "`"+JSONSpace)) || bytes.ContainsAny(text, string([]byte{endMark, glueMark})) {
 		return m.refuse("text follows the JSON")
 	}
 	m.markGlue(offset + int64(len(text)))
 	return io.EOF
 }
 
-func (m *marker) open(bracket json.Delim, next func() error) error {
+// pass reads a bracket, and goes on with what follows it.
+func (m *marker) pass(bracket json.Delim, next func() error) error {
 	_, offset := m.unread()
 	switch token, err := m.decoder.Token(); {
 	case err != nil:
@@ -157,26 +159,18 @@ func (m *marker) open(bracket json.Delim, next func() error) error {
 	return nil
 }
 
-func (m *marker) close(next func() error) error {
-	if _, err := m.decoder.Token(); err != nil {
-		return m.fail(err)
-	}
-	m.next = next
-	return nil
-}
-
 func (m *marker) inObject() error {
 	if !m.decoder.More() {
 		if text, _ := m.unread(); len(text) > 0 && m.lists < m.opened {
 			return m.refuse("this object has no key " + quote.Text(m.List))
 		}
-		return m.close(m.atTopLevel)
+		return m.pass('}', m.atTopLevel)
 	}
 	token, err := m.decoder.Token()
 	key, _ := token.(string)
 	if err == nil && key == m.List {
 		m.lists++
-		return m.open('[', m.inList)
+		return m.pass('[', m.inList)
 	}
 	if err == nil {
 		err = m.decoder.Decode(&m.value)
@@ -200,9 +194,9 @@ func (m *marker) inList() error {
 	case m.decoder.More():
 		return m.readRow()
 	case m.Nesting == InObjectList:
-		return m.close(m.inObject)
+		return m.pass(']', m.inObject)
 	}
-	return m.close(m.atTopLevel)
+	return m.pass(']', m.atTopLevel)
 }
 
 // readRow marks the next value, and with it the comma and the white space before it.
@@ -212,7 +206,7 @@ func (m *marker) readRow() error {
 	}
 	end := m.decoder.InputOffset()
 	start := end - int64(len(m.value))
-	if before := m.source.text.Bytes()[:start-m.source.offset]; len(bytes.TrimLeft(before, jsonSpace+",")) > 0 {
+	if before := m.source.text.Bytes()[:start-m.source.offset]; len(bytes.TrimLeft(before, JSONSpace+",")) > 0 {
 		m.markGlue(start)
 	}
 	m.rows++
@@ -244,7 +238,7 @@ func (m *marker) fail(err error) error {
 	invalid, isInvalid := errors.AsType[*json.SyntaxError](err)
 	switch {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		offset, err = offset+int64(len(bytes.TrimRight(text, jsonSpace))), ErrCutShort
+		offset, err = offset+int64(len(bytes.TrimRight(text, JSONSpace))), ErrCutShort
 	case isInvalid:
 		// A Decoder's offsets leave out its tokens, so the value is checked again by itself.
 		if again, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &m.value)); ok && again.Error() == invalid.Error() {
@@ -281,7 +275,7 @@ func (d *documentSplitter) split(row *split, text []byte, start int, atEnd bool)
 		row.Form = cases.Verbatim
 		return
 	}
-	first := end - len(bytes.TrimLeft(text[start:end], jsonSpace+","))
+	first := end - len(bytes.TrimLeft(text[start:end], JSONSpace+","))
 	row.indent = int32(first - start)
 	switch {
 	case d.bare:
@@ -292,7 +286,7 @@ func (d *documentSplitter) split(row *split, text []byte, start int, atEnd bool)
 		d.splitObject(row, text, first)
 		if row.Form != cases.Malformed {
 			// New keys go after the last value, not after the indentation of the brace.
-			row.End = int32(len(bytes.TrimRight(text[:row.End], jsonSpace)))
+			row.End = int32(len(bytes.TrimRight(text[:row.End], JSONSpace)))
 		}
 	}
 }

@@ -24,7 +24,7 @@ func FuzzMarkedListEqualsTheLibrary(f *testing.F) {
 			piece, isGlue := bytes.CutPrefix(piece, []byte{glueMark})
 			unmarked = append(unmarked, piece...)
 			if !isGlue && len(piece) > 0 {
-				got = append(got, bytes.TrimLeft(piece, jsonSpace+","))
+				got = append(got, bytes.TrimLeft(piece, JSONSpace+","))
 			}
 		}
 		if !bytes.HasPrefix(text, unmarked) || err == nil && len(unmarked) < len(text) {

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"bytes"
+	"slices"
 
 	"batch/internal/fault"
 	"batch/internal/io/fastpath"
@@ -61,15 +62,8 @@ func (f *fieldReader) text(row *split, text []byte, d *Dialect) ([]byte, bool) {
 			joined = append(append(joined, cell...), ',')
 		}
 	}
-	f.joined = withSlack(joined)
+	f.joined = slices.Grow(joined, fastpath.Slack)
 	return f.joined, true
-}
-
-func withSlack(text []byte) []byte {
-	if cap(text)-len(text) >= fastpath.Slack {
-		return text
-	}
-	return append(make([]byte, 0, len(text)+2*fastpath.Slack), text...)
 }
 
 func (f *fieldReader) templates(text []byte) []learned { return f.known[len(text)%len(f.known)] }
@@ -94,7 +88,7 @@ func (f *fieldReader) parse(text []byte, at fault.Position, shape puzzle.Shape, 
 // spelling of the blank might not be valid there.
 func (f *fieldReader) templateOf(text []byte, shape puzzle.Shape) (fastpath.Template, puzzle.Shape) {
 	f.plain.Shape = shape
-	parsed := f.plain.Parse(text, fault.Position{Line: 1, Column: 1})
+	parsed := f.plain.Parse(text, fault.LineStart(1))
 	if parsed.Board == nil || f.plain.Tokens.ProseEnd > 0 || bytes.IndexByte(text, '\\') >= 0 {
 		return nil, shape
 	}

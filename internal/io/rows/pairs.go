@@ -20,8 +20,8 @@ type Pairer struct {
 	bad     *fault.Input
 }
 
-// Pair adds to out the pairs that some more batches complete.
-func (p *Pairer) Pair(out *cases.Collector, batches []cases.Batch) {
+// Pair adds to out the pairs that some more batches complete, and at the end the fault of a board that has no goal.
+func (p *Pairer) Pair(out *cases.Collector, batches []cases.Batch, atEnd bool) {
 	var room cases.Cells
 	for b := range batches {
 		in := &batches[b]
@@ -31,6 +31,9 @@ func (p *Pairer) Pair(out *cases.Collector, batches []cases.Batch) {
 		for i := range in.Len {
 			p.take(out, in.Board(&room, i), in.ShapeOf(i), in.Line(i))
 		}
+	}
+	if atEnd && p.waiting && p.bad == nil {
+		out.AddWithoutBoard(&fault.Input{Name: p.Name, Position: fault.LineStart(p.line), Message: "the input ends before its goal"}, nil)
 	}
 }
 
@@ -53,16 +56,9 @@ func (p *Pairer) take(out *cases.Collector, b puzzle.Board, shape puzzle.Shape, 
 	case p.bad != nil:
 	case shape != p.shape:
 		message := fmt.Sprintf("it is %v, but its goal is %v", p.shape, shape)
-		out.AddWithoutBoard(&fault.Input{Name: p.Name, Position: fault.Position{Line: line, Column: 1}, Message: message}, nil)
+		out.AddWithoutBoard(&fault.Input{Name: p.Name, Position: fault.LineStart(line), Message: message}, nil)
 	default:
 		out.Add(shape, p.board, b, p.line, nil)
 	}
 	p.waiting = !p.waiting
-}
-
-// Finish adds the fault of a last board that has no goal.
-func (p *Pairer) Finish(out *cases.Collector) {
-	if p.waiting && p.bad == nil {
-		out.AddWithoutBoard(&fault.Input{Name: p.Name, Position: fault.Position{Line: p.line, Column: 1}, Message: "the input ends before its goal"}, nil)
-	}
 }

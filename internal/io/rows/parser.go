@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/cases"
+	"batch/internal/io/fastpath"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 	"batch/internal/sys/quote"
@@ -30,7 +32,7 @@ type Parser struct {
 	options     Options
 	splitter    splitter
 	board, goal fieldReader
-	fast        int64 // boards that templates took
+	Fast        int64 // counts the boards that templates take
 	runs
 
 	text  []byte
@@ -54,7 +56,7 @@ func NewParser(plan *Plan, o Options) *Parser {
 	p.board.Column, p.goal.Column = plan.Board, plan.Goal
 	p.goal.plain.IsGoal, p.board.plain.IsGoal = true, plan.GoalRows
 	if p.goal.Fixed != nil {
-		p.goal.Fixed = withSlack(p.goal.Fixed)
+		p.goal.Fixed = slices.Grow(p.goal.Fixed, fastpath.Slack)
 	}
 	return p
 }
@@ -98,13 +100,6 @@ func (p *Parser) Parse(out *cases.Collector) (more bool) {
 		}
 	}
 	return false
-}
-
-// TakeFastCount returns how many boards templates have taken since the last call.
-func (p *Parser) TakeFastCount() int64 {
-	n := p.fast
-	p.fast = 0
-	return n
 }
 
 func (p *Parser) keptRow() *cases.Row {
@@ -171,7 +166,7 @@ func (p *Parser) readByTemplates() bool {
 		board, goal := p.out.Lanes(t.shape, hasGoal)
 		if t.Read(board, text) && (!hasGoal || p.readGoalByTemplates(goal, t.shape)) {
 			p.out.Accept(t.shape, p.line(), p.keptRow())
-			p.fast++
+			p.Fast++
 			return true
 		}
 	}

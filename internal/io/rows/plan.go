@@ -12,7 +12,6 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/cases"
 	"batch/internal/io/syntax"
@@ -70,19 +69,13 @@ type Plan struct {
 
 // Guesses are what package sniff makes of a text.
 type Guesses struct {
-	ReadText  syntax.TextReader
-	ShownSize func(syntax.Parser) (shape puzzle.Shape, cells int, bad *fault.Input)
+	NewField func(syntax.Grammar) syntax.Field
 	// Resembles reports whether a text may hold a board of some size, valid or not.
 	Resembles func(text []byte, shape puzzle.Shape) bool
 	// MayBeGoal does so for a field that is named as a goal.
 	MayBeGoal func(text []byte) bool
 	// NamesGoal, if set, picks the JSON keys that must hold no board.
 	NamesGoal func(key string) bool
-}
-
-// NewField returns a reader of single fields.
-func (g *Guesses) NewField(grammar syntax.Grammar) syntax.Field {
-	return syntax.Field{Grammar: grammar, ReadText: g.ReadText, ShownSize: g.ShownSize}
 }
 
 // IsBare reports whether the rows are the boards of a JSON list, with no fields.

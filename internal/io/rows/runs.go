@@ -83,6 +83,6 @@ func (p *Parser) takeRun(k *skeleton) bool {
 	p.out.AddRun(run, size+len(run.Goals.Data))
 	p.row.Next = int32(next)
 	p.at.Line += int64(n)
-	p.fast += int64(n)
+	p.Fast += int64(n)
 	return true
 }

@@ -21,10 +21,15 @@ var firstLine = fault.Position{Line: 1, Column: 1}
 
 // plainGuesses know no text, and take any long field for a board.
 var plainGuesses = Guesses{
-	ReadText: func([]byte) (syntax.Text, int) { return syntax.Text{}, 0 },
-	ShownSize: func(r syntax.Parser) (puzzle.Shape, int, *fault.Input) {
-		shape := cmp.Or(puzzle.SquareOf(r.Len()-1), puzzle.Square(3))
-		return shape, shape.Cells(), nil
+	NewField: func(g syntax.Grammar) syntax.Field {
+		return syntax.Field{
+			Grammar:  g,
+			ReadText: func([]byte) (syntax.Text, int) { return syntax.Text{}, 0 },
+			ShownSize: func(r syntax.Parser) (puzzle.Shape, int, *fault.Input) {
+				shape := cmp.Or(puzzle.SquareOf(r.Len()-1), puzzle.Square(3))
+				return shape, shape.Cells(), nil
+			},
+		}
 	},
 	Resembles: func(text []byte, shape puzzle.Shape) bool { return len(text) >= shape.Cells() },
 	MayBeGoal: func(text []byte) bool { return len(text) >= 9 },

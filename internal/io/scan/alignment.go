@@ -19,11 +19,7 @@ func (r *recovery) tilesOn(first, end, but int) (tiles puzzle.TileSet, cells int
 // rowsMisaligned reports whether the bad board has lost or gained a line, so that
 // the boards after it line up better at some other line than the expected one.
 func (r *recovery) rowsMisaligned(lines int, cases int64) bool {
-	var all puzzle.TileSet
-	for tile := range r.Shape.Cells() {
-		all.Add(uint8(tile))
-	}
-	isBoard := func(tiles puzzle.TileSet, cells int) bool { return tiles == all && cells == r.Shape.Cells() }
+	isBoard := func(tiles puzzle.TileSet, cells int) bool { return cells == r.Shape.Cells() && tiles.Len() == cells }
 	validAt := func(first int) bool { return isBoard(r.tilesOn(first, first+lines, -1)) }
 
 	suspect, cleanRows := false, r.cleanRows(lines)

@@ -94,7 +94,7 @@ func (s *Scanner) readEnd() {
 	case s.broken != nil:
 		s.stop(s.broken)
 	case s.stage == atHead:
-		s.fail(fault.Position{Line: 1, Column: 1}, 0, "no boards")
+		s.fail(fault.LineStart(1), 0, "no boards")
 	case s.counted() && s.section.left > 0:
 		s.failShort(t.Position, "the input ends")
 	case s.plan.Strict:

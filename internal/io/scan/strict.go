@@ -87,7 +87,7 @@ func (s *Scanner) checkGap(t *syntax.Token, want string, board int64) {
 	for want != "" && found != "" && want[0] == found[0] {
 		at.Column++
 		if want[0] == '\n' {
-			at = fault.Position{Line: at.Line + 1, Column: 1}
+			at = fault.LineStart(at.Line + 1)
 		}
 		want, found = want[1:], found[1:]
 	}

@@ -1,8 +1,6 @@
 package sniff
 
 import (
-	"iter"
-
 	"batch/internal/format"
 	"batch/internal/io/syntax"
 )
@@ -13,16 +11,14 @@ type candidate struct {
 	propose proposer
 }
 
-type proposer func(*evidence) iter.Seq[*attempt]
+// proposer yields attempts, and returns false as soon as yield does.
+type proposer func(e *evidence, yield func(*attempt) bool) bool
 
 // one makes a proposer of a function that returns one attempt, or nil.
 func one(propose func(*evidence) *attempt) proposer {
-	return func(e *evidence) iter.Seq[*attempt] {
-		return func(yield func(*attempt) bool) {
-			if a := propose(e); a != nil {
-				yield(a)
-			}
-		}
+	return func(e *evidence, yield func(*attempt) bool) bool {
+		a := propose(e)
+		return a == nil || yield(a)
 	}
 }
 
@@ -43,17 +39,10 @@ var candidates = []candidate{
 	{(*evidence).mayBeOtherTable, one(otherTable)},   // 1,413726058⏎2,867254301
 }
 
-func (e *evidence) proposals() iter.Seq[*attempt] {
-	return func(yield func(*attempt) bool) {
-		for _, c := range candidates {
-			if e.isFutile() || !c.applies(e) {
-				continue
-			}
-			for a := range c.propose(e) {
-				if !yield(a) {
-					return
-				}
-			}
+func (e *evidence) proposals(yield func(*attempt) bool) {
+	for _, c := range candidates {
+		if !e.isFutile() && c.applies(e) && !c.propose(e, yield) {
+			return
 		}
 	}
 }

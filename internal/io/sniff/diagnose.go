@@ -140,7 +140,7 @@ func (e *evidence) noBoards() *fault.Input {
 		return fault.At(startOfText, "no boards")
 	case bytes.IndexByte(e.titles[0].text, 0) >= 0:
 		return fault.At(startOfText, "no boards; this looks like binary data, or UTF-16 without a byte order mark")
-	case slices.ContainsFunc(e.titles, func(l line) bool { return countDigits(l.text) >= 4 }):
+	case slices.ContainsFunc(e.titles, func(l line) bool { return count(l.text, syntax.Digit) >= 4 }):
 		return fault.At(startOfText, "no boards, only titles").Lacking(fault.LayoutOfTitles)
 	}
 	return fault.At(startOfText, "no boards, only titles")

@@ -16,15 +16,12 @@ import (
 
 // This file has the candidates that are JSON.
 
-const (
-	// documentWindow is how much of a document is searched for its list, and for a goal beside that.
-	documentWindow = 1 << 20
-	jsonSpace      = " \t\r\n"
-)
+// documentWindow is how much of a document is searched for its list, and for a goal beside that.
+const documentWindow = 1 << 20
 
 func jsonLines(e *evidence) *attempt {
 	text := e.text[e.top.start:]
-	_, second, _ := bytes.Cut(bytes.TrimLeft(text[:min(len(text), maxTitles)], jsonSpace), []byte("\n"))
+	_, second, _ := bytes.Cut(bytes.TrimLeft(text[:min(len(text), maxTitles)], rows.JSONSpace), []byte("\n"))
 	isNamed := e.Format.Rows == format.JSONRows
 	if hasKeys := bytes.Contains(e.data.text, []byte(`":`)); !isNamed && !opensObject(text) && (!hasKeys || !opensObject(second)) {
 		return nil
@@ -42,7 +39,7 @@ var objectPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 func opensObject(text []byte) bool { return opensWith(text, '{') && objectPattern().Match(text) }
 
 func opensWith(text []byte, bracket byte) bool {
-	text = bytes.TrimLeft(text, jsonSpace)
+	text = bytes.TrimLeft(text, rows.JSONSpace)
 	return len(text) > 0 && text[0] == bracket
 }
 
@@ -61,7 +58,7 @@ func listDocument(e *evidence) *attempt {
 		return nil
 	}
 	t, err := e.sampleDocument(&rows.Document{Nesting: rows.InList}, e.text[e.top.start:])
-	holdsObjects := opensObject(bytes.TrimLeft(e.window(), jsonSpace)[1:])
+	holdsObjects := opensObject(bytes.TrimLeft(e.window(), rows.JSONSpace)[1:])
 	if holdsObjects || t.convincing && (e.Format.InList || e.Column != "" || e.isShortJSON()) {
 		return t.documentAttempt(err)
 	}
@@ -73,7 +70,7 @@ func listDocument(e *evidence) *attempt {
 func (e *evidence) isShortJSON() bool {
 	decoder := json.NewDecoder(bytes.NewReader(e.window()))
 	err := decoder.Decode(new(json.RawMessage))
-	isFollowed := len(bytes.Trim(e.window()[decoder.InputOffset():], jsonSpace+"`")) > 0
+	isFollowed := len(bytes.Trim(e.window()[decoder.InputOffset():], rows.JSONSpace+"`")) > 0
 	isCut := errors.Is(err, io.ErrUnexpectedEOF) && len(e.window()) < documentWindow
 	if isCut {
 		e.reachEnd()
@@ -116,7 +113,7 @@ func (e *evidence) sampleDocument(d *rows.Document, text []byte) (*table, error)
 
 func (t *table) documentAttempt(cause error) *attempt {
 	if model := t.textOf(t.model()); opensWith(model, '{') {
-		t.dialect.Document.KeyIndent = string(model[1 : len(model)-len(bytes.TrimLeft(model[1:], jsonSpace))])
+		t.dialect.Document.KeyIndent = string(model[1 : len(model)-len(bytes.TrimLeft(model[1:], rows.JSONSpace))])
 	}
 	a := t.attempt(true)
 	if a == nil {

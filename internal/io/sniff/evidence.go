@@ -15,7 +15,7 @@ const (
 	judgedBytes = 8 << 10
 )
 
-var startOfText = fault.Position{Line: 1, Column: 1}
+var startOfText = fault.LineStart(1)
 
 // evidence is how a file opens, under one way to tell text from cells.
 type evidence struct {

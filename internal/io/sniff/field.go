@@ -13,14 +13,11 @@ import (
 
 // NewField returns a reader of texts that each hold one case.
 func NewField(g syntax.Grammar) syntax.Field {
-	guesses := fieldGuesses(g.Blank)
-	return guesses.NewField(g)
+	p := &prose{blank: g.Blank}
+	return syntax.Field{Grammar: g, ReadText: p.read, ShownSize: shownSize}
 }
 
-func fieldGuesses(blank string) rows.Guesses {
-	p := &prose{blank: blank}
-	return rows.Guesses{ReadText: p.read, ShownSize: shownSize, Resembles: resembles, MayBeGoal: mayBeGoal}
-}
+var fieldGuesses = rows.Guesses{NewField: NewField, Resembles: resembles, MayBeGoal: mayBeGoal}
 
 // shownSize returns the size that all the tokens show, or the likeliest one for
 // wording their flaw, or else why they show none.

@@ -121,29 +121,24 @@ func (e *evidence) listInObject() *attempt {
 		t.goalColumn, document.Single = "", true
 		t.fixedGoal = rows.Column{Count: 1, Name: quote.Text(goals[0].key), Fixed: t.dialect.Unquote(goals[0].value)}
 	}
-	document.Check = besideList{t.fixedGoal, t.dialect, e.IgnoreGoals, chosen >= 0}.check
+	document.Check = besideList(t.fixedGoal, t.dialect, e.IgnoreGoals, chosen >= 0)
 	return t.documentAttempt(err)
 }
 
-// besideList is what may stand beside a list of boards, wherever in the document that is.
-type besideList struct {
-	goal         rows.Column
-	dialect      rows.Dialect
-	ignoresGoals bool
-	isNamed      bool // by the user
-}
-
-func (b besideList) check(key string, value []byte) error {
-	for _, m := range (member{key, value}).leaves(1) {
-		name := quote.Text(m.key)
-		isUsed := name == b.goal.Name && bytes.Equal(b.dialect.Unquote(m.value), b.goal.Fixed)
-		mayHoldBoards := (opensWith(m.value, '[') || namesStart(m.key)) && resembles(m.value, puzzle.Shape{})
-		switch {
-		case m.isGoal() && !isUsed && !b.ignoresGoals:
-			return fault.Message{Text: "the goal in the key " + name + " was not used for the boards; put one goal before the list", Lacks: fault.GoalInPlace}
-		case mayHoldBoards && !namesGoal(m.key) && !isUsed && !b.isNamed:
-			return fault.Message{Text: "the key " + name + " seems to hold boards too", Lacks: fault.BoardField}
+// besideList checks what stands beside a list of boards, wherever in the document that is. The user may have named the list.
+func besideList(goal rows.Column, dialect rows.Dialect, ignoresGoals, isNamed bool) func(string, []byte) error {
+	return func(key string, value []byte) error {
+		for _, m := range (member{key, value}).leaves(1) {
+			name := quote.Text(m.key)
+			isUsed := name == goal.Name && bytes.Equal(dialect.Unquote(m.value), goal.Fixed)
+			mayHoldBoards := (opensWith(m.value, '[') || namesStart(m.key)) && resembles(m.value, puzzle.Shape{})
+			switch {
+			case m.isGoal() && !isUsed && !ignoresGoals:
+				return fault.Message{Text: "the goal in the key " + name + " was not used for the boards; put one goal before the list", Lacks: fault.GoalInPlace}
+			case mayHoldBoards && !namesGoal(m.key) && !isUsed && !isNamed:
+				return fault.Message{Text: "the key " + name + " seems to hold boards too", Lacks: fault.BoardField}
+			}
 		}
+		return nil
 	}
-	return nil
 }

@@ -2,11 +2,13 @@ package sniff
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"batch/internal/io/rows"
 	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
@@ -124,8 +126,7 @@ func (p *prose) labelSize(line []byte) (size int) {
 			end = call
 		}
 		// A serial number may look like a small board, but a label never hides a large one.
-		const smallest = 9
-		if end == 0 || startsWithCells(rest[:end]) || countDigits(rest[:end]) >= smallest-1 && differentTiles(withoutDates(rest[:end])) >= smallest {
+		if end == 0 || startsWithCells(rest[:end]) || count(rest[:end], syntax.Digit) >= rows.SureCells-1 && differentTiles(withoutDates(rest[:end])) >= rows.SureCells {
 			return size
 		}
 		size = len(line) - len(rest) + end
@@ -138,9 +139,10 @@ func startsWithCells(text []byte) bool {
 	return i < 0 || i > 0 && (text[i] == '-' || bytes.IndexFunc(text[i:], syntax.IsSeparator) == 0)
 }
 
-func countDigits(text []byte) (n int) {
+// count counts the characters of a text whose class is at most the given one.
+func count(text []byte, upTo syntax.Class) (n int) {
 	for _, c := range text {
-		if syntax.ClassOf[c] == syntax.Digit {
+		if syntax.ClassOf[c] <= upTo {
 			n++
 		}
 	}
@@ -179,10 +181,7 @@ func (p *prose) isNumber(text []byte) bool {
 	if p.labelsCells || len(number) == 0 || len(bytes.Trim(number, digits+".-")) > 0 || !bytes.ContainsAny(number, digits) {
 		return false
 	}
-	shape := p.shape
-	if !shape.Known() {
-		shape = threeByThree
-	}
+	shape := cmp.Or(p.shape, threeByThree)
 	mayBeRow := p.packedRows && len(number) == shape.Cols
 	shortest := max(3, min(shape.Cells(), threeByThree.Cells())-2)
 	mayBeBoard := len(number) >= shortest && tilesIn(number, shape.Cells()) >= shortest-1

@@ -106,8 +106,8 @@ func (f *file) choose() *attempt {
 		return &attempt{}
 	}
 	var vetoed []*attempt
-	for e := range plain.inEachSpelling() {
-		for a := range e.proposals() {
+	for e := range plain.inEachSpelling {
+		for a := range e.proposals {
 			if a.layout != nil && slices.ContainsFunc(vetoed, (*attempt).statesRows) {
 				break
 			}

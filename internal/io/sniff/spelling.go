@@ -2,7 +2,6 @@ package sniff
 
 import (
 	"bytes"
-	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,15 +24,13 @@ var openings = []string{
 }
 
 // inEachSpelling yields the plain evidence, and then that of each other way in which its lines may be meant.
-func (e *evidence) inEachSpelling() iter.Seq[*evidence] {
-	return func(yield func(*evidence) bool) {
-		if !yield(e) || e.isFutile() {
+func (e *evidence) inEachSpelling(yield func(*evidence) bool) {
+	if !yield(e) || e.isFutile() {
+		return
+	}
+	for _, p := range e.otherSpellings() {
+		if other, err := e.gather(p); err == nil && !yield(other) {
 			return
-		}
-		for _, p := range e.otherSpellings() {
-			if other, err := e.gather(p); err == nil && !yield(other) {
-				return
-			}
 		}
 	}
 }

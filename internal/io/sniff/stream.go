@@ -3,7 +3,6 @@ package sniff
 import (
 	"bytes"
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -38,24 +37,20 @@ type layout struct {
 
 // streams makes a candidate of a sizer. It tries each size with a count and without.
 func streams(sizes sizer) proposer {
-	return func(e *evidence) iter.Seq[*attempt] {
-		return func(yield func(*attempt) bool) {
-			for _, counted := range e.countings() {
-				for _, l := range sizes(e, e.firstCell(counted)) {
-					if l.place(e, counted); l.isPossible() && !yield(l.attempt()) {
-						return
-					}
+	return func(e *evidence, yield func(*attempt) bool) bool {
+		for _, counted := range e.countings() {
+			for _, l := range sizes(e, e.firstCell(counted)) {
+				l.evidence, l.counted, l.first = e, counted, e.firstCell(counted)
+				l.isParted = counted && e.Peek(1).Breaks > 1
+				if l.hasSizeLine {
+					l.first = pastText(e.Parser, l.first+2)
+				}
+				if l.isPossible() && !yield(l.attempt()) {
+					return false
 				}
 			}
 		}
-	}
-}
-
-func (l *layout) place(e *evidence, counted bool) {
-	l.evidence, l.counted, l.first = e, counted, e.firstCell(counted)
-	l.isParted = counted && e.Peek(1).Breaks > 1
-	if l.hasSizeLine {
-		l.first = pastText(e.Parser, l.first+2)
+		return true
 	}
 }
 

@@ -17,7 +17,7 @@ const delimiters = ",;\t|"
 // lines looks at nothing but the first line end: each line stands alone.
 func lines(e *evidence) *attempt {
 	plan := &rows.Plan{
-		Dialect: rows.Dialect{Format: format.LineRows, LineEnd: e.lineEnd()}, Guesses: fieldGuesses(e.file.Blank),
+		Dialect: rows.Dialect{Format: format.LineRows, LineEnd: e.lineEnd()}, Guesses: fieldGuesses,
 		Grammar: syntax.Grammar{Shape: e.file.Shape, Blank: e.file.Blank}, Board: rows.Column{Count: 1}, GoalRows: e.file.Paired, Width: 1,
 	}
 	return &attempt{plan: &Plan{At: startOfText, Rows: plan, Shape: e.file.Shape}, isConclusive: true, ready: e.knowsLineEnd()}
@@ -100,7 +100,7 @@ func (t *table) attempt(stated bool) *attempt {
 	if t.guessesBlank() && !t.needsBlank() {
 		return nil
 	}
-	r := &rows.Plan{Dialect: t.dialect, Grammar: syntax.Grammar{Shape: t.file.Shape, Blank: t.prose.blank}, Guesses: fieldGuesses(t.prose.blank), TakesText: t.mayGuess()}
+	r := &rows.Plan{Dialect: t.dialect, Grammar: syntax.Grammar{Shape: t.file.Shape, Blank: t.prose.blank}, Guesses: fieldGuesses, TakesText: t.mayGuess()}
 	plan := &Plan{Start: t.top.start, At: t.top.at, Rows: r, Shape: t.file.Shape, Notes: t.blankNotes(t.model().line)}
 	t.planHead(plan)
 	if len(t.columns) > 0 {
@@ -140,7 +140,7 @@ func (t *table) planHead(plan *Plan) {
 		}
 	}
 	if above != nil {
-		plan.Start, plan.At = above.Next, fault.Position{Line: above.line + above.LineEnds, Column: 1}
+		plan.Start, plan.At = above.Next, fault.LineStart(above.line+above.LineEnds)
 	}
 	r.Head = slices.Clone(t.text[:plan.Start])
 	for _, path := range t.paths {

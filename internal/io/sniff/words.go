@@ -167,13 +167,7 @@ func tilesIn(number []byte, cells int) int {
 // mayBeGoal reports whether a value that is named as a goal is meant for a board: it may
 // be small, cut short, or rounded by a spreadsheet to 1.23805E+08.
 func mayBeGoal(text []byte) bool {
-	cells := 0
-	for _, c := range text {
-		if syntax.IsCell(c) {
-			cells++
-		}
-	}
-	hasEnough := cells >= puzzle.MinSide*puzzle.MinSide
+	hasEnough := count(text, syntax.BlankSign) >= puzzle.MinSide*puzzle.MinSide
 	return hasEnough && (holdsOnlyCells(text) || bytes.Contains(text, []byte("E+"))) || resembles(text, puzzle.Shape{})
 }
 

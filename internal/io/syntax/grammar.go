@@ -9,6 +9,8 @@
 package syntax
 
 import (
+	"slices"
+
 	"batch/internal/puzzle"
 )
 
@@ -97,12 +99,7 @@ func (g *Grammar) IsCells(t *Token) bool {
 	case t.Class != Junk:
 		return t.Class == BlankSign
 	}
-	for _, c := range t.Bytes() {
-		if g.tileOfChar(c) == NotATile {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(t.Bytes(), func(c byte) bool { return g.tileOfChar(c) == NotATile })
 }
 
 // Width returns the number of cells that a token is, or was meant to be.

@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"slices"
+
 	"batch/internal/sys/quote"
 )
 
@@ -70,10 +72,8 @@ func (s *Skipped) Add(more Skipped) {
 // restOfLine returns the text up to the line end or the look-ahead, and whether all of that has arrived.
 func restOfLine(data []byte, atEnd bool) (line []byte, complete bool) {
 	line = data[:min(len(data), LookAhead)]
-	for i, c := range line {
-		if isLineEnd(c) {
-			return line[:i], true
-		}
+	if end := slices.IndexFunc(line, isLineEnd); end >= 0 {
+		return line[:end], true
 	}
 	return line, atEnd || len(line) == LookAhead
 }

@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 
 	"batch/internal/fault"
@@ -100,7 +101,8 @@ func (t *Token) respellFloat() {
 	if sign := bytes.IndexByte(whole, '+'); sign > 1 {
 		whole, fraction = text[:sign-1], text[sign-1:] // 4E+00
 	}
-	if t.Size > KeptBytes || len(whole) == 0 || len(whole) == len(text) || !allDigits(whole) {
+	isOther := func(c byte) bool { return ClassOf[c] != Digit }
+	if t.Size > KeptBytes || len(whole) == 0 || len(whole) == len(text) || slices.ContainsFunc(whole, isOther) {
 		return
 	}
 	if len(bytes.Trim(fraction, "0")) > 0 {
@@ -114,15 +116,6 @@ func (t *Token) respellFloat() {
 	for i := range whole {
 		t.add(whole[i:i+1], Digit)
 	}
-}
-
-func allDigits(text []byte) bool {
-	for _, c := range text {
-		if ClassOf[c] != Digit {
-			return false
-		}
-	}
-	return true
 }
 
 // Cell is where one cell is written.

@@ -302,7 +302,7 @@ func (t *Tokenizer) separate(char []byte, r rune) {
 }
 
 func (t *Tokenizer) startLine(line int64) {
-	t.Position, t.inComment = fault.Position{Line: line, Column: 1}, false
+	t.Position, t.inComment = fault.LineStart(line), false
 	if t.endMark == nil {
 		t.lineEnded = true
 	}
@@ -338,7 +338,7 @@ func (t *Tokenizer) Gap() string { return t.lead.Gap.String() }
 func (t *Tokenizer) Jump(text []byte, lineEnds int64) {
 	t.Offset += int64(len(text))
 	if lineEnds > 0 {
-		t.Position = fault.Position{Line: t.Position.Line + lineEnds, Column: 1}
+		t.Position = fault.LineStart(t.Position.Line + lineEnds)
 		lastLine := len(text)
 		for !isLineEnd(text[lastLine-1]) {
 			lastLine--
