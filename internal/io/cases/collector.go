@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"batch/internal/fault"
-	"batch/internal/io/syntax"
 	"batch/internal/puzzle"
 )
 
@@ -151,8 +150,8 @@ func (c *Collector) seal() {
 	c.batches = append(c.batches, b)
 }
 
-// AddWithoutBoard adds a bad board or, if cause is nil, an empty row. The row may be nil.
-func (c *Collector) AddWithoutBoard(cause *fault.Input, row *Row) {
+// AddWithoutBoard adds a bad board or, if cause is nil, an empty row, and returns its batch. The row may be nil.
+func (c *Collector) AddWithoutBoard(cause *fault.Input, row *Row) *Batch {
 	c.seal()
 	b := Batch{Fault: cause}
 	if row != nil {
@@ -160,12 +159,7 @@ func (c *Collector) AddWithoutBoard(cause *fault.Input, row *Row) {
 		b.Rows, b.Text = c.rows[len(c.rows)-1:], c.Text
 	}
 	c.batches = append(c.batches, b)
-}
-
-// AddSkipped adds a row of text, as AddWithoutBoard does.
-func (c *Collector) AddSkipped(text syntax.Skipped, cause *fault.Input, row *Row) {
-	c.AddWithoutBoard(cause, row)
-	c.batches[len(c.batches)-1].Skipped = text
+	return &c.batches[len(c.batches)-1]
 }
 
 // RunRoom returns room for the cells of a run, which AddRun then claims.

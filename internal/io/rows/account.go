@@ -113,7 +113,8 @@ func (p *Parser) passesAsText(bad *fault.Input) bool {
 }
 
 func (p *Parser) addSkipped(unlessFooter *fault.Input) {
-	p.out.AddSkipped(syntax.SkippedLine(p.at.Line, p.text[p.row.Start:p.row.End]), unlessFooter, p.keptRow())
+	added := p.out.AddWithoutBoard(unlessFooter, p.keptRow())
+	added.Skipped = syntax.SkippedLine(p.at.Line, p.text[p.row.Start:p.row.End])
 }
 
 // Footer passes over the text after the last board and an empty line. It must see all batches in order.

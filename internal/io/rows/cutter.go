@@ -57,13 +57,12 @@ func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, at faul
 		c.At.Column = advanceColumn(c.At.Column, text[:end])
 	}
 	if len(c.carry) > MaxRow {
-		err = &fault.Input{Name: c.name, Position: c.At, Message: TooLong(), LostSync: true}
+		err = &fault.Input{Name: c.name, Position: c.At, Message: tooLong, LostSync: true}
 	}
 	return text[:end], at, err
 }
 
-// TooLong refuses a row past the limit.
-func TooLong() string { return fmt.Sprintf("a row is longer than %d MiB", MaxRow>>20) }
+var tooLong = fmt.Sprintf("a row is longer than %d MiB", MaxRow>>20)
 
 // grownCarry makes room for more. A long row gets all that it may take at once,
 // which costs less than the copies that growing would leave behind.

@@ -66,7 +66,7 @@ type recorder struct {
 
 func (r *recorder) Read(p []byte) (int, error) {
 	if r.text.Len() > MaxRow {
-		return 0, fault.Message{Text: TooLong()}
+		return 0, fault.Message{Text: tooLong}
 	}
 	n, err := r.Reader.Read(p)
 	r.text.Write(p[:n])

@@ -79,7 +79,10 @@ func (f *fieldReader) parse(text []byte, at fault.Position, shape puzzle.Shape, 
 	f.credit++
 	if parsed.Board != nil && !hasEscapes && f.plain.Tokens.ProseEnd == 0 && f.credit >= learningCost {
 		f.credit -= learningCost
-		f.learn(text, parsed.Shape)
+		if t := f.learn(text, parsed.Shape, false); t != nil {
+			alike := &f.known[len(text)%len(f.known)]
+			*alike = append([]learned{{t, parsed.Shape}}, (*alike)[:min(len(*alike), maxAlike-1)]...)
+		}
 	}
 	return parsed
 }
@@ -92,22 +95,15 @@ func (f *fieldReader) templateOf(text []byte, shape puzzle.Shape) (fastpath.Temp
 	if parsed.Board == nil || f.plain.Tokens.ProseEnd > 0 || bytes.IndexByte(text, '\\') >= 0 {
 		return nil, shape
 	}
-	return fastpath.Learn(fastpath.Sample{Text: text, Cells: f.lastCells(parsed.Shape), OneBlank: true}, f.kernel), parsed.Shape
+	return f.learn(text, parsed.Shape, true), parsed.Shape
 }
 
-// lastCells returns the cells of the text that was parsed last.
-func (f *fieldReader) lastCells(shape puzzle.Shape) []syntax.Cell {
+// learn returns the template of the text that was parsed last, or nil.
+func (f *fieldReader) learn(text []byte, shape puzzle.Shape, oneBlank bool) fastpath.Template {
 	g, tokens := f.plain.Grammar, &f.plain.Tokens
 	g.Shape, f.cells = shape, f.cells[:0]
 	for i := range tokens.Len() - 1 {
 		f.cells = g.AppendCells(f.cells, tokens.Peek(i))
 	}
-	return f.cells
-}
-
-func (f *fieldReader) learn(text []byte, shape puzzle.Shape) {
-	if t := fastpath.Learn(fastpath.Sample{Text: text, Cells: f.lastCells(shape)}, f.kernel); t != nil {
-		alike := &f.known[len(text)%len(f.known)]
-		*alike = append([]learned{{t, shape}}, (*alike)[:min(len(*alike), maxAlike-1)]...)
-	}
+	return fastpath.Learn(fastpath.Sample{Text: text, Cells: f.cells, OneBlank: oneBlank}, f.kernel)
 }

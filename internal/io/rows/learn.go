@@ -56,9 +56,10 @@ type value struct {
 // withOtherValues adds to the boards of a row the values beside them, and sorts all.
 func (p *Parser) withOtherValues(boards []value) []value {
 	var others []value
-	if p.plan.Format == format.JSONRows {
+	switch p.plan.Format { //nolint:exhaustive // a line has no other values
+	case format.JSONRows:
 		others = p.jsonValues(p.row.Start, 1, boards)
-	} else if p.plan.Format == format.CSVRows {
+	case format.CSVRows:
 		for _, field := range p.row.fields {
 			if !slices.ContainsFunc(boards, func(b value) bool { return b.Start <= field.Start && field.End <= b.End }) {
 				others = append(others, value{Span: field, kind: csvValue})

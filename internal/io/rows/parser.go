@@ -118,7 +118,7 @@ func (p *Parser) readRow() *fault.Input {
 	row := &p.row
 	switch {
 	case row.End-row.Start > MaxRow:
-		return p.stop(TooLong())
+		return p.stop(tooLong)
 	case row.losesSync:
 		return p.stop(row.problem)
 	case row.problem != "":

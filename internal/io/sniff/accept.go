@@ -42,8 +42,6 @@ func (a *attempt) isAccepted() bool {
 	return a.isConclusive || isClean && (a.good > 0 || a.whole)
 }
 
-func (a *attempt) statesRows() bool { return a.stated && a.plan != nil && a.plan.Rows != nil }
-
 // try runs the real reader over the first boards.
 func (f *file) try(a *attempt) {
 	switch {

@@ -31,12 +31,14 @@ func (e *evidence) diagnose(vetoed []*attempt) *attempt {
 			best, bestFit = a, own
 		}
 	}
+	// A token may be too long in any layout.
+	isPastLimit := best != nil && best.fault != nil && best.fault.LostSync && best.fault.Board == 0
 	switch {
 	case e.Peek(e.firstCell(false)).Class == syntax.End && e.data.Kind != syntax.MissingValue && e.mayBeStream() && len(e.data.text) == 0:
 		return &attempt{refusal: e.noBoards()}
 	case best == nil:
 		return e.notUnderstood(e.data)
-	case e.mayGuess() && !bestFit.isCertain && !best.isPastLimit():
+	case e.mayGuess() && !bestFit.isCertain && !isPastLimit:
 		return e.notUnderstood(e.lineOf(best))
 	}
 	best.ready = best.ready && (best.good > 0 || !e.mayGuess() || bestFit.strays == 0)
@@ -145,6 +147,3 @@ func (e *evidence) noBoards() *fault.Input {
 	}
 	return fault.At(startOfText, "no boards, only titles")
 }
-
-// isPastLimit reports whether the plan failed on a token that is too long in any layout.
-func (a *attempt) isPastLimit() bool { return a.fault != nil && a.fault.LostSync && a.fault.Board == 0 }

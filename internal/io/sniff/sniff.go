@@ -106,9 +106,10 @@ func (f *file) choose() *attempt {
 		return &attempt{}
 	}
 	var vetoed []*attempt
+	statesRows := func(a *attempt) bool { return a.stated && a.plan != nil && a.plan.Rows != nil }
 	for e := range plain.inEachSpelling {
 		for a := range e.proposals {
-			if a.layout != nil && slices.ContainsFunc(vetoed, (*attempt).statesRows) {
+			if a.layout != nil && slices.ContainsFunc(vetoed, statesRows) {
 				break
 			}
 			if f.try(a); a.isAccepted() {

@@ -44,7 +44,7 @@ func (r *Parser) SizeLine(i int) puzzle.Shape {
 // Written returns the size that a valid board's brackets and slashes, or else its
 // lines, give it. That is the zero Shape unless they cut it into equal rows.
 func (r *Parser) Written(read Reading) puzzle.Shape {
-	if shape := r.cutBy(read, func(t *Token) bool { return t.StartsGroup() }); shape.Known() {
+	if shape := r.cutBy(read, (*Token).StartsGroup); shape.Known() {
 		return shape
 	}
 	return r.cutBy(read, func(t *Token) bool { return t.Breaks > 0 })
