@@ -44,7 +44,7 @@ func NewBoard(rows, cols int, tiles []int) (Board, error) {
 func Parse(text string) (Board, error) {
 	cells, shape, problem := io.ParseBoard(text, puzzle.Shape{}, "")
 	if cells == nil {
-		return Board{}, errors.New("tiles: not a board: " + problem)
+		return Board{}, errors.New("tiles: not a board: " + problem.Message)
 	}
 	return Board{shape, string(cells)}, nil
 }

@@ -166,7 +166,7 @@ func (c *common) parseGoal(text string) (puzzle.Goal, error) {
 		if hint := didYouMean(text, names); hint != "" || sniff.IsWordy([]byte(text)) {
 			return puzzle.Goal{}, errors.New("want " + strings.Join(names, ", ") + " or a board" + hint)
 		}
-		return puzzle.Goal{}, errors.New("want " + strings.Join(names, ", ") + " or a board: " + problem)
+		return puzzle.Goal{}, errors.New("want " + strings.Join(names, ", ") + " or a board: " + problem.Message + advice[problem.Lacks] + problem.Value)
 	}
 	r.Shape = shape
 	return puzzle.Goal{Board: board}, nil

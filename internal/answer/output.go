@@ -89,7 +89,7 @@ func (r *RowsOutput) Start(source *io.Source, names []string, withGoals bool) (*
 		return rows, r.Add(rows.Head())
 	case !rows.Continues(r.first):
 		return nil, &fault.Input{
-			Name: source.Name, Position: fault.Position{Line: 1, Column: 1}, LostSync: true,
+			Name: source.Name, Position: fault.LineStart(1), LostSync: true,
 			Message: "its fields are not those of the inputs before it, so its rows cannot join theirs",
 		}
 	case r.midLine:

@@ -38,7 +38,7 @@ func NewRows(source *io.Source, names []string, withGoals bool) (*Rows, error) {
 	}
 	for _, name := range names {
 		if slices.Contains(taken, name) {
-			return nil, fault.AnotherFieldName.In(fault.Usagef("%s already has a field %s; give the new one another name", quote.Name(source.Name), quote.Text(name)))
+			return nil, fault.AnotherFieldName.Usagef("%s already has a field %s; give the new one another name", quote.Name(source.Name), quote.Text(name))
 		}
 		key := []byte{r.delimiter}
 		if r.isJSON {

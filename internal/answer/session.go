@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -44,7 +45,7 @@ type Session struct {
 	Inputs      []string // how each was read, under ShowStats
 }
 
-// WithSource opens the boards at a path for as long as use runs.
+// WithSource opens the boards at a path for as long as use runs. Unless the options name them, the path does.
 func (s *Session) WithSource(path string, o io.Options, use func(*io.Source) error) error {
 	file, release, err := infile.Open(path)
 	if err != nil {
@@ -54,12 +55,7 @@ func (s *Session) WithSource(path string, o io.Options, use func(*io.Source) err
 	if path == infile.Stdin && console.IsTerminal(file) {
 		s.Out.Note("reading boards from the terminal; end with Ctrl-D (on Windows, Ctrl-Z and Enter)")
 	}
-	o.Name = infile.Name(path)
-	return s.WithOpenSource(file, o, use)
-}
-
-// WithOpenSource is WithSource for a file that is open already.
-func (s *Session) WithOpenSource(file *os.File, o io.Options, use func(*io.Source) error) error {
+	o.Name = cmp.Or(o.Name, infile.Name(path))
 	source, err := io.Open(file, o)
 	if err != nil {
 		return err
@@ -178,7 +174,7 @@ func (s *Session) Validate(ctx context.Context, source *io.Source, minBoards int
 	})
 	if err == nil && source.Boards() < minBoards {
 		message := fmt.Sprintf("it has %s, but at least %d are demanded", quote.Count(source.Boards(), "board"), minBoards)
-		return &fault.Input{Name: source.Name, Position: fault.Position{Line: 1, Column: 1}, Message: message}
+		return &fault.Input{Name: source.Name, Position: fault.LineStart(1), Message: message}
 	}
 	return err
 }

@@ -141,7 +141,7 @@ func (c *Checker) judgeSource(ctx context.Context, source *io.Source, submission
 
 func (c *Checker) judgeColumn(ctx context.Context, source *io.Source, request answer.Request, column *Column) ([]Judge, error) {
 	if source.Rows.GoalRows {
-		return nil, fault.OneRow.In(fault.Usagef("answers in a field need each board and its goal in one row"))
+		return nil, fault.OneRow.Usagef("answers in a field need each board and its goal in one row")
 	}
 	request.NewWriter = column.NewWriter
 	_, err := c.Answer(ctx, source, request, func(chunk *answer.Chunk) error {

@@ -26,14 +26,9 @@ func (c *Checker) judgeProgram(ctx context.Context, input string) Result {
 		if run.LeftRunning {
 			result.Remark = "the program left a process running, which was ended"
 		}
-		file, release, err := infile.Open(path)
-		if err != nil {
-			return err
-		}
-		defer release()
 		o, sub := c.checkReadOptions(), c.Submission(outputName)
 		o.Name, sub.text = result.Input, run.Output()
-		return c.WithOpenSource(file, o, func(source *io.Source) error {
+		return c.WithSource(path, o, func(source *io.Source) error {
 			judges, err := c.judgeSource(ctx, source, []Submission{sub})
 			if len(judges) > 0 {
 				result.Score = judges[0].Score()
@@ -75,7 +70,7 @@ func withPlainFile(input string, use func(path string) error) error {
 	}
 	defer plain.Discard()
 	if _, err := stdio.Copy(plain, in.Rest()); fault.Is[*decode.DamageError](err) || fault.Unreadable(err) != nil {
-		return decode.Locate(err, infile.Name(input), fault.Position{Line: 1, Column: 1})
+		return decode.Locate(err, infile.Name(input), fault.LineStart(1))
 	} else if err != nil {
 		return fault.Write.Failed(os.TempDir(), err)
 	}

@@ -13,12 +13,15 @@ import (
 )
 
 // Usage is a request that cannot be met as it was made.
-type Usage struct{ Message string }
-
-func (e *Usage) Error() string { return e.Message }
+type Usage struct{ Message }
 
 // Usagef returns a Usage error.
-func Usagef(layout string, args ...any) error { return &Usage{fmt.Sprintf(layout, args...)} }
+func Usagef(layout string, args ...any) error { return Nothing.Usagef(layout, args...) }
+
+// Usagef returns a Usage error that lacks something.
+func (l Lack) Usagef(layout string, args ...any) error {
+	return &Usage{Message{fmt.Sprintf(layout, args...), l}}
+}
 
 // Position is a place in decoded text. Both count from 1; columns count characters.
 type Position struct{ Line, Column int64 }
@@ -117,15 +120,3 @@ func Is[E error](err error) bool {
 	_, found := errors.AsType[E](err)
 	return found
 }
-
-// In adds a lack to an error.
-func (l Lack) In(err error) error { return lackingError{err, l} }
-
-type lackingError struct {
-	error
-	lack Lack
-}
-
-func (e lackingError) Lack() Lack { return e.lack }
-
-func (e lackingError) Unwrap() error { return e.error }

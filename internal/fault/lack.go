@@ -8,10 +8,10 @@ type Lack uint8
 
 // What may be lacking.
 const (
-	Nothing Lack = iota
-	PairedOutput
-	OneSize
-	OneRow
+	Nothing      Lack = iota
+	PairedOutput      // which must be read as pairs
+	OneSize           // for all boards of an output
+	OneRow            // for a board, its goal and its answer
 	MoreMemory
 	MoreTime
 	AnotherFieldName

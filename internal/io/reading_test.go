@@ -172,7 +172,7 @@ func TestParseBoard(t *testing.T) {
 		"123804765": "3x3", "1 2 3 0": "2x2", "123/456/78x": "3x3", puzzle.Square(5).Ordered(7).String(): "5x5",
 		"": "", "12345678": "", "1 2 3 4 5 0": "", "123456780 1": "", "1 123456780": "",
 	} {
-		if _, shape, problem := ParseBoard(text, puzzle.Shape{}, ""); (problem != "") != (want == "") || problem == "" && shape.String() != want {
+		if _, shape, problem := ParseBoard(text, puzzle.Shape{}, ""); (problem != nil) != (want == "") || problem == nil && shape.String() != want {
 			t.Errorf("%q: %v, %v", text, shape, problem)
 		}
 	}

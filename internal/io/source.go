@@ -168,14 +168,11 @@ func (a argumentReader) read(_ context.Context, b *block, _ func() error) error 
 }
 
 // ParseBoard reads one board, of the given size if that is known, or says why it is none.
-func ParseBoard(text string, shape puzzle.Shape, blank string) (board puzzle.Board, _ puzzle.Shape, problem string) {
+func ParseBoard(text string, shape puzzle.Shape, blank string) (board puzzle.Board, _ puzzle.Shape, problem *fault.Input) {
 	field := sniff.NewField(syntax.Grammar{Shape: shape, Blank: blank})
 	field.IsGoal = true
 	parsed := field.Parse([]byte(text), fault.LineStart(1))
-	if parsed.Fault != nil {
-		problem = parsed.Fault.Message
-	}
-	return parsed.Board, parsed.Shape, problem
+	return parsed.Board, parsed.Shape, parsed.Fault
 }
 
 // TextNotes tells what Run has made of the text around the boards.

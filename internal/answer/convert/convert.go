@@ -128,7 +128,7 @@ func (c *converting) convert(ctx context.Context, source *io.Source) error {
 				if c.to.Rows == "" && out.cases > 0 {
 					if c.to.Shape = cmp.Or(c.to.Shape, out.shape); c.to.Shape != out.shape {
 						out.other.Message = c.wrongSize(out.shape, c.to.Shape)
-						return fault.OneSize.In(out.other)
+						return out.other
 					}
 				}
 				count(out.cases)
@@ -153,10 +153,10 @@ func (c *converting) respell(source *io.Source, b *cases.Batch, out *converted) 
 	for i := range b.Len {
 		shape := b.ShapeOf(i)
 		if out.cases == 0 || c.to.Rows == "" && shape != out.shape {
-			place := &fault.Input{Name: source.Name, Position: fault.Position{Line: b.Line(i), Column: 1}, Board: b.First + int64(i)}
+			place := &fault.Input{Name: source.Name, Position: fault.LineStart(b.Line(i)), Board: b.First + int64(i), Lacks: fault.OneSize}
 			if out.cases > 0 {
 				place.Message = c.wrongSize(shape, out.shape)
-				return fault.OneSize.In(place)
+				return place
 			}
 			out.shape, out.other = shape, place
 		}

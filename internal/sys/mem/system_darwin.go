@@ -2,9 +2,6 @@ package mem
 
 import "golang.org/x/sys/unix"
 
-// AdviseHuge does nothing here.
-func AdviseHuge([]byte) {}
-
 // Available returns the machine's memory.
 func Available() Room {
 	total, err := unix.SysctlUint64("hw.memsize")

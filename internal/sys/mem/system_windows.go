@@ -6,9 +6,6 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// AdviseHuge does nothing here.
-func AdviseHuge([]byte) {}
-
 // Available returns the machine's free memory.
 func Available() Room {
 	var status struct { // MEMORYSTATUSEX
