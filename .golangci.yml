@@ -36,6 +36,10 @@ linters:
         - github.com/mmcloughlin/avo/build
         - github.com/mmcloughlin/avo/operand
         - github.com/mmcloughlin/avo/reg
+  exclusions:
+    rules:
+      - linters: [errcheck]
+        source: defer (solver|exact|quick)\.Close\(\) # a tiles.Solver, whose Close never fails
 formatters:
   enable:
     - gofmt

@@ -144,8 +144,10 @@ func TestMemoryStaysFlat(t *testing.T) {
 	} {
 		o := options(format.Auto)
 		o.KeepGoing, o.KeepRows, o.Kernel = true, true, simd.Best()
+		workers := 2
 		if !isLong(t) {
-			o.blockSize = 16 << 10
+			// A second worker allocates while the first measures, and that is more than so short a run may leak.
+			o.blockSize, workers = 16<<10, 1
 		}
 		repeats := int64(trials(t, c.repeats))
 		size := repeats * int64(len(c.pattern))
@@ -169,7 +171,7 @@ func TestMemoryStaysFlat(t *testing.T) {
 		before := heapInUse()
 		source := reference.Must(Open(watched, o))
 		nothing := func(context.Context, *cases.Batch, *struct{}) (bool, error) { return false, nil }
-		err := Run(t.Context(), source, Job[struct{}]{Workers: 2, NewStep: func() Step[struct{}] { return nothing }, Deliver: func(*struct{}) error { return nil }})
+		err := Run(t.Context(), source, Job[struct{}]{Workers: workers, NewStep: func() Step[struct{}] { return nothing }, Deliver: func(*struct{}) error { return nil }})
 		if err != nil || source.Boards() < repeats*c.boards || source.Bytes() < size {
 			t.Fatalf("%.40q: %d boards, %v", c.pattern, source.Boards(), err)
 		}
