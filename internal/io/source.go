@@ -70,7 +70,7 @@ type Source struct {
 // reader is one worker's way to turn blocks into batches.
 type reader interface {
 	// read adds a block's boards to its collector, and numbers them. It calls
-	// flush to empty a collector that is full. It returns ordered.ErrDone after the last block.
+	// flush to empty a collector that is full. It returns parallel.ErrDone after the last block.
 	read(ctx context.Context, b *block, flush func() error) error
 }
 
