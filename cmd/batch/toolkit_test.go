@@ -106,7 +106,7 @@ func TestGenDigests(t *testing.T) {
 	}
 }
 
-// Stored tables are a promise too: other bytes need another store.Version.
+// Stored tables are a promise too: other bytes need another cache.Version.
 func TestStoredTableDigests(t *testing.T) {
 	if testing.Short() {
 		t.Skip()
