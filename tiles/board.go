@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"batch/internal/format"
 	"batch/internal/io"
 	"batch/internal/puzzle"
 )
@@ -51,13 +52,6 @@ func Parse(text string) (Board, error) {
 
 // String writes the board as Parse reads it, with a slash between two rows.
 func (b Board) String() string {
-	var text []byte
-	for row := range b.shape.Rows {
-		if row > 0 {
-			text = append(text, '/')
-		}
-		cells := b.cells[row*b.shape.Cols:][:b.shape.Cols]
-		text = puzzle.Board(cells).Append(text, ' ')
-	}
-	return string(text)
+	layout := format.Layout{CellGap: " ", RowGap: "/", Blank: '0'}
+	return string(layout.Append(nil, b.shape, puzzle.Board(b.cells)))
 }

@@ -98,6 +98,7 @@ func NewSolver(o Options) (*Solver, error) {
 	}
 	engine := solve.NewEngine(config)
 	lifetime, closing := context.WithCancel(context.Background())
+	context.AfterFunc(lifetime, engine.Tables.Stop)
 	searches := sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(int64(engine.SearchWorkers())) })
 	return &Solver{shared: &shared{engine: engine, lifetime: lifetime, searches: searches}, closing: closing}, nil
 }
@@ -136,8 +137,8 @@ func (s *Solver) solve(ctx context.Context, board, goal Board) (Result, error) {
 	return w.solve(ctx, board, goal)
 }
 
-// Close stops any searches, which then fail as all later calls do, and gives the
-// memory of the tables back. It always returns nil, and may be called again.
+// Close stops all work, and gives the memory of the tables back. Calls that were
+// waiting for it fail, as all later ones do. It always returns nil, and may be called again.
 func (s *Solver) Close() error {
 	if s == nil || s.closing == nil {
 		return nil

@@ -15,6 +15,7 @@ import (
 
 	"batch/internal/puzzle"
 	"batch/internal/reference"
+	"batch/internal/solve/cache"
 )
 
 func open(t testing.TB, o Options) *Solver {
@@ -125,6 +126,21 @@ func TestCloseEndsSearchesAndLaterCalls(t *testing.T) {
 	group.Wait()
 	if _, err := s.Solve(t.Context(), hopeless()); !errors.Is(err, errClosed) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestCloseEndsTheBuildThatALookUpWaitsFor(t *testing.T) {
+	s, shape := open(t, Options{Workers: 1}), puzzle.Shape{Rows: 3, Cols: 4}
+	var closing sync.WaitGroup
+	tables, lifetime := s.shared.engine.Tables, s.shared.lifetime
+	tables.OnLevel = func(cache.Level) {
+		closing.Go(func() { reference.Check(s.Close()) })
+		<-lifetime.Done()
+	}
+	got, err := s.Solve(t.Context(), boardOf(shape, shape.Ordered(11)))
+	closing.Wait()
+	if !errors.Is(err, errClosed) || tables.Stats().Tables > 0 {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 

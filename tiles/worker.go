@@ -70,6 +70,9 @@ func (w *worker) solve(ctx context.Context, board, goal Board) (Result, error) {
 		}
 		return err
 	})
+	if err != nil && w.lifetime.Err() != nil {
+		err = errClosed
+	}
 	switch {
 	case err != nil && isSolvable():
 		// The search may not have begun.
@@ -82,20 +85,13 @@ func (w *worker) solve(ctx context.Context, board, goal Board) (Result, error) {
 }
 
 // search waits for its turn, and ends early if the solver is closed.
-func (w *worker) search(caller context.Context, m *method, board puzzle.Board) (found solve.Result, err error) {
-	ctx, stop := context.WithCancel(caller)
+func (w *worker) search(ctx context.Context, m *method, board puzzle.Board) (found solve.Result, err error) {
+	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	defer context.AfterFunc(w.lifetime, stop)()
 	if err = w.searches().Acquire(ctx, 1); err == nil {
 		defer w.searches().Release(1)
 		found, err = m.Solve(ctx, board, solve.Want{Path: true})
-	}
-	switch {
-	case err == nil:
-	case caller.Err() != nil:
-		err = caller.Err()
-	case w.lifetime.Err() != nil:
-		err = errClosed
 	}
 	return found, err
 }

@@ -38,7 +38,7 @@ func statusOf(err error) exit {
 		return status
 	case fault.Is[*fault.Usage](err):
 		return exitUsage
-	case fault.Is[*fault.Input](err), fault.Is[*check.JuryError](err), errors.Is(err, check.ErrNoInputs):
+	case fault.Is[*fault.Input](err), errors.Is(err, check.ErrWrongJury), errors.Is(err, check.ErrNoInputs):
 		return exitBadInput
 	}
 	return exitUnfinished

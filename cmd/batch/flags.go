@@ -144,7 +144,7 @@ func parseCount(text string) (int64, bool) {
 	}
 	mantissa, exponent, _ := strings.Cut(strings.ToLower(plain), "e")
 	power, err := strconv.Atoi(exponent)
-	if err != nil || power < 0 || power > 30 || misplaced || strings.Trim(mantissa, "0123456789.") != "" || strings.ContainsAny(mantissa, "/xobp") {
+	if err != nil || power < 0 || power > 30 || misplaced || strings.Trim(mantissa, "0123456789.") != "" {
 		return 0, false
 	}
 	exact, ok := new(big.Rat).SetString(plain)

@@ -9,14 +9,11 @@ package answer
 
 import (
 	"context"
-	"fmt"
 
-	"batch/internal/fault"
 	"batch/internal/io"
 	"batch/internal/io/cases"
 	"batch/internal/puzzle"
 	"batch/internal/solve"
-	"batch/internal/sys/quote"
 )
 
 // Need is what must be known about each solvable board. The zero Need is only that it is.
@@ -120,21 +117,6 @@ func (t *Totals) Add(other Totals) {
 func (c *Chunk) reset() {
 	*c = Chunk{Text: c.Text[:0], Parts: c.Parts[:0], Errors: c.Errors[:0], deferred: c.deferred[:0]}
 }
-
-// TimeLimitError is a board that has no answer.
-type TimeLimitError struct {
-	Name        string
-	Line, Board int64
-	Result      solve.Result
-}
-
-func (e *TimeLimitError) Error() string {
-	return fmt.Sprintf("%s:%d: board %d: no answer within the time limit of %v; it needs at least %s",
-		quote.Name(e.Name), e.Line, e.Board, e.Result.Limit, quote.Count(int64(e.Result.Lower), "move"))
-}
-
-// Lack implements what fault.LackOf looks for.
-func (*TimeLimitError) Lack() fault.Lack { return fault.MoreTime }
 
 // task is one run over a source.
 type task struct {

@@ -2,7 +2,6 @@ package answer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -136,8 +135,7 @@ func TestMemoryIsRefusedBeforeItIsAllocated(t *testing.T) {
 	shape := puzzle.Shape{Rows: 3, Cols: 4}
 	e := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 1, Memory: 100 * mem.MiB})
 	_, err := e.View(t.Context(), shape, shape.Ordered(11))
-	var refusal *cache.MemoryError
-	if !errors.As(err, &refusal) || refusal.Need < 100*mem.MiB || e.Tables.Stats().Workers > 0 {
+	if fault.LackOf(err) != fault.MoreMemory || e.Tables.Stats().Workers > 0 {
 		t.Errorf("%v, after %+v", err, e.Tables.Stats())
 	}
 }

@@ -90,9 +90,6 @@ func (r *Rows) Continues(first *Rows) bool {
 	return r.delimiter == first.delimiter && r.plan.Width == first.plan.Width && slices.Equal(r.plan.Names, first.plan.Names)
 }
 
-// IsJSON reports whether the rows are JSON objects.
-func (r *Rows) IsJSON() bool { return r.isJSON }
-
 var boardField = format.Layout{CellGap: " ", RowGap: " ", OblongRowGap: "/", Blank: '0'}
 
 // Open writes row i of a batch as far as its new fields, and the key of the first of those.

@@ -3,11 +3,14 @@ package answer
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"slices"
 
+	"batch/internal/fault"
 	"batch/internal/io/cases"
 	"batch/internal/puzzle"
 	"batch/internal/solve"
+	"batch/internal/sys/quote"
 )
 
 // maxText is how much text a worker holds before it delivers. It is more than
@@ -267,7 +270,9 @@ func (s *step) search(ctx context.Context, p *Part) (err error) {
 	if r.Outcome != solve.TimedOut {
 		return nil
 	}
-	p.Err = &TimeLimitError{Name: s.source.Name, Line: p.Line(0), Board: p.First, Result: *r}
+	text := fmt.Sprintf("%s:%d: board %d: no answer within the time limit of %v; it needs at least %s",
+		quote.Name(s.source.Name), p.Line(0), p.First, r.Limit, quote.Count(int64(r.Lower), "move"))
+	p.Err = fault.Message{Text: text, Lacks: fault.MoreTime}
 	if s.KeepGoing {
 		return nil
 	}

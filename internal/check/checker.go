@@ -2,7 +2,10 @@ package check
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	stdio "io"
+	"slices"
 	"time"
 
 	"batch/internal/answer"
@@ -95,7 +98,7 @@ func (c *Checker) rules(source *io.Source) Rules {
 func (c *Checker) judgeSource(ctx context.Context, source *io.Source, submissions []Submission) (judges []Judge, err error) {
 	rules, request := c.rules(source), c.Request(source)
 	request.Need, request.KeepParts = rules.Need(), true
-	request.Need.Moves = request.Need.Moves || NeedsMoves(c.Fields)
+	request.Need.Moves = request.Need.Moves || slices.Contains(c.Fields, BestField) || slices.Contains(c.Fields, ExcessField)
 	labels := Labels{Fields: c.Fields}
 	if len(c.Fields) > 0 {
 		if labels.Rows, err = c.Stdout.Start(source, c.Names, request.OwnGoals); err != nil {
@@ -128,9 +131,7 @@ func (c *Checker) judgeSource(ctx context.Context, source *io.Source, submission
 			}
 		}
 		rows := labels.Text
-		if labels.Text = rows[:0]; len(rows) == 0 {
-			return nil
-		}
+		labels.Text = rows[:0]
 		return c.Stdout.Add(rows)
 	})
 	for i := 0; i < len(judges) && err == nil; i++ {
@@ -145,7 +146,7 @@ func (c *Checker) judgeColumn(ctx context.Context, source *io.Source, request an
 	}
 	request.NewWriter = column.NewWriter
 	_, err := c.Answer(ctx, source, request, func(chunk *answer.Chunk) error {
-		if err := column.Check(chunk); err != nil || len(chunk.Text) == 0 {
+		if err := column.Check(chunk); err != nil {
 			return err
 		}
 		return c.Stdout.Add(chunk.Text)
@@ -180,12 +181,10 @@ func (c *Checker) JudgeBesideJury(ctx context.Context, input string, contestant 
 	}
 	results := c.judgeFile(ctx, input, submissions...)
 	if last := &results[len(results)-1]; last.Err == nil && len(jury) > 0 && last.Wrong > 0 {
-		return nil, &JuryError{last.Describe(&last.Shown[0])}
+		return nil, fmt.Errorf("%w: %s", ErrWrongJury, last.Describe(&last.Shown[0]))
 	}
 	return &results[0], results[0].Err
 }
 
-// JuryError is a wrong answer of the jury's.
-type JuryError struct{ mismatch string }
-
-func (e *JuryError) Error() string { return "the jury's answer is wrong: " + e.mismatch }
+// ErrWrongJury means that the test set is at fault, and not the contestant.
+var ErrWrongJury = errors.New("the jury's answer is wrong")

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"batch/internal/answer"
 	"batch/internal/solve"
 )
@@ -22,11 +20,6 @@ const (
 // AllFields lists the fields.
 func AllFields() []Field {
 	return []Field{VerdictField, LengthField, BestField, ExcessField, ReasonField}
-}
-
-// NeedsMoves reports whether some fields depend on the fewest moves.
-func NeedsMoves(fields []Field) bool {
-	return slices.Contains(fields, BestField) || slices.Contains(fields, ExcessField)
 }
 
 // Labels writes rows back with fields of their verdicts.

@@ -47,7 +47,7 @@ func newBeams(spare mem.Size) *beams {
 func (e *Engine) solveByBeam(ctx context.Context, p *Problem, board puzzle.Board, effort beam.Effort) (path []byte, expanded int64, err error) {
 	b, need := e.beams(), effort.Memory(p.Shape)
 	if need > b.spare {
-		return nil, 0, &cache.MemoryError{What: fmt.Sprintf("effort %d at %v", effort, p.Shape), Need: need, Allowed: b.spare}
+		return nil, 0, cache.TooLarge(fmt.Sprintf("effort %d at %v", effort, p.Shape), need, b.spare)
 	}
 	share := int64(min(need, b.shared))
 	if err := b.lent.Acquire(ctx, share); err != nil {
@@ -89,8 +89,6 @@ type approximate struct {
 	problem Problem
 	parity  parity
 }
-
-func newApproximate(e *Engine, p Problem) *approximate { return &approximate{e, p, newParity(p)} }
 
 type approximateWorker struct {
 	*approximate

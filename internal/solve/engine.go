@@ -171,9 +171,9 @@ func (e *Engine) choose(p Problem) Method {
 	case p.OnlySolvable && cells > lookup.SmallCells:
 		return newParity(p)
 	case cells <= rank.MaxCells && e.reserve(lookup.KeyOf(p.Shape, p.Goal)):
-		return newLookUp(e, p)
+		return &lookUp{engine: e, problem: p, parity: newParity(p)}
 	case cells > exactCells && e.Effort > 0:
-		return newApproximate(e, p)
+		return &approximate{engine: e, problem: p, parity: newParity(p)}
 	}
 	return newSearch(e, p)
 }

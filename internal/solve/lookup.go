@@ -83,10 +83,6 @@ type views struct {
 	paths func() *lookup.View // remembers paths, if there is memory for that
 }
 
-func newLookUp(e *Engine, p Problem) *lookUp {
-	return &lookUp{engine: e, problem: p, parity: newParity(p)}
-}
-
 func (l *lookUp) open(ctx context.Context) (*views, error) {
 	e, p := l.engine, &l.problem
 	t, err := e.table(ctx, lookup.KeyOf(p.Shape, p.Goal))

@@ -94,3 +94,20 @@ func TestTablesComeWhenTheyAreDueAndAllowedAndChangeNoPath(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyCachedOrQuickFirstTablesRescueABoardFromItsTimeLimit(t *testing.T) {
+	for _, c := range []struct {
+		stage *stage
+		want  bool
+	}{
+		{&stage{tier: noTables, next: 0, cost: quickTier}, true},
+		{&stage{tier: noTables, next: 0, cost: quickTier + 1}, false},
+		{&stage{tier: noTables, next: noTables}, false},
+		{&stage{tier: 0, next: 1, cost: quickTier}, false},
+		{&stage{tier: 0, next: 1, cost: time.Hour, cached: true}, true},
+	} {
+		if s := c.stage; s.rescues() != c.want {
+			t.Errorf("from tier %d to %d for %v, cached %v: want %v", s.tier, s.next, s.cost, s.cached, c.want)
+		}
+	}
+}

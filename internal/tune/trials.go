@@ -130,7 +130,8 @@ func (t *tuning) trial(ctx context.Context, workers int) (trial Trial, err error
 
 	engine, request := t.Engine, t.Request(source)
 	// A complete table is searched anew, since that is part of what workers speed up. Pattern databases are kept.
-	if t.warm && !t.searches {
+	hasOwnTables := t.warm && !t.searches
+	if hasOwnTables {
 		engine = solve.NewEngine(solve.Config{Workers: workers, Memory: engine.Memory, Kernel: engine.Kernel})
 		defer engine.Tables.Close()
 	}
@@ -144,6 +145,9 @@ func (t *tuning) trial(ctx context.Context, workers int) (trial Trial, err error
 		trial.Work += c.Boards
 		return nil
 	})
+	if hasOwnTables {
+		engine.Tables.Stop() // a build is timed once it has ended
+	}
 	trial.Tables = engine.Tables.Stats().Time - tablesBefore
 	trial.Solving = max(time.Since(start)-trial.Tables, time.Microsecond)
 	if states := engine.Stats().States; states > 0 {

@@ -1,7 +1,6 @@
 package beam
 
 import (
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"math"
@@ -10,10 +9,10 @@ import (
 	"slices"
 	"testing"
 
+	"batch/internal/fault"
 	"batch/internal/frontier"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/solve/cache"
 	"batch/internal/solve/ida"
 	"batch/internal/sys/mem"
 )
@@ -247,8 +246,7 @@ func TestCensusEqualsASerialSearch(t *testing.T) {
 
 func TestCensusKeepsTheLevelsThatFit(t *testing.T) {
 	got, err := Census{Shape: puzzle.Square(5), Blank: 24, MaxDepth: 40, Memory: mem.MiB}.Search(t.Context(), frontier.Options{Workers: 2})
-	var refusal *cache.MemoryError
-	if !errors.As(err, &refusal) || len(got.Counts) != 13 {
+	if fault.LackOf(err) != fault.MoreMemory || len(got.Counts) != 13 {
 		t.Errorf("got %v, %v", got.Counts, err)
 	}
 }

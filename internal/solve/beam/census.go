@@ -100,7 +100,7 @@ func (c Census) nextLevel(ctx context.Context, p *packing, now *level, depth, wo
 	const wordBytes, slotBytes = 8, 16 // four slots of an index for a board, at most
 	need := mem.Size(words+len(now.words.Words))*wordBytes + mem.Size(words/p.words/shards*workers)*slotBytes
 	if need > c.Memory {
-		return nil, &cache.MemoryError{What: fmt.Sprintf("level %d of %v", depth, c.Shape), Need: need, Allowed: c.Memory}
+		return nil, cache.TooLarge(fmt.Sprintf("level %d of %v", depth, c.Shape), need, c.Memory)
 	}
 	if next.words, err = mem.NewArray(max(1, words)); err != nil {
 		return nil, err

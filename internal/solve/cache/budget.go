@@ -8,18 +8,10 @@ import (
 	"batch/internal/sys/mem"
 )
 
-// MemoryError refuses a table or a search before anything is allocated.
-type MemoryError struct {
-	What          string
-	Need, Allowed mem.Size
+// TooLarge refuses a table or a search before anything is allocated.
+func TooLarge(what string, need, allowed mem.Size) error {
+	return fault.Message{Text: fmt.Sprintf("%s needs %v of memory, but only %v may be used", what, need, allowed), Lacks: fault.MoreMemory}
 }
-
-func (e *MemoryError) Error() string {
-	return fmt.Sprintf("%s needs %v of memory, but only %v may be used", e.What, e.Need, e.Allowed)
-}
-
-// Lack implements what fault.LackOf looks for.
-func (*MemoryError) Lack() fault.Lack { return fault.MoreMemory }
 
 // alwaysFits is too little to ask the system about, which would slow every start.
 const alwaysFits = 4 * mem.MiB
@@ -61,7 +53,7 @@ func (b *budget) fits(name string, more mem.Size) error {
 		return nil
 	}
 	if allowed := b.allowed(); need > allowed {
-		return &MemoryError{"the " + name + " table", need, allowed}
+		return TooLarge("the "+name+" table", need, allowed)
 	}
 	return nil
 }

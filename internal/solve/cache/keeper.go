@@ -110,7 +110,7 @@ func NewKeeper(c Config) *Keeper {
 // Stop ends any search that Get has left running, and lets it start no other.
 func (k *Keeper) Stop() {
 	k.stop()
-	k.building.Lock()
+	k.building.Lock() // waits for that search to end
 	defer k.building.Unlock()
 }
 
@@ -146,7 +146,7 @@ func (k *Keeper) Cached(r Recipe) bool { return k.stores(r) && k.Store.Has(r.Str
 
 func (k *Keeper) stores(r Recipe) bool { return k.Store != nil && r.Stored() }
 
-// Reserve sets memory aside for some tables, or returns a MemoryError.
+// Reserve sets memory aside for some tables, or says that they do not fit.
 func (k *Keeper) Reserve(recipes ...Recipe) error {
 	if k.budget.reserve(recipes, k.Held) == nil {
 		return nil

@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
@@ -25,7 +24,7 @@ func TestAReservationIsAPromise(t *testing.T) {
 	first, second := key(9), key(7)
 	k := NewKeeper(Config{Workers: 2, Memory: first.BuildMemory() + second.Memory() - 1})
 	reference.Check(k.Reserve(first))
-	if _, refused := errors.AsType[*MemoryError](k.Reserve(second)); !refused || k.Stats().Tables != 0 {
+	if fault.LackOf(k.Reserve(second)) != fault.MoreMemory || k.Stats().Tables != 0 {
 		t.Error("a second table took the memory that building the first one needs")
 	}
 	if words, err := k.Get(t.Context(), first); err != nil || len(words) != first.Words() || k.Stats().Workers != 2 {

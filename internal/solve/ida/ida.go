@@ -7,7 +7,7 @@
 //
 // The two searches differ in their estimates. They share the way they are told to
 // stop, and the division of a round among idle workers. The automaton that skips
-// duplicate sequences of moves is here too.
+// duplicate sequences of moves is here too. Package beam uses the same Pool.
 package ida
 
 import "errors"

@@ -18,42 +18,42 @@ type Pool struct {
 	mostBusy      atomic.Int64
 }
 
-// NewPool returns a pool of so many workers.
+// NewPool returns a pool of so many workers. A caller of Each that has not joined works beside them.
 func NewPool(workers int) *Pool { return &Pool{workers: workers, cpus: runtime.GOMAXPROCS(0)} }
 
 // Join counts a worker that starts on a board of its own.
-func (c *Pool) Join() { c.noteBusy(c.busy.Add(1)) }
+func (p *Pool) Join() { p.noteBusy(p.busy.Add(1)) }
 
 // Leave undoes Join or a successful TryJoin.
-func (c *Pool) Leave() { c.busy.Add(-1) }
+func (p *Pool) Leave() { p.busy.Add(-1) }
 
 // TryJoin counts a helper, if a worker is idle.
-func (c *Pool) TryJoin() bool {
-	busy := c.busy.Load()
-	if busy >= c.room() || !c.busy.CompareAndSwap(busy, busy+1) {
+func (p *Pool) TryJoin() bool {
+	busy := p.busy.Load()
+	if busy >= p.room() || !p.busy.CompareAndSwap(busy, busy+1) {
 		return false
 	}
-	c.noteBusy(busy + 1)
+	p.noteBusy(busy + 1)
 	return true
 }
 
-func (c *Pool) noteBusy(busy int64) {
-	for most := c.mostBusy.Load(); busy > most && !c.mostBusy.CompareAndSwap(most, busy); {
-		most = c.mostBusy.Load()
+func (p *Pool) noteBusy(busy int64) {
+	for most := p.mostBusy.Load(); busy > most && !p.mostBusy.CompareAndSwap(most, busy); {
+		most = p.mostBusy.Load()
 	}
 }
 
 // MostBusy returns the most workers that have searched at once.
-func (c *Pool) MostBusy() int { return min(int(c.mostBusy.Load()), c.workers) }
+func (p *Pool) MostBusy() int { return min(int(p.mostBusy.Load()), p.workers) }
 
 // room is the workers that may be busy for a helper to be of use.
-func (c *Pool) room() int64 { return int64(min(c.workers, c.cpus)) }
+func (p *Pool) room() int64 { return int64(min(p.workers, p.cpus)) }
 
 // Crowded reports whether helpers should make way for workers that have boards of their own.
-func (c *Pool) Crowded() bool { return c.busy.Load() > c.room() }
+func (p *Pool) Crowded() bool { return p.busy.Load() > p.room() }
 
 // CPUShare returns the part of a processor that each busy worker can count on.
-func (c *Pool) CPUShare() float64 { return min(1, float64(c.cpus)/float64(max(1, c.busy.Load()))) }
+func (p *Pool) CPUShare() float64 { return min(1, float64(p.cpus)/float64(max(1, p.busy.Load()))) }
 
 // Order says which of several tasks that find the goal is wanted.
 type Order uint8
@@ -104,9 +104,9 @@ func (c *Control) Share(r Round) (found int, err error) {
 }
 
 // Each runs so many tasks on this worker and on any that are idle, until one fails.
-func (c *Pool) Each(tasks int, do func(task int) error) error {
+func (p *Pool) Each(tasks int, do func(task int) error) error {
 	task := func(number int, _ func(int) error) (bool, error) { return false, do(number) }
-	control := Control{Pool: c}
+	control := Control{Pool: p}
 	_, err := control.Share(Round{Tasks: tasks, Own: task, NewHelper: func() (Task, func()) { return task, func() {} }})
 	return err
 }

@@ -13,8 +13,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"batch/internal/sys/crash"
 )
 
@@ -54,10 +52,9 @@ type run[Item any] struct {
 	writeTurn *Turn
 	started   atomic.Int64
 
-	// The group is never waited for, since a Claim may be stalled. Instead each
-	// worker holds busy for reading whenever it is not in Claim.
-	group errgroup.Group
-	busy  sync.RWMutex
+	// No worker is waited for, since a Claim may be stalled. Instead each
+	// holds busy for reading whenever it is not in Claim.
+	busy sync.RWMutex
 
 	parking sync.Mutex
 	parked  map[int64]*Item
@@ -86,10 +83,7 @@ func (r *run[Item]) recruit(ctx context.Context) {
 	if r.started.Add(1) > int64(r.Workers) {
 		return
 	}
-	r.group.Go(func() error {
-		r.stop(crash.Guard(func() error { return r.work(ctx) }))
-		return nil
-	})
+	go func() { r.stop(crash.Guard(func() error { return r.work(ctx) })) }()
 }
 
 func (r *run[Item]) work(ctx context.Context) (err error) {
