@@ -40,7 +40,7 @@ func NewBoard(rows, cols int, tiles []int) (Board, error) {
 	return Board{shape, string(cells)}, nil
 }
 
-// Parse reads one board as the command does, such as "4 1 3/7 2 6/0 5 8" or "413726058".
+// Parse reads one board as the command reads a goal, such as "4 1 3/7 2 6/0 5 8" or "413726058".
 // A board that is not square must show its rows, by slashes, line ends or brackets.
 func Parse(text string) (Board, error) {
 	cells, shape, problem := io.ParseBoard(text, puzzle.Shape{}, "")
