@@ -143,6 +143,12 @@ func TestSamplingFindsWrongContent(t *testing.T) {
 	if table.Plausible(words, 2000) {
 		t.Error("a table with a hole passes")
 	}
+	clear(words)
+	for range 100 {
+		if table.Plausible(words, 1) {
+			t.Fatal("a table of zeros passes one sample")
+		}
+	}
 }
 
 // The 2x7 bitmap is too large for a test, so this pulls single blocks of it, on a

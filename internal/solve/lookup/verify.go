@@ -10,7 +10,7 @@ import (
 	"batch/internal/sys/simd"
 )
 
-// Plausible samples the invariants of a table's words: the goal is at 0, the
+// Plausible samples the invariants of a table's words: the goal alone is at 0, the
 // distances of neighbours differ by one, and every other board has a closer one.
 func (k Key) Plausible(words []uint64, samples int) bool {
 	goal := k.Shape.Ordered(k.Blank)
@@ -36,6 +36,9 @@ func (v *View) agreesWithNeighbours(b puzzle.Board) bool {
 		}
 		b.Slide(blank, to)
 		other := v.Distance(b)
+		if other == 0 && !slices.Equal(b, v.goal) {
+			return false
+		}
 		b.Slide(to, blank)
 		if other+1 == distance {
 			hasCloser = true
