@@ -38,6 +38,22 @@ func headedTable(e *evidence) *attempt {
 	return t.attempt(true)
 }
 
+// numberedTable has nothing but cells, which a stream would misread: its header reorders them, or names some as a goal.
+func numberedTable(e *evidence) *attempt {
+	if len(e.titles) == 0 {
+		return nil
+	}
+	t := e.bestCSV(delimiters + " ")
+	needsHeader := func(c column) bool {
+		isReordered := numberedOrder(t.names[c.first:][:c.count]) != nil
+		return isReordered || c.count > 1 && t.isGoal(c)
+	}
+	if !slices.ContainsFunc(t.columns, needsHeader) {
+		return nil
+	}
+	return t.attempt(true)
+}
+
 // otherTable is one that cannot be read as a stream. Without a header, most rows must bear it out.
 func otherTable(e *evidence) *attempt {
 	if e.lineEnd(); !bytes.ContainsAny(e.text[:min(len(e.text), maxTitles)], delimiters+"\r\n") && len(e.text) >= maxTitles {
