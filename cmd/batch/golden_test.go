@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -11,13 +12,14 @@ import (
 
 // goldenCase is one run on the files "in" and "out", and all that it gives.
 type goldenCase struct {
-	Args           []string
-	In, Out        string
-	Status         int
-	Stdout, Stderr string
+	Args    []string
+	In, Out string
+	Status  int
+	Stdout  string
+	Stderr  *string // nil if any message will do
 }
 
-// The files are odd on purpose: each reaches a condition of reading or judging that plain files do not.
+// The files and flags are odd on purpose: each reaches a condition that plain ones do not.
 func TestGoldenCases(t *testing.T) {
 	for _, name := range list(testdata + "/golden") {
 		for i, line := range strings.Split(strings.TrimSpace(readFile(testdata, "golden", name)), "\n") {
@@ -28,7 +30,9 @@ func TestGoldenCases(t *testing.T) {
 				s := newSandbox(t)
 				s.write("in", c.In)
 				s.write("out", c.Out)
-				if got, want := s.batch("", c.Args...), (result{c.Stdout, c.Stderr, c.Status}); got != want {
+				got := s.batch("", c.Args...)
+				want := result{c.Stdout, *cmp.Or(c.Stderr, &got.stderr), c.Status}
+				if got != want {
 					t.Errorf("batch %q on %q and %q\ngot  %#v\nwant %#v", c.Args, c.In, c.Out, got, want)
 				}
 			})

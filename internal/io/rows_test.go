@@ -179,3 +179,10 @@ func TestARunOfLikeRowsHidesNoLateFault(t *testing.T) {
 		}
 	}
 }
+
+func TestWideRowsNeedNoHeader(t *testing.T) {
+	row := "1," + strings.Repeat("a", 600_000) + ",413726058\n"
+	if got := readText(row+row, options(format.Auto)); got.err != "" || len(got.boards) != 2 {
+		t.Errorf("%v, %s", got.boards, got.err)
+	}
+}
