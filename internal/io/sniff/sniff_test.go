@@ -237,6 +237,7 @@ func TestCertaintyOfATextThatMayGoOn(t *testing.T) {
 		"4 1 2\n5 0 3\n\n":           Provisional,
 		"4 1 3\n7 2 6\n0 5 8\n":      Provisional,
 		"id,board\n1,$A\n":           Provisional,
+		"id,board\n1,1230\n":         Early, // a small board may be there by chance
 		strings.Repeat("$A\n", 1000): Final,
 	} {
 		if got := Guess([]byte(boards.Replace(text)), false, named(format.Auto)).Certainty; got != want {
