@@ -29,7 +29,7 @@ var candidates = []candidate{
 	{(*evidence).mayBeJSONLines, one(jsonLines)},     // {"board": ...}⏎
 	{(*evidence).mayBeDocument, one(objectDocument)}, // {⏎"board": ...⏎}
 	{(*evidence).isTable, one(namedTable)},           // the format csv, or a named column
-	{(*evidence).mayBeHeaded, one(numberedTable)},    // t2,t0,t3,t1⏎3,1,0,2
+	{(*evidence).mayBeHeaded, one(spacedTable)},      // t2 t0 t3 t1⏎3 1 0 2
 	{(*evidence).mayBeHeaded, one(headedTable)},      // id,board⏎1,413726058
 	{(*evidence).hasGivenSize, streams(givenSize)},   // a given size, or a format's
 	{(*evidence).needsSize, streams(groupedSize)},    // [[4,1,2],[5,0,3]]

@@ -8,6 +8,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/io/rows"
 	"batch/internal/io/syntax"
+	"batch/internal/puzzle"
 )
 
 // This file has the candidates that are rows, but for JSON, and makes the plan of a table.
@@ -29,6 +30,9 @@ func namedTable(e *evidence) *attempt { return e.bestCSV(delimiters + " ").attem
 // headedTable has a header that tells more than a title above a stream would.
 func headedTable(e *evidence) *attempt {
 	t := e.bestCSV(delimiters)
+	if t.needsHeader() {
+		return t.attempt(true)
+	}
 	if t.header == nil || !t.convincing && !t.namesBoardField() || !t.data[0].hasBoard && len(t.data[0].Fields) != t.width() {
 		return nil
 	}
@@ -38,20 +42,27 @@ func headedTable(e *evidence) *attempt {
 	return t.attempt(true)
 }
 
-// numberedTable has nothing but cells, which a stream would misread: its header reorders them, or names some as a goal.
-func numberedTable(e *evidence) *attempt {
-	if len(e.titles) == 0 {
+// spacedTable has a header of words that its cells cannot be read without.
+func spacedTable(e *evidence) *attempt {
+	// Sampling by spaces is slow, so it waits for a line with a word for each cell of the smallest board.
+	mayBeHeader := func(l line) bool {
+		return len(bytes.Fields(l.text)) >= puzzle.MinSide*puzzle.MinSide && !holdsOnlyCells(l.text)
+	}
+	if len(e.titles) == 0 || !slices.ContainsFunc(e.titles, mayBeHeader) && !mayBeHeader(e.data) {
 		return nil
 	}
-	t := e.bestCSV(delimiters + " ")
-	needsHeader := func(c column) bool {
+	if t := e.bestCSV(delimiters + " "); t.needsHeader() {
+		return t.attempt(true)
+	}
+	return nil
+}
+
+// needsHeader reports whether a stream would misread the cells: the header reorders them, or names some as a goal.
+func (t *table) needsHeader() bool {
+	return slices.ContainsFunc(t.columns, func(c column) bool {
 		isReordered := numberedOrder(t.names[c.first:][:c.count]) != nil
 		return isReordered || c.count > 1 && t.isGoal(c)
-	}
-	if !slices.ContainsFunc(t.columns, needsHeader) {
-		return nil
-	}
-	return t.attempt(true)
+	})
 }
 
 // otherTable is one that cannot be read as a stream. Without a header, most rows must bear it out.
