@@ -15,6 +15,7 @@ import (
 	"batch/internal/reference"
 	"batch/internal/solve"
 	"batch/internal/solve/cache"
+	"batch/internal/solve/lookup"
 	"batch/internal/sys/mem"
 	"batch/internal/sys/simd"
 )
@@ -135,7 +136,9 @@ func TestMemoryIsRefusedBeforeItIsAllocated(t *testing.T) {
 	shape := puzzle.Shape{Rows: 3, Cols: 4}
 	e := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 1, Memory: 100 * mem.MiB})
 	_, err := e.View(t.Context(), shape, shape.Ordered(11))
-	if fault.LackOf(err) != fault.MoreMemory || e.Tables.Stats().Workers > 0 {
+	need := lookup.KeyOf(shape, shape.Ordered(11)).BuildMemory()
+	statesNeed := need >= 100*mem.MiB && strings.Contains(fmt.Sprint(err), "needs "+need.String())
+	if fault.LackOf(err) != fault.MoreMemory || !statesNeed || e.Tables.Stats().Workers > 0 {
 		t.Errorf("%v, after %+v", err, e.Tables.Stats())
 	}
 }
