@@ -52,6 +52,5 @@ func Parse(text string) (Board, error) {
 
 // String writes the board as Parse reads it, with a slash between two rows.
 func (b Board) String() string {
-	layout := format.Layout{CellGap: " ", RowGap: "/", Blank: '0'}
-	return string(layout.Append(nil, b.shape, puzzle.Board(b.cells)))
+	return string(format.Slashed.Append(nil, b.shape, puzzle.Board(b.cells)))
 }

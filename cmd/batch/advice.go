@@ -16,6 +16,8 @@ var advice = [...]string{
 	fault.MoreTime:         " (see --time-limit, and --approximate for a short path at once)",
 	fault.AnotherFieldName: ", as in --add NAME=FIELD",
 	fault.RebuiltTable:     "; batch cache build finds and rebuilds it",
+	fault.OtherGoal:        "; if it should be, give --goal ",
+	fault.OtherNotation:    "; if that is meant, give --notation ",
 
 	fault.UnpackedData:    " | batch solve",
 	fault.UnzippedData:    " | batch solve (or, for a spreadsheet, save it as CSV)",
@@ -47,6 +49,9 @@ var advice = [...]string{
 // explain words an error or a note for the user of the command.
 func explain(err error) string {
 	text, words := err.Error(), advice[fault.LackOf(err)]
+	if guess, isGuess := errors.AsType[*fault.Guess](err); isGuess {
+		return text + words + guess.Value
+	}
 	bad, isBadInput := errors.AsType[*fault.Input](err)
 	switch {
 	case !isBadInput:

@@ -13,6 +13,7 @@ import (
 
 	"batch/internal/answer"
 	"batch/internal/check"
+	"batch/internal/check/reply"
 	"batch/internal/console"
 	"batch/internal/fault"
 	"batch/internal/format"
@@ -39,6 +40,7 @@ func checkCommand(out *console.Console) *cli.Command {
 			offer(option("print", "", "answers are `WHAT`: moves or path (default: the format's answer)"), format.Moves, format.Path),
 			toggle("lines", "", "line k of OUTPUT answers board k, and is read tolerantly"),
 			option("answer-column", "", "the answers are the field `NAME` of INPUT's own rows"),
+			option("extract", "", "judge only the last match of `REGEX` in each answer, or its first group"),
 			offer(repeatable("add", "", "write each row back with `FIELDS`, in place of the report: "+strings.Join(words(check.AllFields()), ", ")), check.AllFields()...),
 			option("junit", "", "write a JUnit report to `FILE`"),
 			toggle("github", "", "add GitHub Actions annotations"),
@@ -79,6 +81,7 @@ func readCheck(f *flagReader) *checkOptions {
 		Options: check.Options{
 			Exact: f.Bool("exact"), Optimal: f.Bool("optimal"), AnyLength: f.Bool("any-length"),
 			Command: f.once("run"), Timeout: parsed(f, "timeout", defaultTimeout, parseTimeLimit),
+			Extract: parsed(f, "extract", nil, reply.ParsePattern),
 		},
 		extensions: []string{"ans", "out"}, answersDir: f.once("answers"),
 		junit: f.text("junit"), github: f.Bool("github"), asXML: f.Bool("appes") || f.Bool("APPES"),
@@ -88,7 +91,7 @@ func readCheck(f *flagReader) *checkOptions {
 	o.Names, o.Fields = addedFields(f, check.AllFields())
 	c.Reading.AnswerColumn, c.Reading.PreferRows = f.text("answer-column"), len(o.Fields) > 0
 	c.Print = parsed(f, "print", "", oneOf(format.Moves, format.Path))
-	o.ByLines = f.Bool("lines") || c.Notation == format.Numbers || c.Reading.AnswerColumn != ""
+	o.ByLines = f.Bool("lines") || c.Notation == format.Numbers || c.Reading.AnswerColumn != "" || o.Extract != nil
 	own := c.Reading.Format.Wording.Print
 	if speaksOfPaths := o.AnyLength || c.Notation != ""; c.Print == "" && speaksOfPaths && own == format.Moves {
 		c.Print = format.Path
@@ -230,6 +233,9 @@ func (c *checking) add(result *check.Result, isList bool) {
 		c.report(result.Verdict())
 	default:
 		c.report(result.Report())
+	}
+	if result.Doubt != nil {
+		c.Out.Note(quote.Name(result.Name()) + ": " + explain(result.Doubt))
 	}
 	if result.Err != nil {
 		c.Out.Error(result.Err)

@@ -205,8 +205,7 @@ func (s *solving) tellGoal(source *io.Source) {
 		return
 	}
 	s.toldGoal = true
-	goal := format.Layout{CellGap: " ", RowGap: "/", Blank: '0'}
-	spelled := string(goal.Append(nil, source.Shape, s.Goal.At(source.Shape)))
+	spelled := string(format.Slashed.Append(nil, source.Shape, s.Goal.At(source.Shape)))
 	if source.Shape.Cells() > 16 {
 		spelled = fmt.Sprintf("1 to %d and then the blank", source.Shape.Cells()-1)
 	}

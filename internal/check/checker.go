@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"batch/internal/answer"
+	"batch/internal/check/reply"
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
@@ -19,6 +20,7 @@ import (
 // Options says where answers come from, and how strictly they are judged.
 type Options struct {
 	ByLines, Exact, Optimal, AnyLength bool
+	Extract                            *reply.Pattern // or nil
 
 	Command string // to run on each input
 	Timeout time.Duration
@@ -82,7 +84,7 @@ func (c *Checker) judgeFile(ctx context.Context, input string, submissions ...Su
 }
 
 func (c *Checker) rules(source *io.Source) Rules {
-	rules := Rules{Goal: c.Goal, OwnGoals: c.OwnGoals(source), Wording: c.Wording(source), Paths: c.Reading.Format.Paths, MaxShown: c.MaxErrors}
+	rules := Rules{Goal: c.Goal, OwnGoals: c.OwnGoals(source), Wording: c.Wording(source), Paths: c.Reading.Format.Paths, Extract: c.Extract, MaxShown: c.MaxErrors}
 	switch {
 	case c.AnyLength:
 		rules.Paths = format.AnyLength

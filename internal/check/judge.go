@@ -4,7 +4,7 @@
 // A Checker solves each input, and gives a Judge the results and the output.
 // There are two ways to read answers. Words takes an output as a contest does: as
 // words between white space, in the format's own wording. Lines takes one answer
-// from each line or field, tolerantly, so that a bad one spoils no other.
+// from each line or field, by the grammar of package reply, so that a bad one spoils no other.
 //
 // Both have a fast path. The workers word the right answers as solve would, and
 // where the output goes on with the same bytes, all of them are right.
@@ -15,6 +15,8 @@ import (
 	"slices"
 
 	"batch/internal/answer"
+	"batch/internal/check/reply"
+	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/cases"
 	"batch/internal/puzzle"
@@ -24,7 +26,7 @@ import (
 
 // Limits on an output, so that none keeps a judge from a verdict.
 const (
-	maxBlankSpace = 16 << 20 // bytes in a row
+	maxBlankSpace = reply.MaxBlankSpace
 	maxPath       = 16 << 20 // moves
 	maxWrongText  = 16 << 20 // bytes of one answer that cannot be right
 )
@@ -35,6 +37,7 @@ type Rules struct {
 	OwnGoals bool
 	Wording  format.Wording
 	Paths    format.PathRule
+	Extract  *reply.Pattern // or nil
 
 	ExactCase, ExactSpacing bool
 	MaxShown                int64
@@ -101,18 +104,23 @@ type Score struct {
 	Shown         []Mismatch // the first few
 	// Unshown counts the wrong answers that Shown does not account for.
 	Unshown int64
+	// Doubt, if set, is a likelier cause of the first wrong paths than that they are wrong.
+	Doubt *fault.Guess
 }
 
 // scorer is what both judges share.
 type scorer struct {
 	Rules
 	score   Score
+	doubts  doubts
 	missing int64    // boards after the output's end
 	atEnd   Mismatch // the first of those
 	board   cases.Cells
 	goal    cases.Cells
 	goals   map[puzzle.Shape]puzzle.Board
 }
+
+func newScorer(rules Rules) scorer { return scorer{Rules: rules, doubts: newDoubts(rules.Wording)} }
 
 // Score implements Judge.
 func (s *scorer) Score() Score { return s.score }
@@ -152,6 +160,14 @@ func (s *scorer) record(p *answer.Part, i int, v *Verdict, describe func() Misma
 		m.Why, m.Unreadable = v.Why, v.Kind == Unreadable
 		return m
 	})
+}
+
+// recordAllRight counts a chunk whose answers are just as solve writes them.
+func (s *scorer) recordAllRight(c *answer.Chunk) {
+	s.score.Boards += c.Boards
+	for i := range c.Parts {
+		s.trust(&c.Parts[i])
+	}
 }
 
 func (s *scorer) recordMismatch(describe func() Mismatch) {

@@ -157,6 +157,27 @@ func kinds(name, input, output string, notation format.Notation, plain bool) (al
 	return all, score
 }
 
+func TestALongLineIsReadInPieces(t *testing.T) {
+	back := strings.Repeat("left, right, ", 200_000)
+	output := back + "lurdd\n" + back + "lurdd?\n" + "?" + back + "\nlurdd\n" + strings.Repeat(" ", maxBlankSpace+2) + "lurdd\n" + back + "r"
+	want := []Kind{Right, Unreadable, Unreadable, Right, Unreadable, Illegal}
+	if got, _ := kinds("poj1077", strings.Repeat(near, 6), output, format.Blank, true); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAnEndlessLineGetsAVerdict(t *testing.T) {
+	for pattern, want := range map[string]Kind{"lr": Longer, "l": Illegal, "?": Unreadable} {
+		var got []Kind
+		score, _ := runWith(func(r Rules) Judge { return NewLines(repeating(pattern), "out", r) }, "poj1077", near+near, func(r *Rules) {
+			r.OnVerdict = func(_ *answer.Part, _ int, v *Verdict) { got = append(got, v.Kind) }
+		})
+		if !slices.Equal(got, []Kind{want, Missing}) || !strings.Contains(score.Shown[0].Found, "not read") {
+			t.Errorf("%q: %v, %+v", pattern, got, score.Shown)
+		}
+	}
+}
+
 func TestEveryNotationOfAPathIsRightAndOfALongerOneToo(t *testing.T) {
 	r, shape := reference.Random(2), puzzle.Square(3)
 	distances := reference.Search(shape, shape.Ordered(8), 14)

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"batch/internal/answer"
+	"batch/internal/check/reply"
 	"batch/internal/format"
 	"batch/internal/io/rows"
-	"batch/internal/puzzle"
 	"batch/internal/solve"
 	"batch/internal/sys/quote"
 )
@@ -17,11 +17,10 @@ import (
 // Lines judges one answer for each board: a line of an output, or a field of the board's own row.
 type Lines struct {
 	scorer
-	latest     Verdict       // on the board in hand
-	out        *output       // nil for fields
-	dialect    *rows.Dialect // nil for lines
-	reply      reply
-	neighbours map[puzzle.Shape][][puzzle.Moves]int8
+	latest  Verdict       // on the board in hand
+	out     *output       // nil for fields
+	dialect *rows.Dialect // nil for lines
+	reply   reply.Reader
 
 	// These are about the answer in hand.
 	found []byte // its start
@@ -29,8 +28,8 @@ type Lines struct {
 	cut   bool
 }
 
-// maxLine leaves room for the longest path to be spelled in words.
-const maxLine = 16 * maxPath
+// maxQuoted is more of an answer than a report shows.
+const maxQuoted = 100
 
 // NewLines starts to judge an output whose line k answers board k.
 func NewLines(r io.Reader, name string, rules Rules) *Lines {
@@ -40,16 +39,13 @@ func NewLines(r io.Reader, name string, rules Rules) *Lines {
 }
 
 func newLines(rules Rules) *Lines {
-	return &Lines{
-		scorer: scorer{Rules: rules}, neighbours: map[puzzle.Shape][][puzzle.Moves]int8{},
-		reply: reply{wantsPath: rules.Wording.Print == format.Path, notation: rules.Wording.Notation},
-	}
+	return &Lines{scorer: newScorer(rules), reply: reply.Reader{WantsPath: rules.Wording.Print == format.Path, Notation: rules.Wording.Notation}}
 }
 
 // Check implements Judge.
 func (l *Lines) Check(c *answer.Chunk) error {
-	if l.mayCompareText(c) && !l.Wording.Parted && l.out.skipExactly(c.Text) {
-		l.score.Boards += c.Boards
+	if l.mayCompareText(c) && !l.Wording.Parted && l.Extract == nil && l.out.skipExactly(c.Text) {
+		l.recordAllRight(c)
 		return l.out.err
 	}
 	for i := range c.Parts {
@@ -93,14 +89,14 @@ func (l *Lines) quoted() string {
 	if l.cut {
 		return quoteCut(l.found)
 	}
-	return quote.Cut(string(l.found[:min(len(l.found), 100)]), l.size)
+	return quote.Cut(string(l.found[:min(len(l.found), maxQuoted)]), l.size)
 }
 
 func (l *Lines) expected(p *answer.Part, i int, r *solve.Result) string {
 	switch {
 	case r.Outcome == solve.Unsolvable:
 		return l.Wording.Unsolvable
-	case l.reply.wantsPath:
+	case l.reply.WantsPath:
 		return l.expectedPath(p, i, r)
 	}
 	return fmt.Sprint(r.Moves)
@@ -111,9 +107,10 @@ func (l *Lines) judgeField(p *answer.Part, i int, r *solve.Result) Verdict {
 	written := p.Text[span.Start:span.End]
 	text := l.dialect.Unquote(written)
 	l.found, l.size = text, int64(len(text))
-	isAbsent, isNull := span.End == 0, l.dialect.Format == format.JSONRows && string(written) == "null"
+	isAbsent := span.End == 0
+	isNull := l.dialect.Format == format.JSONRows && string(written) == "null"
 	// That is how solve writes the answer to an unsolvable board.
-	saysUnsolvable := isNull || l.dialect.Format == format.CSVRows && !isAbsent && len(text) == 0 && l.reply.wantsPath
+	saysUnsolvable := !isAbsent && l.Extract == nil && len(bytes.TrimSpace(text)) == 0
 	switch {
 	case saysUnsolvable && r.Outcome == solve.Unsolvable:
 		return Verdict{Kind: Right}
@@ -124,91 +121,106 @@ func (l *Lines) judgeField(p *answer.Part, i int, r *solve.Result) Verdict {
 }
 
 func (l *Lines) judgeLine(p *answer.Part, i int, r *solve.Result) Verdict {
-	o := l.out
-	o.line++
-	if end := bytes.IndexByte(o.unread, '\n'); end >= 0 {
-		l.found = bytes.TrimSuffix(o.unread[:end], []byte("\r"))
-		l.size, o.unread = int64(len(l.found)), o.unread[end+1:]
-		return l.judgeText(p, i, r, l.found)
+	l.out.line++
+	most := maxHeldLine
+	if l.Extract != nil {
+		most = maxWrongText
 	}
+	text, isHeld := l.out.takeLine(most)
+	if !isHeld {
+		return l.judgeLongLine(p, i, r)
+	}
+	l.found, l.size = text, int64(len(text))
+	return l.judgeText(p, i, r, text)
+}
 
-	// The line goes on past what has been read, perhaps for ever.
-	l.startReply(p, i, r)
-	l.found, l.size = nil, 0
-	blank := 0
-	for ended := false; !ended && o.ensure(1); {
-		var piece []byte
-		piece, o.unread, ended = bytes.Cut(o.unread, []byte("\n"))
-		l.reply.feed(piece)
-		l.found = append(l.found, piece[:min(len(piece), 100-len(l.found))]...)
-		l.size += int64(len(piece))
-		if blank += len(piece); len(bytes.TrimSpace(piece)) > 0 {
-			blank = 0
-		}
-		if blank > maxBlankSpace || l.size > maxLine || l.size > maxWrongText && l.reply.hopeless() {
-			l.cut = true
-			l.reply.unreadable = l.reply.unreadable || !l.reply.hopeless()
-			o.giveUp()
-		}
+func (l *Lines) judgeLongLine(p *answer.Part, i int, r *solve.Result) Verdict {
+	isHopeless := func() bool { return l.reply.IllegalAt > 0 || l.reply.Moves > maxPath }
+	line := longLine{out: l.out, isHopeless: isHopeless}
+	l.found = slices.Clone(l.out.unread[:maxQuoted])
+	l.reply.Start(p.ShapeOf(i), p.Board(&l.board, i), r.Path)
+	kind := reply.Unreadable
+	if l.Extract == nil {
+		kind = l.reply.Read(line.more(nil), line.more)
 	}
-	return l.verdict(p, i, r)
+	line.skipRest()
+	l.size, l.cut = line.size, line.cut
+	if l.cut && !isHopeless() {
+		kind = reply.Unreadable
+	}
+	return l.verdict(p, i, r, kind)
 }
 
 func (l *Lines) judgeText(p *answer.Part, i int, r *solve.Result, text []byte) Verdict {
+	text = reply.Decode(text)
+	if l.Extract != nil {
+		var matches bool
+		if text, matches = l.Extract.Extract(text); !matches {
+			return Verdict{Kind: Unreadable, Why: "nothing in it matches the pattern"}
+		}
+		l.found, l.size = text, int64(len(text))
+	}
+	l.doubt(p, i, text)
 	if v, isPlain := l.judgePlainly(r, text); isPlain && !l.plain {
 		return v
 	}
-	l.startReply(p, i, r)
-	l.reply.feed(text)
-	return l.verdict(p, i, r)
+	l.reply.Start(p.ShapeOf(i), p.Board(&l.board, i), r.Path)
+	return l.verdict(p, i, r, l.reply.Read(text, nil))
 }
 
 // judgePlainly is the fast path for an answer that is just as solve writes it.
 func (l *Lines) judgePlainly(r *solve.Result, text []byte) (v Verdict, isRight bool) {
-	right := Verdict{Kind: Right, HasLength: true, Length: int64(r.Moves), Reaches: l.reply.wantsPath}
+	right := Verdict{Kind: Right, HasLength: true, Length: int64(r.Moves), Reaches: l.reply.WantsPath}
 	switch {
 	case r.Outcome == solve.Unsolvable:
 		return Verdict{Kind: Right}, string(text) == l.Wording.Unsolvable
-	case l.reply.wantsPath:
+	case l.reply.WantsPath:
 		return right, len(text) > 0 && l.Wording.Notation.IsBlank() && bytes.Equal(text, r.Path)
 	}
 	var room [20]byte
 	return right, bytes.Equal(text, answer.AppendNumber(room[:0], int64(r.Moves)))
 }
 
-func (l *Lines) startReply(p *answer.Part, i int, r *solve.Result) {
-	shape := p.ShapeOf(i)
-	if l.neighbours[shape] == nil {
-		l.neighbours[shape] = shape.Neighbours()
+// verdict judges the reply that has just been read.
+func (l *Lines) verdict(p *answer.Part, i int, r *solve.Result, kind reply.Kind) Verdict {
+	given, unsolvable := &l.reply, r.Outcome == solve.Unsolvable
+	switch {
+	case kind == reply.Unreadable && given.WantsPath:
+		return Verdict{Kind: Unreadable, Why: notAPath}
+	case kind == reply.Unreadable:
+		return Verdict{Kind: Unreadable, Why: "it is not a number"}
+	case kind == reply.Unsolvable && unsolvable:
+		return Verdict{Kind: Right}
+	case kind == reply.Unsolvable:
+		return Verdict{Kind: Wrong, Why: "the board can be solved"}
+	case kind == reply.Empty && !given.WantsPath:
+		return Verdict{Kind: Missing, Why: "there is no answer"}
+	case kind == reply.Number && !unsolvable && given.Number == int64(r.Moves):
+		return Verdict{Kind: Right, HasLength: true, Length: given.Number}
+	case kind == reply.Number:
+		return Verdict{Kind: Wrong, HasLength: true, Length: given.Number}
 	}
-	l.reply.start(p.Board(&l.board, i), l.neighbours[shape], r.Path)
+	v := l.judgeReplay(p, i, r)
+	if given.HasNumber && given.Number != given.Moves && !l.cut {
+		v.Kind, v.Why = Wrong, fmt.Sprintf("it has %s, but opens with the length %d", quote.Count(given.Moves, "move"), given.Number)
+	}
+	return v
 }
 
-func (l *Lines) verdict(p *answer.Part, i int, r *solve.Result) Verdict {
-	reply, unsolvable := &l.reply, r.Outcome == solve.Unsolvable
-	switch kind := reply.end(); {
-	case kind == unreadableReply && reply.wantsPath:
-		return Verdict{Kind: Unreadable, Why: notAPath}
-	case kind == unreadableReply:
-		return Verdict{Kind: Unreadable, Why: "it is not a number"}
-	case kind == unsolvableReply && unsolvable:
-		return Verdict{Kind: Right}
-	case kind == unsolvableReply:
-		return Verdict{Kind: Wrong, Why: "the board can be solved"}
-	case kind == emptyReply && !reply.wantsPath:
-		return Verdict{Kind: Missing, Why: "there is no answer"}
-	case kind == numberReply && !unsolvable && reply.number == int64(r.Moves):
-		return Verdict{Kind: Right, HasLength: true, Length: reply.number}
-	case kind == numberReply:
-		return Verdict{Kind: Wrong, HasLength: true, Length: reply.number}
-	case reply.illegalAt > 0:
-		return Verdict{Kind: Illegal, HasLength: true, Length: reply.moves, Why: reply.whyIllegal()}
-	case l.cut || slices.Equal(reply.board, l.goalOf(p, i)):
-		v := l.judgeLength(reply.moves, r, !reply.differs)
+func (l *Lines) judgeReplay(p *answer.Part, i int, r *solve.Result) Verdict {
+	path := &l.reply.Replay
+	switch {
+	case path.IllegalAt > 0 && l.Wording.Notation == format.Numbers:
+		why := fmt.Sprintf("move %d names tile %d, which is not beside the blank", path.IllegalAt, path.BadTile)
+		return Verdict{Kind: Illegal, HasLength: true, Length: path.Moves, Why: why}
+	case path.IllegalAt > 0:
+		return Verdict{Kind: Illegal, HasLength: true, Length: path.Moves, Why: leavesBoard(path.IllegalAt)}
+	case l.cut || slices.Equal(path.Board, l.goalOf(p, i)):
+		v := l.judgeLength(path.Moves, r, !path.Differs)
 		v.Reaches = !l.cut
 		return v
 	}
-	return Verdict{Kind: Unfinished, HasLength: true, Length: reply.moves, Why: notAtGoal}
+	return Verdict{Kind: Unfinished, HasLength: true, Length: path.Moves, Why: notAtGoal}
 }
 
 // Finish implements Judge. Blank lines may follow the last answer.

@@ -78,14 +78,19 @@ func (r *Result) Report() string { return r.mismatches() + r.Verdict() + "\n" }
 
 // Verdict is the last line of the report.
 func (r *Result) Verdict() string {
-	word, name := "FAIL", r.Output
+	word := "FAIL"
 	if r.Passed() {
 		word = "ok  "
 	}
+	return fmt.Sprintf("%s %s: %s", word, quote.Name(r.Name()), r.Total())
+}
+
+// Name returns the file that the result goes by.
+func (r *Result) Name() string {
 	if r.Ran {
-		name = r.Input
+		return r.Input
 	}
-	return fmt.Sprintf("%s %s: %s", word, quote.Name(name), r.Total())
+	return r.Output
 }
 
 // MaxAnnotations is the most errors that GitHub shows for one step.

@@ -32,13 +32,13 @@ type Words struct {
 // NewWords starts to judge the output in r.
 func NewWords(r io.Reader, name string, rules Rules) *Words {
 	out := &wordReader{output: newOutput(r, name), paths: rules.Wording.Print.NeedsPath(), notation: rules.Wording.Notation, shape: puzzle.Square(3)}
-	return &Words{scorer: scorer{Rules: rules}, out: out, unsolvableWords: bytes.Fields([]byte(rules.Wording.Unsolvable))}
+	return &Words{scorer: newScorer(rules), out: out, unsolvableWords: bytes.Fields([]byte(rules.Wording.Unsolvable))}
 }
 
 // Check implements Judge.
 func (w *Words) Check(c *answer.Chunk) error {
 	if w.skipSame(c) {
-		w.score.Boards += c.Boards
+		w.recordAllRight(c)
 		return w.out.err
 	}
 	for p := range c.Parts {
@@ -138,6 +138,9 @@ func (w *Words) checkBoard() {
 		w.expect(append(strconv.AppendInt(w.text[:0], number, 10), ':'))
 		w.want.spaces++
 	}
+	if w.Wording.Print == format.Path {
+		w.doubtNextWord()
+	}
 	switch {
 	case w.result.Outcome == solve.Unsolvable:
 		w.expectUnsolvable()
@@ -150,6 +153,7 @@ func (w *Words) checkBoard() {
 	}
 	w.want.newlines++
 	if w.Wording.Print == format.MovesAndPath {
+		w.doubtNextWord()
 		w.expectPathLine()
 		w.want.newlines++
 	}
@@ -158,6 +162,13 @@ func (w *Words) checkBoard() {
 		w.recordMissing(w.part, w.index, w.out.peek().line)
 	} else {
 		w.record(w.part, w.index, &w.verdict, func() Mismatch { return w.mismatch })
+	}
+}
+
+// doubtNextWord passes over a solved board, whose next word may be another board's.
+func (w *Words) doubtNextWord() {
+	if w.doubts.open && !w.isSolved(w.part, w.index) {
+		w.doubt(w.part, w.index, w.out.peek().text)
 	}
 }
 

@@ -16,6 +16,8 @@ const (
 	MoreTime
 	AnotherFieldName
 	RebuiltTable
+	OtherGoal     // which is Guess.Value
+	OtherNotation // likewise
 
 	// These are for reading boards.
 
@@ -56,6 +58,12 @@ func (m Message) Error() string { return m.Text }
 
 // Lack implements what LackOf looks for.
 func (m Message) Lack() Lack { return m.Lacks }
+
+// Guess is a message, with the value that would likely supply what it lacks.
+type Guess struct {
+	Message
+	Value string
+}
 
 // LackOf returns what an error says is lacking.
 func LackOf(err error) Lack {

@@ -14,6 +14,9 @@ type Layout struct {
 	Blank                        byte
 }
 
+// Slashed writes a board and its size on one line: 1 2 3/4 5 0.
+var Slashed = Layout{CellGap: " ", RowGap: "/", Blank: '0'}
+
 // For returns the layout at a size: tiles of two digits cannot run together.
 func (l Layout) For(shape puzzle.Shape) Layout {
 	if !shape.IsSquare() && l.OblongRowGap != "" {

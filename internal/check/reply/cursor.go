@@ -1,0 +1,164 @@
+package reply
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"batch/internal/puzzle"
+)
+
+const (
+	// LookAhead is how much of a reply must be at hand. A label or a number is no longer.
+	LookAhead = 4 << 10
+	// MaxBlankSpace is the most bytes of white space, or of other marks, in a row.
+	MaxBlankSpace = 16 << 20
+)
+
+// cursor is a place in a reply.
+type cursor struct {
+	unread []byte
+	more   func(unread []byte) []byte // or nil
+}
+
+func (c *cursor) atEnd() bool { return len(c.unread) == 0 }
+
+// ahead returns the same text however the reply has been cut into pieces.
+func (c *cursor) ahead() []byte { return c.unread[:min(len(c.unread), LookAhead)] }
+
+func (c *cursor) skip(size int) {
+	c.unread = c.unread[size:]
+	if c.more != nil && len(c.unread) < LookAhead {
+		c.unread = c.more(c.unread)
+	}
+}
+
+func (c *cursor) skipRune() {
+	_, size := utf8.DecodeRune(c.unread)
+	c.skip(size)
+}
+
+// byteAt returns 0 past the end.
+func (c *cursor) byteAt(i int) byte {
+	if i < len(c.unread) {
+		return c.unread[i]
+	}
+	return 0
+}
+
+func (c *cursor) startsWith(prefix string) bool {
+	return len(c.unread) >= len(prefix) && string(c.unread[:len(prefix)]) == prefix
+}
+
+func (c *cursor) skipPrefix(prefix string) bool {
+	found := c.startsWith(prefix)
+	if found {
+		c.skip(len(prefix))
+	}
+	return found
+}
+
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c - 'A' + 'a'
+	}
+	return c
+}
+
+func isLetter(c byte) bool { return 'a' <= lower(c) && lower(c) <= 'z' }
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+
+func (c *cursor) isAtLetter() bool { return isLetter(c.byteAt(0)) }
+func (c *cursor) isAtDigit() bool  { return isDigit(c.byteAt(0)) }
+
+func (c *cursor) isAtNegative() bool {
+	sign, size := utf8.DecodeRune(c.unread)
+	return (sign == '-' || sign == '−') && isDigit(c.byteAt(size))
+}
+
+func (c *cursor) moveLetter() (puzzle.Move, bool) { return puzzle.MoveOf(lower(c.byteAt(0))) }
+
+// skipWord passes over a whole word, in any letter case.
+func (c *cursor) skipWord(word string) bool {
+	for i := range len(word) {
+		if lower(c.byteAt(i)) != word[i] {
+			return false
+		}
+	}
+	if isLetter(c.byteAt(len(word))) {
+		return false
+	}
+	c.skip(len(word))
+	return true
+}
+
+// marks is a set of the kinds of character that mean nothing.
+type marks uint8
+
+const (
+	space marks = 1 << iota
+	comma
+	star
+	wrapper // a quote, a bracket, or what cannot be seen
+)
+
+func markOf(char rune) marks {
+	switch char {
+	case ' ':
+		return space
+	case ',', ';', '，', '、':
+		return comma
+	case '*', '_':
+		return star
+	case '"', '\'', '`', '(', ')', '[', ']', '{', '}':
+		return wrapper
+	}
+	switch {
+	case unicode.IsSpace(char):
+		return space
+	case char >= utf8.RuneSelf && unicode.In(char, unicode.Ps, unicode.Pe, unicode.Pi, unicode.Pf, unicode.Cf):
+		return wrapper
+	}
+	return 0
+}
+
+func (c *cursor) skipMarks() (seen marks) {
+	for skipped := 0; skipped <= MaxBlankSpace; {
+		char, size := utf8.DecodeRune(c.unread)
+		mark := markOf(char)
+		if mark == 0 {
+			break
+		}
+		seen |= mark
+		skipped += size
+		c.skip(size)
+	}
+	return seen
+}
+
+// skipClosing passes over marks, and one full stop among them.
+func (c *cursor) skipClosing() marks {
+	seen := c.skipMarks()
+	isDecimalPoint := c.byteAt(0) == '.' && isDigit(c.byteAt(1))
+	if !isDecimalPoint && (c.skipPrefix(".") || c.skipPrefix("。")) {
+		seen |= c.skipMarks()
+	}
+	return seen
+}
+
+// skipLink passes over what may part two moves: an arrow to the right, dashes, a bar or a slash.
+func (c *cursor) skipLink() bool {
+	if c.isAtLetter() || c.isAtDigit() {
+		return false
+	}
+	for _, link := range [...]string{"->", "-->", "=>", "==>", ">", "→", "⇒", "⟶", "⟹", "➔", "➜", "--", "|", "/"} {
+		if c.skipPrefix(link) {
+			return true
+		}
+	}
+	char, size := utf8.DecodeRune(c.unread)
+	isDash := unicode.Is(unicode.Pd, char)
+	if isDash {
+		c.skip(size)
+	}
+	return isDash
+}

@@ -1,0 +1,56 @@
+package reply
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+)
+
+// Decode undoes the escapes of a text that is a JSON string, or a list of them. Any other stays as it is.
+func Decode(text []byte) []byte {
+	if bytes.IndexByte(text, '\\') < 0 {
+		return text
+	}
+	var one string
+	if json.Unmarshal(text, &one) == nil {
+		return []byte(one)
+	}
+	var list []string
+	hasNull := bytes.Contains(text, []byte("null")) // which would become an empty string
+	if !hasNull && json.Unmarshal(text, &list) == nil {
+		return []byte(`["` + strings.Join(list, `", "`) + `"]`)
+	}
+	return text
+}
+
+// Pattern finds the answer within prose.
+type Pattern struct{ expression *regexp.Regexp }
+
+// ParsePattern reads a regular expression, in which a dot matches line ends too.
+func ParsePattern(text string) (*Pattern, error) {
+	if text == "" {
+		return nil, errors.New("want a regular expression")
+	}
+	// The error should quote only what the user wrote.
+	if _, err := regexp.Compile(text); err != nil {
+		return nil, err
+	}
+	expression, err := regexp.Compile("(?s)" + text)
+	return &Pattern{expression}, err
+}
+
+// Extract returns the last match, or its first group if the pattern has one.
+func (p *Pattern) Extract(text []byte) (answer []byte, found bool) {
+	matches := p.expression.FindAllSubmatchIndex(text, -1)
+	if len(matches) == 0 {
+		return nil, false
+	}
+	last, group := matches[len(matches)-1], min(1, p.expression.NumSubexp())
+	start, end := last[2*group], last[2*group+1]
+	if start < 0 {
+		return nil, false
+	}
+	return text[start:end], true
+}
