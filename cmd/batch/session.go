@@ -56,7 +56,11 @@ func reportStats(s *answer.Session, start time.Time) {
 	total, built, searched := time.Since(start), s.Engine.Tables.Stats(), s.Engine.Stats()
 	row := func(name string, value any) { s.Out.Line(fmt.Sprintf("%-12s %v", name, value)) }
 	phase := func(name string, took time.Duration, workers int) {
-		row(name, console.Milliseconds(took)+", "+quote.Count(int64(workers), "worker"))
+		text := console.Milliseconds(took)
+		if workers > 0 {
+			text += ", " + quote.Count(int64(workers), "worker")
+		}
+		row(name, text)
 	}
 	for _, input := range s.Inputs {
 		row("input", input)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -23,10 +24,15 @@ type DamageError struct {
 	err   error
 }
 
+// errTrailing is the fault of bytes that follow a whole stream, and start no other.
+var errTrailing = errors.New("trailing bytes")
+
 func (e *DamageError) Error() string {
 	switch {
 	case errors.Is(e.err, zstd.ErrWindowSizeExceeded), errors.Is(e.err, zstd.ErrDecoderSizeExceeded):
 		return "the zstd window is over the limit of 128 MiB"
+	case errors.Is(e.err, errTrailing), errors.Is(e.err, zstd.ErrMagicMismatch):
+		return "the " + e.codec + " data is whole, but is followed by bytes that are not " + e.codec
 	case errors.Is(e.err, io.ErrUnexpectedEOF):
 		return "the " + e.codec + " data is cut short"
 	}
@@ -128,6 +134,9 @@ func (g *gzipReader) nextMember() error {
 		padding = c == 0
 	}
 	_ = g.source.UnreadByte() // cannot fail after ReadByte
+	if next, _ := g.source.Peek(len(gzipMagic)); !strings.HasPrefix(gzipMagic, string(next)) {
+		return errTrailing
+	}
 	err := g.member.Reset(g.source)
 	g.member.Multistream(false)
 	if errors.Is(err, io.EOF) {

@@ -137,7 +137,7 @@ func (s *Store) List() ([]Entry, error) {
 	var entries []Entry
 	for _, f := range files {
 		name, isTable := strings.CutSuffix(f.Name(), extension)
-		info, err := f.Info()
+		info, err := os.Stat(s.Path(name))
 		if !isTable || err != nil || !info.Mode().IsRegular() {
 			continue
 		}
@@ -154,6 +154,7 @@ func (s *Store) List() ([]Entry, error) {
 }
 
 // Clear removes the files that List returns, and any that a killed run left unfinished.
+// Of a symbolic link it removes only the link.
 func (s *Store) Clear() ([]Entry, error) {
 	partial.Sweep(s.Dir)
 	entries, err := s.List()

@@ -118,3 +118,17 @@ func FuzzHeader(f *testing.F) {
 		}
 	})
 }
+
+func TestALinkedTableIsListedAndOnlyItsLinkCleared(t *testing.T) {
+	shared, own := Store{Dir: t.TempDir()}, Store{Dir: t.TempDir()}
+	reference.Check(shared.Save("t", sample(100)))
+	if os.Symlink(shared.Path("t"), own.Path("t")) != nil {
+		t.Skip("this user cannot make links")
+	}
+	if got, want := reference.Must(own.List()), reference.Must(shared.List()); len(got) != 1 || !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if reference.Must(own.Clear()); len(names(own.Dir)) > 0 || !shared.Has("t") {
+		t.Errorf("clearing left %v and %v", names(own.Dir), names(shared.Dir))
+	}
+}
