@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -44,10 +45,10 @@ func TestEveryFaultLeavesTheOldFileWholeAndNoLitter(t *testing.T) {
 		mountPoint bool
 		want       string // the kinds of operation that must have been tried
 	}{
-		{"out", writeOutput, false, "write sync rename"},
-		{"out.gz", writeOutput, false, "write sync rename"},
-		{"out.zst", writeOutput, false, "write sync rename"},
-		{"t.table", writeTable, false, "write sync rename"},
+		{"out", writeOutput, false, "write sync rename sync"},
+		{"out.gz", writeOutput, false, "write sync rename sync"},
+		{"out.zst", writeOutput, false, "write sync rename sync"},
+		{"t.table", writeTable, false, "write sync rename sync"},
 		{"mounted", writeOutput, true, "write sync rename write sync"},
 	} {
 		dir := t.TempDir()
@@ -71,7 +72,9 @@ func TestEveryFaultLeavesTheOldFileWholeAndNoLitter(t *testing.T) {
 			err := c.write(path)
 			isOld := string(reference.Must(os.ReadFile(path))) == "old"
 			files := len(reference.Must(os.ReadDir(dir)))
-			if fails := struck != ""; errors.Is(err, syscall.EIO) != fails || isOld != fails || files != 1 {
+			fails := struck != ""
+			isRenamed := !c.mountPoint && slices.Contains(failed, "rename") // and only the folder's sync is left
+			if errors.Is(err, syscall.EIO) != fails || isOld != (fails && !isRenamed) || files != 1 {
 				t.Fatalf("%s, failing operation %d (%s): %v, old content %t, %d files", c.name, doomed, struck, err, isOld, files)
 			}
 			if struck == "" {

@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,10 +30,10 @@ type File struct {
 	target string
 	lock   *os.File // tells Sweep that the writer is alive
 	// existing is the target, open for writing, if it may be overwritten in place.
-	existing  *os.File
-	elsewhere bool // the file is not beside its target
-	written   int64
-	flushed   int64
+	existing *os.File
+	copiedIn bool // the file is never renamed: it is not beside its target, or would lack its rights
+	written  int64
+	flushed  int64
 }
 
 var (
@@ -47,14 +48,17 @@ func Create(target string) (*File, error) {
 }
 
 // Replace is Create for a target that exists and is open for writing. The new file
-// gets its mode and, where that is allowed, its owner. The File closes existing.
+// gets its mode, its access control list and, where that is allowed, its owner.
+// The File closes existing.
 func Replace(target string, existing *os.File, info fs.FileInfo) (*File, error) {
 	dir, _ := filepath.Split(target)
 	f, err := createIn(dir, target, 0o600)
 	if err == nil {
 		keepOwner(f.file, info)
-		_ = f.file.Chmod(info.Mode().Perm()) // some file systems have no modes
 		f.existing = existing
+		if f.copiedIn = keepACL(f.file, existing) != nil; !f.copiedIn {
+			_ = f.file.Chmod(info.Mode().Perm()) // some file systems have no modes
+		}
 		return f, nil
 	}
 	f, elsewhereErr := Scratch()
@@ -69,7 +73,7 @@ func Replace(target string, existing *os.File, info fs.FileInfo) (*File, error) 
 func Scratch() (*File, error) {
 	f, err := createIn(os.TempDir()+string(filepath.Separator), "", 0o600)
 	if err == nil {
-		f.elsewhere = true
+		f.copiedIn = true
 	}
 	return f, err
 }
@@ -112,7 +116,7 @@ func (f *File) Write(p []byte) (int, error) {
 	}
 	n, err := f.file.Write(p)
 	f.written += int64(n)
-	if !f.elsewhere && f.written-f.flushed >= flushEvery {
+	if !f.copiedIn && f.written-f.flushed >= flushEvery {
 		startWriteback(f.file, f.flushed, f.written-f.flushed)
 		f.flushed = f.written
 	}
@@ -122,16 +126,33 @@ func (f *File) Write(p []byte) (int, error) {
 // Commit puts the file in its target's place.
 func (f *File) Commit() error {
 	defer f.Discard()
-	if f.elsewhere {
+	if f.copiedIn {
 		return f.copyIn()
 	}
 	// Without the sync, a crash of the machine could leave the new name on an empty file.
 	if err := errors.Join(syncFile(f.file), f.file.Close()); err != nil {
 		return err
 	}
-	err := f.rename()
-	if err != nil && f.existing != nil && forbidsRename(err) {
+	switch err := f.rename(); {
+	case err == nil:
+		return syncFolderOf(f.target)
+	case f.existing != nil && forbidsRename(err):
 		return f.copyIn()
+	default:
+		return err
+	}
+}
+
+// syncFolderOf makes a file's new name outlast a crash of the machine. It passes over a
+// folder that may not be read or synced, as none may on Windows.
+func syncFolderOf(path string) error {
+	dir, _ := filepath.Split(path)
+	folder, err := os.Open(dir + ".")
+	if err == nil {
+		err = errors.Join(syncFile(folder), folder.Close())
+	}
+	if errors.Is(err, fs.ErrPermission) || runtime.GOOS == "windows" {
+		return nil
 	}
 	return err
 }
