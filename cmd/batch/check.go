@@ -190,7 +190,7 @@ func checkAll(ctx context.Context, s *answer.Session, o *checkOptions) error {
 	for _, pair := range pairs {
 		files = append(files, pair.Input, pair.Output)
 	}
-	if err := protectInputs(files, "report", o.junit); err != nil {
+	if err := outfile.CheckDistinct(files, outfile.StdoutPath, o.junit); err != nil {
 		return err
 	}
 	if o.Command != "" {

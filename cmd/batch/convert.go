@@ -10,6 +10,7 @@ import (
 	"batch/internal/answer/convert"
 	"batch/internal/console"
 	"batch/internal/format"
+	"batch/internal/sys/outfile"
 )
 
 func convertCommand(out *console.Console) *cli.Command {
@@ -44,6 +45,6 @@ func readConvert(f *flagReader) *convertOptions {
 	if f.IsSet("size") {
 		o.to.Shape = o.Reading.Shape
 	}
-	f.fail(protectInputs(o.files, "output", o.path))
+	f.fail(outfile.CheckDistinct(o.files, o.path))
 	return o
 }

@@ -71,7 +71,7 @@ func (o *checkOptions) checkProtocolArguments(f *flagReader) {
 	case len(args) < 2 || len(args) > 4:
 		f.failf("with --protocol testlib the call is: batch check IN OUT [ANS [REPORT [-appes]]]")
 	case len(args) == 4:
-		f.fail(protectInputs(args[:3], "report", args[3]))
+		f.fail(outfile.CheckDistinct(args[:3], args[3]))
 	}
 }
 

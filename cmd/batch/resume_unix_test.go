@@ -82,11 +82,33 @@ func TestResumeTakesItsAnswersFromTheFile(t *testing.T) {
 	if changed := run("in", "bad", "-o", "out"); changed.status != 2 || !strings.Contains(changed.stderr, "other inputs") {
 		t.Errorf("with another input: %+v", changed)
 	}
+}
 
-	s.write("bad", "not boards\n")
-	run("in", "bad", "--output-dir", "answers")
-	s.write("answers/in.ans", "kept\n")
-	if run("in", "bad", "--output-dir", "answers"); readFile(s.dir, "answers/in.ans") != "kept\n" {
-		t.Error("a finished file was redone")
+func TestAFinishedOutputIsKeptOnlyWhileItIsAsWritten(t *testing.T) {
+	for _, extension := range []string{"ans", "gz"} {
+		s, name := newSandbox(t), "answers/in."+extension
+		s.write("in", "413726058\n")
+		s.write("bad", "not boards\n")
+		run := func() os.FileInfo {
+			s.batch("", "solve", "--resume", "in", "bad", "--output-dir", "answers", "--ext", extension)
+			return reference.Must(os.Stat(filepath.Join(s.dir, name)))
+		}
+		first := run()
+		if !os.SameFile(first, run()) {
+			t.Error("a finished file was redone")
+		}
+		want := readFile(s.dir, name)
+		s.write(name, "7"+want[1:])
+		reference.Check(os.Chtimes(filepath.Join(s.dir, name), first.ModTime(), first.ModTime()))
+		if run(); readFile(s.dir, name) != want {
+			t.Error("a changed file was trusted")
+		}
+
+		// The file holds no answers, so it does not block the mended input.
+		s.write("bad", "123456780\n")
+		s.write("in", "123456708\n")
+		if run(); readFile(s.dir, name) == want || len(list(filepath.Join(s.dir, "answers"))) != 2 {
+			t.Errorf("after mending: %v", list(filepath.Join(s.dir, "answers")))
+		}
 	}
 }

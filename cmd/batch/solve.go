@@ -83,10 +83,11 @@ func readSolve(f *flagReader) *solveOptions {
 	if job.Resume {
 		checkResumable(f, job)
 	}
+	f.fail(job.CheckOutputs())
 	return o
 }
 
-// readDestinations plans the outputs, and refuses any that would harm an input or each other.
+// readDestinations plans the outputs.
 func readDestinations(f *flagReader, dir string) []answer.Destination {
 	inputs, extension := f.filesOrStdin(), parsed(f, "ext", "ans", parseExtension)
 	planned := []answer.Destination{{Path: f.outputPath(), Inputs: inputs}}
@@ -95,7 +96,6 @@ func readDestinations(f *flagReader, dir string) []answer.Destination {
 		f.failf("--board stands in place of files, but got %s too", quote.Text(inputs[0]))
 	case f.IsSet("board"):
 		planned[0].Inputs = f.StringSlice("board")
-		return planned
 	case dir != "":
 		f.fail(outfile.CheckName("NAME." + extension))
 		planned = nil
@@ -111,11 +111,6 @@ func readDestinations(f *flagReader, dir string) []answer.Destination {
 			planned = append(planned, answer.Destination{Path: path, Inputs: []string{input}})
 		}
 	}
-	outputs := make([]string, len(planned))
-	for i, d := range planned {
-		outputs[i] = d.Path
-	}
-	f.fail(protectInputs(inputs, "output", outputs...))
 	return planned
 }
 

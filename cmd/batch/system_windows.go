@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io/fs"
 	"time"
 
 	"golang.org/x/sys/windows"
@@ -9,11 +8,6 @@ import (
 
 // shellExpands is false, since cmd and PowerShell pass *.in on as it is.
 const shellExpands = false
-
-// fileKey is equal for the same file, and rarely for others.
-type fileKey struct{ size, modified int64 }
-
-func keyOf(info fs.FileInfo) fileKey { return fileKey{info.Size(), info.ModTime().UnixNano()} }
 
 func cpuTime() time.Duration {
 	var created, exited, kernel, user windows.Filetime

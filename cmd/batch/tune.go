@@ -13,6 +13,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/solve"
 	"batch/internal/sys/mem"
+	"batch/internal/sys/outfile"
 	"batch/internal/tune"
 )
 
@@ -48,6 +49,7 @@ func readTune(f *flagReader) *tuneOptions {
 	if f.NArg() != 1 {
 		f.failf("tune takes one FILE; see batch tune --help")
 	}
+	f.fail(outfile.CheckDistinct([]string{o.path}, outfile.StdoutPath))
 	return o
 }
 

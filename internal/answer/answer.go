@@ -10,6 +10,7 @@ package answer
 import (
 	"context"
 
+	"batch/internal/answer/resume"
 	"batch/internal/io"
 	"batch/internal/io/cases"
 	"batch/internal/puzzle"
@@ -42,8 +43,8 @@ type Writer interface {
 
 // Journal keeps the results of searched boards from one run to the next. It must be safe for concurrent use.
 type Journal interface {
-	Recall(board int64) (solve.Result, bool)
-	Record(board int64, r *solve.Result) error
+	Recall(*resume.Case) (solve.Result, bool)
+	Record(*resume.Case, *solve.Result) error
 }
 
 // Part is a batch and its answers.

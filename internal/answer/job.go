@@ -2,12 +2,17 @@ package answer
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"hash"
 	"os"
+	"slices"
 
 	"batch/internal/answer/resume"
 	"batch/internal/fault"
 	"batch/internal/io"
+	"batch/internal/sys/infile"
+	"batch/internal/sys/outfile"
 	"batch/internal/sys/quote"
 )
 
@@ -33,11 +38,30 @@ type Destination struct {
 	Inputs []string
 }
 
+// CheckOutputs refuses a job that would write to one of its inputs, or twice to one file.
+func (j *Job) CheckOutputs() error {
+	var inputs, outputs []string
+	for _, d := range j.Destinations {
+		outputs = append(outputs, d.Path)
+		if j.BoardsName == "" {
+			inputs = append(inputs, d.Inputs...)
+		}
+	}
+	if j.Resume {
+		if slices.Contains(outputs, j.journalPath()) {
+			return fault.Usagef("the output %s would have the name of the resume file", quote.Name(j.journalPath()))
+		}
+		outputs = append(outputs, j.journalPath())
+	}
+	return outfile.CheckDistinct(inputs, outputs...)
+}
+
 // solving is a job under way.
 type solving struct {
 	*Session
 	*Job
-	journal    *resume.Journal // or nil
+	journal    *resume.Journal      // or nil
+	atStart    map[string]fileState // of the inputs, if there is a journal
 	inputsSeen int
 	errors     int64
 	incomplete bool // some output was not replaced
@@ -45,7 +69,7 @@ type solving struct {
 
 // Solve writes a job's outputs in turn, and returns the error that has ended it early.
 func (s *Session) Solve(ctx context.Context, job *Job) (err error) {
-	run := &solving{Session: s, Job: job}
+	run := &solving{Session: s, Job: job, atStart: map[string]fileState{}}
 	s.Solved = true
 	if job.Dir != "" {
 		if err := os.MkdirAll(job.Dir, 0o777); err != nil {
@@ -75,7 +99,11 @@ func (s *solving) fill(ctx context.Context, d Destination) error {
 		s.inputsSeen++
 		return nil
 	}
-	file, err := s.CreateOutput(d.Path)
+	var written hash.Hash
+	if s.keepsOutputs() {
+		written = sha256.New()
+	}
+	file, err := s.CreateOutput(d.Path, written)
 	if err != nil {
 		return err
 	}
@@ -101,10 +129,10 @@ func (s *solving) fill(ctx context.Context, d Destination) error {
 		s.Out.Note(quote.Name(d.Path) + " is left as it was, since an input could not be read to its end")
 		return nil
 	}
-	if err := file.Commit(); err != nil || s.journal == nil || s.Dir == "" || s.errors > errorsBefore {
+	if err := file.Commit(); err != nil || !s.keepsOutputs() || s.errors > errorsBefore || out.inputChanged {
 		return err
 	}
-	return s.journal.Input(s.inputsSeen - 1).MarkComplete()
+	return s.journal.Input(s.inputsSeen - 1).RecordOutput(resume.Digest(written.Sum(nil)))
 }
 
 // mayGoPast reports whether an error that has ended an input lets the run go on to the next.
@@ -123,12 +151,19 @@ func (s *solving) tally(err error) {
 func (s *solving) answerInput(ctx context.Context, out *output, input string) error {
 	o := s.ReadOptions()
 	o.KeepRows = len(s.Fields) > 0
-	if s.BoardsName == "" {
-		return s.WithSource(input, o, func(source *io.Source) error { return s.answerSource(ctx, out, source, input) })
+	if s.BoardsName != "" {
+		// Such boards are numbered as one file.
+		o.Name, o.Before = s.BoardsName, out.answers
+		return s.answerSource(ctx, out, io.OpenArgument(input, o), o.Name)
 	}
-	// Such boards are numbered as one file.
-	o.Name, o.Before = s.BoardsName, out.answers
-	return s.answerSource(ctx, out, io.OpenArgument(input, o), o.Name)
+	file, release, err := infile.Open(input)
+	if err != nil {
+		return err
+	}
+	defer release()
+	err = s.withSourceOf(file, input, o, func(source *io.Source) error { return s.answerSource(ctx, out, source, input) })
+	out.inputChanged = err == nil && s.keepsOutputs() && !s.isAsAtStart(input, file)
+	return err
 }
 
 func (s *solving) answerSource(ctx context.Context, out *output, source *io.Source, file string) error {

@@ -13,17 +13,27 @@ import (
 	"batch/internal/sys/partial"
 )
 
+// journalPath returns the name of the job's resume file.
+func (j *Job) journalPath() string {
+	if j.Dir != "" {
+		return filepath.Join(j.Dir, "batch.resume")
+	}
+	return j.Destinations[0].Path + ".resume"
+}
+
 // openJournal opens the resume file, and clears away what a killed run has left beside it.
 func (s *solving) openJournal() (*resume.Journal, error) {
-	path := s.Destinations[0].Path + ".resume"
-	if s.Dir != "" {
-		path = filepath.Join(s.Dir, "batch.resume")
+	path := s.journalPath()
+	for _, d := range s.Destinations {
+		for i := 0; i < len(d.Inputs) && s.BoardsName == ""; i++ {
+			state, err := stateAt(d.Inputs[i])
+			if err != nil {
+				return nil, err
+			}
+			s.atStart[d.Inputs[i]] = state
+		}
 	}
-	fingerprint, err := s.fingerprint()
-	if err != nil {
-		return nil, err
-	}
-	j, err := resume.Open(path, fingerprint)
+	j, err := resume.Open(path, s.fingerprint())
 	if err == nil {
 		partial.Sweep(filepath.Dir(path))
 	}
@@ -32,7 +42,7 @@ func (s *solving) openJournal() (*resume.Journal, error) {
 
 // fingerprint stands for all that decides the answers. Its text is part of the
 // journal's format: a setting that is added later must add nothing while it is not given.
-func (s *solving) fingerprint() (resume.Fingerprint, error) {
+func (s *solving) fingerprint() resume.Digest {
 	r, hash := &s.Reading, sha256.New()
 	line := func(name string, value any) { _, _ = fmt.Fprintf(hash, "%s %q\n", name, fmt.Sprint(value)) }
 	line("format", r.Format.Name)
@@ -50,31 +60,45 @@ func (s *solving) fingerprint() (resume.Fingerprint, error) {
 	for _, d := range s.Destinations {
 		line("output", filepath.Base(d.Path))
 		for _, input := range d.Inputs {
-			content := input
 			if s.BoardsName == "" {
-				var err error
-				if content, err = digestOf(input); err != nil {
-					return resume.Fingerprint{}, err
-				}
+				input = fmt.Sprintf("%x", s.atStart[input].digest)
 			}
-			line("input", content)
+			line("input", input)
 		}
 	}
-	return resume.Fingerprint(hash.Sum(nil)), nil
+	return resume.Digest(hash.Sum(nil))
 }
 
-func digestOf(path string) (string, error) {
+// fileState is what a file holds. The time shows a change that has been undone.
+type fileState struct {
+	digest   resume.Digest
+	modified int64
+}
+
+func stateAt(path string) (fileState, error) {
 	file, release, err := infile.Open(path)
 	if err != nil {
-		return "", err
+		return fileState{}, err
 	}
 	defer release()
-	hash := sha256.New()
-	start, err := file.Seek(0, io.SeekCurrent)
+	var state fileState
+	start, err := file.Seek(0, io.SeekCurrent) // standard input may be part read
 	if err == nil {
-		_, err = io.Copy(hash, io.NewSectionReader(file, start, 1<<62))
+		state, err = stateOf(file, start)
 	}
-	return fmt.Sprintf("%x", hash.Sum(nil)), fault.Read.Failed(infile.Name(path), err)
+	return state, fault.Read.Failed(infile.Name(path), err)
+}
+
+func stateOf(file *os.File, start int64) (fileState, error) {
+	hash := sha256.New()
+	if _, err := io.Copy(hash, io.NewSectionReader(file, start, 1<<62)); err != nil {
+		return fileState{}, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return fileState{}, err
+	}
+	return fileState{resume.Digest(hash.Sum(nil)), info.ModTime().UnixNano()}, nil
 }
 
 // inputNumber returns that of the input in hand. Boards that are given as text are one input.
@@ -85,11 +109,24 @@ func (s *solving) inputNumber() int {
 	return s.inputsSeen
 }
 
-// isComplete reports whether an earlier run has finished one of Dir's outputs.
+// keepsOutputs reports whether the journal tells which outputs are complete. Each then has one input.
+func (s *solving) keepsOutputs() bool { return s.journal != nil && s.Dir != "" }
+
+// isComplete reports whether an earlier run has finished an output, which is still as it was written.
 func (s *solving) isComplete(d Destination) bool {
-	if s.journal == nil || !s.journal.Input(s.inputsSeen).Complete() {
+	if !s.keepsOutputs() {
 		return false
 	}
-	_, err := os.Stat(d.Path)
-	return err == nil
+	written, isFinished := s.journal.Input(s.inputsSeen).Output()
+	if info, err := os.Stat(d.Path); !isFinished || err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	now, err := stateAt(d.Path)
+	return err == nil && now.digest == written
+}
+
+// isAsAtStart reports whether an input that has been read is what the fingerprint stands for.
+func (s *solving) isAsAtStart(input string, file *os.File) bool {
+	now, err := stateOf(file, 0)
+	return err == nil && now == s.atStart[input]
 }

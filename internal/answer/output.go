@@ -19,6 +19,8 @@ type output struct {
 	started    bool
 	rows       RowsOutput
 	histogram  Histogram
+	// inputChanged says that it answers other content than a resumed run would.
+	inputChanged bool
 }
 
 func (s *solving) newOutput(file *outfile.Output, path string) *output {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"hash"
 	"os"
 	"sync/atomic"
 	"time"
@@ -52,6 +53,10 @@ func (s *Session) WithSource(path string, o io.Options, use func(*io.Source) err
 		return err
 	}
 	defer release()
+	return s.withSourceOf(file, path, o, use)
+}
+
+func (s *Session) withSourceOf(file *os.File, path string, o io.Options, use func(*io.Source) error) error {
 	if path == infile.Stdin && console.IsTerminal(file) {
 		s.Out.Note("reading boards from the terminal; end with Ctrl-D (on Windows, Ctrl-Z and Enter)")
 	}
@@ -148,12 +153,12 @@ func (s *Session) Follow(source *io.Source, run func(count func(boards int64)) e
 	return err
 }
 
-// CreateOutput opens a path for results; none, or -, is standard output.
-func (s *Session) CreateOutput(path string) (*outfile.Output, error) {
+// CreateOutput opens a path for results; none, or -, is standard output. A file's bytes go to any digest too.
+func (s *Session) CreateOutput(path string, digest hash.Hash) (*outfile.Output, error) {
 	if outfile.IsStdout(path) {
 		return outfile.Stdout(s.Out.Stdout()), nil
 	}
-	return outfile.Create(path)
+	return outfile.Create(path, digest)
 }
 
 // Validate reads a source to its end without answering it, and demands so many boards.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"batch/internal/answer/resume"
 	"batch/internal/fault"
 	"batch/internal/io/cases"
 	"batch/internal/puzzle"
@@ -257,7 +258,7 @@ func (s *step) lookUpMixed(ctx context.Context, p *Part) error {
 func (s *step) search(ctx context.Context, p *Part) (err error) {
 	recalled := false
 	if s.Journal != nil {
-		p.single, recalled = s.Journal.Recall(p.First)
+		p.single, recalled = s.Journal.Recall(s.caseOf(&p.Batch))
 	}
 	// A board that ran out of time is tried again, unless the same limit is to be passed over again.
 	r := &p.single
@@ -288,9 +289,19 @@ func (s *step) solveSingle(ctx context.Context, b *cases.Batch) (solve.Result, e
 		err = solve.FindFirstMoves(ctx, own.Worker, own.shape, board, &r, want)
 	}
 	if err == nil && s.Journal != nil && r.Outcome != solve.Unsolvable {
-		err = s.Journal.Record(b.First, &r)
+		err = s.Journal.Record(s.caseOf(b), &r)
 	}
 	return r, err
+}
+
+// caseOf returns a batch's one board as the journal knows it.
+func (s *step) caseOf(b *cases.Batch) *resume.Case {
+	shape := b.ShapeOf(0)
+	goal := s.Goal.At(shape)
+	if s.hasOwnGoals(b) {
+		goal = b.Goal(new(cases.Cells), 0)
+	}
+	return &resume.Case{Number: b.First, Shape: shape, Board: b.Board(new(cases.Cells), 0), Goal: goal}
 }
 
 func (t *task) expected() int64 {

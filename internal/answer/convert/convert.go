@@ -32,7 +32,7 @@ type converting struct {
 // Run writes the boards of some files to a path, as one file of a format.
 func Run(ctx context.Context, s *answer.Session, files []string, path string, to format.Format) error {
 	c := &converting{Session: s, to: to, files: files}
-	output, err := c.CreateOutput(path)
+	output, err := c.CreateOutput(path, nil)
 	if err != nil {
 		return err
 	}

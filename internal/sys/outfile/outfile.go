@@ -4,6 +4,7 @@ package outfile
 
 import (
 	"errors"
+	"hash"
 	"io"
 	"io/fs"
 	"os"
@@ -30,11 +31,17 @@ type Output struct {
 	inPlace    *os.File
 }
 
+// The path of standard output, and what messages call it.
+const (
+	StdoutPath = "-"
+	stdoutName = "<stdout>"
+)
+
 // Stdout returns the output that writes to a stream which is already open.
-func Stdout(w io.Writer) *Output { return &Output{name: "<stdout>", writer: w} }
+func Stdout(w io.Writer) *Output { return &Output{name: stdoutName, writer: w} }
 
 // IsStdout reports whether a path stands for standard output.
-func IsStdout(path string) bool { return path == "" || path == "-" }
+func IsStdout(path string) bool { return path == "" || path == StdoutPath }
 
 // CheckName refuses a name that promises an archive which Create cannot write.
 func CheckName(name string) error {
@@ -47,13 +54,17 @@ func CheckName(name string) error {
 	return nil
 }
 
-// Create opens a named output, compressed if its name ends in .gz or .zst.
-func Create(name string) (*Output, error) {
+// Create opens a named output, compressed if its name ends in .gz or .zst. If digest
+// is not nil, it gets the same bytes as the file.
+func Create(name string, digest hash.Hash) (*Output, error) {
 	if err := CheckName(name); err != nil {
 		return nil, err
 	}
 	o := &Output{name: name}
 	err := o.open()
+	if digest != nil {
+		o.writer = io.MultiWriter(o.writer, digest)
+	}
 	if err == nil {
 		err = o.compress()
 	}
@@ -66,7 +77,7 @@ func Create(name string) (*Output, error) {
 
 // WriteFile makes a whole output at once.
 func WriteFile(name string, data []byte) error {
-	o, err := Create(name)
+	o, err := Create(name, nil)
 	if err != nil {
 		return err
 	}

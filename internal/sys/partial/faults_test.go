@@ -18,7 +18,7 @@ import (
 )
 
 func writeOutput(path string) error {
-	out, err := outfile.Create(path)
+	out, err := outfile.Create(path, nil)
 	if err != nil {
 		return err
 	}
