@@ -130,14 +130,14 @@ func TestCloseEndsSearchesAndLaterCalls(t *testing.T) {
 }
 
 func TestCloseEndsTheBuildThatALookUpWaitsFor(t *testing.T) {
-	s, shape := open(t, Options{Workers: 1}), puzzle.Shape{Rows: 3, Cols: 4}
+	s, shape := open(t, Options{Workers: 1}), puzzle.Shape{Rows: 6, Cols: 2}
 	var closing sync.WaitGroup
 	tables, lifetime := s.shared.engine.Tables, s.shared.lifetime
 	tables.OnLevel = func(cache.Level) {
 		closing.Go(func() { reference.Check(s.Close()) })
 		<-lifetime.Done()
 	}
-	got, err := s.Solve(t.Context(), boardOf(shape, shape.Ordered(11)))
+	got, err := s.Solve(t.Context(), boardOf(shape, puzzle.Board{0, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1}))
 	closing.Wait()
 	if !errors.Is(err, errClosed) || tables.Stats().Tables > 0 {
 		t.Errorf("got %+v, %v", got, err)

@@ -9,6 +9,7 @@ package answer
 
 import (
 	"context"
+	"sync/atomic"
 
 	"batch/internal/answer/resume"
 	"batch/internal/io"
@@ -98,7 +99,7 @@ type Chunk struct {
 	// Worded counts the boards whose answers are known well enough to be in Text.
 	Worded int64
 
-	deferred []cases.Batch // follow the rest, and include some to be searched
+	deferred deferred // follow the rest, and include some to be searched
 }
 
 // Totals counts boards.
@@ -116,20 +117,23 @@ func (t *Totals) Add(other Totals) {
 }
 
 func (c *Chunk) reset() {
-	*c = Chunk{Text: c.Text[:0], Parts: c.Parts[:0], Errors: c.Errors[:0], deferred: c.deferred[:0]}
+	*c = Chunk{Text: c.Text[:0], Parts: c.Parts[:0], Errors: c.Errors[:0], deferred: deferred{c.deferred.batches[:0], c.deferred.pieces[:0]}}
 }
 
 // task is one run over a source.
 type task struct {
 	Request
-	engine *solve.Engine
-	source *io.Source
+	engine  *solve.Engine
+	source  *io.Source
+	backlog backlog
+	// restUnknown says that the unread bytes cannot be counted as boards: there was a bad one, or reading has ended.
+	restUnknown atomic.Bool
 }
 
 // Run answers every board of a source. deliver gets chunks one at a time and in
 // input order, and must not keep them. The error is the first in that order.
 func Run(ctx context.Context, engine *solve.Engine, source *io.Source, r Request, deliver func(*Chunk) error) error {
-	t := &task{r, engine, source}
+	t := &task{Request: r, engine: engine, source: source}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	searches := &searchStage{task: t, deliver: deliver, stopReading: stop}

@@ -4,13 +4,22 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
 
 	"batch/internal/io/cases"
 	"batch/internal/sys/parallel"
 )
 
-// lookAhead is how many boards the workers may run ahead of a slow one.
-const lookAhead = 4096
+// How far the workers may run ahead of a slow board.
+const (
+	lookAhead = 4096 // jobs
+	// maxWaiting bounds the bytes of their boards and rows, and again those of their answers.
+	maxWaiting = 8 << 20
+	// maxSpareText is the largest buffer that each of so many items may keep for its next job.
+	maxSpareText = 1 << 10
+)
 
 // searchStage stands between the reader and the caller. It starts its own workers
 // when the first board comes that must be searched, and from then on all that is
@@ -23,6 +32,9 @@ type searchStage struct {
 	queue chan job // nil until it starts
 	ended chan error
 
+	room        *semaphore.Weighted // for the bytes of batches that are not yet delivered
+	waitingText atomic.Int64        // bytes of answers that are not
+
 	claiming sync.Mutex
 	claimed  int64
 }
@@ -30,8 +42,17 @@ type searchStage struct {
 // job is one of three things: a batch to answer, a chunk that is answered already, or the end.
 type job struct {
 	batch     *cases.Batch
+	waiting   *atomic.Int64 // its piece's
 	answered  *Chunk
 	delivered chan struct{} // closed once that chunk is
+}
+
+// size returns the job's share of the stage's room. The largest has all of it.
+func (j *job) size() int64 {
+	if j.batch == nil {
+		return 0
+	}
+	return min(int64(len(j.batch.Text)+len(j.batch.Data)+len(j.batch.Goals.Data)), maxWaiting)
 }
 
 type item struct {
@@ -46,13 +67,10 @@ func (s *searchStage) pass(ctx context.Context, c *Chunk) error {
 			return err
 		}
 	}
-	for i := range c.deferred {
-		b := &c.deferred[i]
-		for first := range max(1, b.Len) {
-			one := b.Copy(first, min(1, b.Len))
-			if err := s.enqueue(ctx, job{batch: &one}); err != nil {
-				return err
-			}
+	for _, p := range c.deferred.pieces {
+		own := c.deferred.batches[p.batch].Copy(p.first, p.boards)
+		if err := s.enqueue(ctx, job{batch: &own, waiting: p.waiting}); err != nil {
+			return err
 		}
 	}
 	c.reset()
@@ -79,6 +97,9 @@ func (s *searchStage) enqueue(ctx context.Context, j job) error {
 	if s.queue == nil {
 		s.start(ctx)
 	}
+	if s.room.Acquire(ctx, j.size()) != nil {
+		return context.Cause(ctx)
+	}
 	select {
 	case s.queue <- j:
 		return nil
@@ -89,6 +110,7 @@ func (s *searchStage) enqueue(ctx context.Context, j job) error {
 
 func (s *searchStage) start(ctx context.Context) {
 	s.queue, s.ended = make(chan job, lookAhead), make(chan error, 1)
+	s.room = semaphore.NewWeighted(maxWaiting)
 	runner := parallel.Runner[item]{
 		Workers: s.engine.SearchWorkers(), Spares: lookAhead,
 		NewWorker: func() parallel.Worker[item] { return &searchWorker{s, s.newStep()} },
@@ -112,7 +134,13 @@ func (s *searchStage) deliverItem(it *item) (err error) {
 	case it.chunk.Boards > 0 || len(it.chunk.Text) > 0 || len(it.chunk.Parts) > 0:
 		err = s.deliver(&it.chunk)
 	}
+	s.room.Release(it.size())
+	s.waitingText.Add(-int64(len(it.chunk.Text)))
+	if cap(it.chunk.Text) > maxSpareText || len(it.chunk.Parts) > 0 {
+		it.chunk = Chunk{}
+	}
 	it.chunk.reset()
+	it.job = job{}
 	return err
 }
 
@@ -121,6 +149,7 @@ func (s *searchStage) finish(readErr error) error {
 	if s.queue == nil {
 		return readErr
 	}
+	s.restUnknown.Store(true)
 	close(s.queue)
 	return cmp.Or(<-s.ended, readErr)
 }
@@ -143,14 +172,22 @@ func (w *searchWorker) Claim(ctx context.Context, it *item) parallel.Ticket {
 	return parallel.Ticket{Seq: s.claimed - 1, Backlog: it.batch != nil || it.answered != nil}
 }
 
-func (w *searchWorker) Process(ctx context.Context, it *item, _ func() error) error {
+func (w *searchWorker) Process(ctx context.Context, it *item, deliverInTurn func() error) error {
 	switch {
 	case it.answered != nil:
 		return nil
 	case it.batch == nil:
 		return parallel.ErrDone
-	case w.step.prepare(it.batch):
-		return w.step.answer(ctx, it.batch, &it.chunk, w.step.lookUp)
+	case it.waiting != nil:
+		it.waiting.Add(-1)
 	}
-	return w.step.answer(ctx, it.batch, &it.chunk, w.step.search)
+	fill := w.step.search
+	if w.step.prepare(it.batch) {
+		fill = w.step.lookUp
+	}
+	err := w.step.answer(ctx, it.batch, &it.chunk, fill)
+	if waiting := w.stage.waitingText.Add(int64(len(it.chunk.Text))); err == nil && waiting > maxWaiting {
+		return deliverInTurn()
+	}
+	return err
 }

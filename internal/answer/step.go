@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"batch/internal/answer/resume"
 	"batch/internal/fault"
@@ -39,8 +40,9 @@ type solvers struct {
 
 type solver struct {
 	solve.Worker
-	bulk  solve.Bulk // or nil
-	shape puzzle.Shape
+	bulk    solve.Bulk    // or nil
+	waiting *atomic.Int64 // the task's backlog for its tables
+	shape   puzzle.Shape
 
 	// These hold its share of a mixed batch.
 	boards    puzzle.Boards
@@ -79,9 +81,19 @@ func (s *step) newSolver(shape puzzle.Shape, goalBlank int) *solver {
 	if goalBlank != noBlank {
 		goal = shape.Ordered(goalBlank)
 	}
-	worker := s.engine.Method(solve.Problem{Shape: shape, Goal: goal, OnlySolvable: s.Need == Need{}}).NewWorker()
-	bulk, _ := worker.(solve.Bulk)
-	return &solver{Worker: worker, bulk: bulk, shape: shape, boards: puzzle.Boards{Cells: shape.Cells()}}
+	p := solve.Problem{Shape: shape, Goal: goal, OnlySolvable: s.Need == Need{}}
+	if s.isUniform() {
+		p.Boards, _ = s.source.Expected()
+	}
+	return &solver{Worker: s.engine.Method(p).NewWorker(), waiting: s.backlog.of(p), shape: shape, boards: puzzle.Boards{Cells: shape.Cells()}}
+}
+
+// isQuick reports whether the solver's boards can be looked up by now.
+func (s *solver) isQuick() bool {
+	if s.bulk == nil {
+		s.bulk = solve.AsBulk(s.Worker)
+	}
+	return s.bulk != nil
 }
 
 func (s *step) hasOwnGoals(b *cases.Batch) bool { return s.OwnGoals && b.HasGoals() }
@@ -99,8 +111,8 @@ func (s *step) problem(b *cases.Batch, i int) (*solver, puzzle.Board) {
 
 // answerOrDefer answers a batch, unless it or one before it in the chunk must be searched.
 func (s *step) answerOrDefer(ctx context.Context, b *cases.Batch, c *Chunk) (full bool, err error) {
-	if len(c.deferred) > 0 || !s.prepare(b) {
-		c.deferred = append(c.deferred, *b)
+	if len(c.deferred.batches) > 0 || !s.prepare(b) {
+		s.postpone(b, &c.deferred)
 		return false, nil
 	}
 	err = s.answer(ctx, b, c, s.lookUp)
@@ -117,14 +129,14 @@ func (s *step) prepare(b *cases.Batch) bool {
 		return true
 	}
 	if b.Shapes == nil && !s.hasOwnGoals(b) {
-		return s.solverFor(b.Shape, noBlank).bulk != nil
+		return s.solverFor(b.Shape, noBlank).isQuick()
 	}
 	if b.Shapes == nil && b.Cells <= puzzle.MaxPackedCells {
 		return s.preparePairs(b)
 	}
 	for i := range b.Len {
 		own, board := s.problem(b, i)
-		if own.bulk == nil {
+		if !own.isQuick() {
 			return false
 		}
 		s.enlist(own)
@@ -142,7 +154,7 @@ func (s *step) preparePairs(b *cases.Batch) bool {
 			byBlank[blank] = s.solverFor(b.Shape, blank)
 		}
 		own := byBlank[blank]
-		if own.bulk == nil {
+		if !own.isQuick() {
 			return false
 		}
 		s.enlist(own)
@@ -282,7 +294,7 @@ func (s *step) search(ctx context.Context, p *Part) (err error) {
 
 func (s *step) solveSingle(ctx context.Context, b *cases.Batch) (solve.Result, error) {
 	own, board := s.problem(b, 0)
-	want := solve.Want{Path: s.Need.Path, Number: b.First, Expected: s.expected}
+	want := solve.Want{Path: s.Need.Path, Number: b.First, Coming: func() int64 { return s.coming(own, b.First) }}
 	r, err := own.Solve(ctx, board, want)
 	r.Path = slices.Clone(r.Path)
 	if err == nil && s.Need.First {
@@ -302,9 +314,4 @@ func (s *step) caseOf(b *cases.Batch) *resume.Case {
 		goal = b.Goal(new(cases.Cells), 0)
 	}
 	return &resume.Case{Number: b.First, Shape: shape, Board: b.Board(new(cases.Cells), 0), Goal: goal}
-}
-
-func (t *task) expected() int64 {
-	boards, _ := t.source.Expected()
-	return boards
 }

@@ -135,6 +135,9 @@ func (s *Source) Expected() (boards int64, whole bool) {
 	return max(boards, int64(float64(boards)*float64(s.in.Size())/float64(read))), true
 }
 
+// HasOneSize reports whether every board must be of the size that is planned.
+func (s *Source) HasOneSize() bool { return s.Rows == nil || s.Rows.Shape.Known() }
+
 // OpenArgument opens text from the command line that holds exactly one case.
 func OpenArgument(text string, o Options) *Source {
 	s := newSource(strings.NewReader(""), o)

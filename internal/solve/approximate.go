@@ -24,12 +24,12 @@ var errEnoughProof = errors.New("the exact search has had its share")
 
 // beams lends out the solvers of a run, which bounds their memory.
 type beams struct {
-	spare  mem.Size // that one may take
-	shared mem.Size // that all may
+	shared mem.Size // that all may take
 	lent   *semaphore.Weighted
 
-	mutex sync.Mutex
-	idle  []*loan
+	mutex   sync.Mutex
+	idle    []*loan
+	largest mem.Size // that one has taken, and the next can use again
 }
 
 type loan struct {
@@ -40,14 +40,14 @@ type loan struct {
 
 func newBeams(spare mem.Size) *beams {
 	shared := min(spare, beamsMemory)
-	return &beams{spare: spare, shared: shared, lent: semaphore.NewWeighted(int64(shared))}
+	return &beams{shared: shared, lent: semaphore.NewWeighted(int64(shared))}
 }
 
 // solveByBeam waits until there is memory for a beam, and runs it.
 func (e *Engine) solveByBeam(ctx context.Context, p *Problem, board puzzle.Board, effort beam.Effort) (path []byte, expanded int64, err error) {
 	b, need := e.beams(), effort.Memory(p.Shape)
-	if need > b.spare {
-		return nil, 0, cache.TooLarge(fmt.Sprintf("effort %d at %v", effort, p.Shape), need, b.spare)
+	if allowed := b.allow(need, e.Tables); need > allowed {
+		return nil, 0, cache.TooLarge(fmt.Sprintf("effort %d at %v", effort, p.Shape), need, allowed)
 	}
 	share := int64(min(need, b.shared))
 	if err := b.lent.Acquire(ctx, share); err != nil {
@@ -61,6 +61,20 @@ func (e *Engine) solveByBeam(ctx context.Context, p *Problem, board puzzle.Board
 	path, expanded, err = l.Solve(ctx, p.Shape, board, p.Goal)
 	e.states.Add(expanded)
 	return path, expanded, err
+}
+
+// allow returns what one beam may take, which is enough or else all there is. Tables may have come since the last.
+func (b *beams) allow(need mem.Size, tables *cache.Keeper) mem.Size {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if need <= b.largest {
+		return need
+	}
+	allowed := max(b.largest, tables.Spare())
+	if need <= allowed {
+		b.largest = need
+	}
+	return allowed
 }
 
 func (b *beams) borrow(shape puzzle.Shape, effort beam.Effort, pool *ida.Pool) *loan {

@@ -62,13 +62,15 @@ type thresholds struct {
 	maxUnasked mem.Size
 	// maxBuiltTier is the largest tier that may be built rather than loaded.
 	maxBuiltTier int
+	// manyBoards get a large complete table without a trial of how hard they are.
+	manyBoards int64
 	// A beam looks for an upper bound once the search has expanded boundRepaid states for each that the beam would.
 	boundRepaid    int64
 	maxBoundEffort beam.Effort
 }
 
 // An effort of 7 keeps a beam within a few hundred MiB.
-var usualThresholds = thresholds{maxUnasked: 2 * mem.GiB, maxBuiltTier: math.MaxInt, boundRepaid: 8, maxBoundEffort: 7}
+var usualThresholds = thresholds{maxUnasked: 2 * mem.GiB, maxBuiltTier: math.MaxInt, manyBoards: 10_000, boundRepaid: 8, maxBoundEffort: 7}
 
 // Engine holds the methods of a run. It is safe for concurrent use.
 type Engine struct {
@@ -108,10 +110,10 @@ func NewEngine(c Config) *Engine {
 }
 
 // Trial returns an engine for timing some workers on e's tables. It has no time
-// limit, and builds only the smallest pattern databases.
+// limit, builds every complete table, and only the smallest pattern databases.
 func (e *Engine) Trial(workers int) *Engine {
 	trial := newEngine(e.Config, e.Tables)
-	trial.Workers, trial.TimeLimit, trial.maxBuiltTier = workers, NoTimeLimit, 0
+	trial.Workers, trial.TimeLimit, trial.maxBuiltTier, trial.manyBoards = workers, NoTimeLimit, 0, 0
 	return trial
 }
 
@@ -143,7 +145,12 @@ type Problem struct {
 	Goal  puzzle.Board
 	// OnlySolvable says that it is enough to know whether a board can reach the goal.
 	OnlySolvable bool
+	// Boards is how many are known to be coming, if any.
+	Boards int64
 }
+
+// Tables returns what is equal for the problems that share their tables.
+func (p Problem) Tables() lookup.Key { return lookup.KeyOf(p.Shape, p.Goal) }
 
 type methodKey struct {
 	shape        puzzle.Shape
@@ -170,22 +177,34 @@ func (e *Engine) choose(p Problem) Method {
 	switch {
 	case p.OnlySolvable && cells > lookup.SmallCells:
 		return newParity(p)
-	case cells <= rank.MaxCells && e.reserve(lookup.KeyOf(p.Shape, p.Goal)):
-		return &lookUp{engine: e, problem: p, parity: newParity(p)}
+	case cells <= rank.MaxCells && e.looksUpAtOnce(p) && e.reserve(0, p.Tables()):
+		return newLookUp(e, p)
 	case cells > exactCells && e.Effort > 0:
 		return &approximate{engine: e, problem: p, parity: newParity(p)}
 	}
 	return newSearch(e, p)
 }
 
-// reserve sets memory aside for tables, or says once that they do not fit. It needs the mutex.
-func (e *Engine) reserve(recipes ...cache.Recipe) bool {
-	err := e.Tables.Reserve(recipes...)
-	if name := recipes[0].String(); err != nil && !e.noted[name] {
-		e.noted[name] = true
-		e.Tables.Note(fault.Message{Text: err.Error() + "; using a slower method", Lacks: fault.MoreMemory})
+// looksUpAtOnce reports whether a complete table is too cheap, or too sure to be repaid, to search without it first.
+func (e *Engine) looksUpAtOnce(p Problem) bool {
+	return !hasLargeCompleteTable(p.Shape) || p.Boards >= e.manyBoards || e.isReady(p.Tables())
+}
+
+// reserve sets memory aside for tables and for the work beside them, or says that they do not fit. It needs the mutex.
+func (e *Engine) reserve(beside mem.Size, recipes ...cache.Recipe) bool {
+	err := e.Tables.ReserveBeside(beside, recipes...)
+	if err != nil {
+		e.fallBack(recipes[0], err)
 	}
 	return err == nil
+}
+
+// fallBack says, once, why a table is done without. It needs the mutex.
+func (e *Engine) fallBack(table cache.Recipe, why error) {
+	if name := table.String(); !e.noted[name] {
+		e.noted[name] = true
+		e.Tables.Note(fault.Message{Text: why.Error() + "; using a slower method", Lacks: fault.MoreMemory})
+	}
 }
 
 // HasPathsAtHand reports whether a problem's paths cost next to nothing.

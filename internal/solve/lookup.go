@@ -78,6 +78,10 @@ type lookUp struct {
 	views   atomic.Pointer[views] // once a solvable board has come
 }
 
+func newLookUp(e *Engine, p Problem) *lookUp {
+	return &lookUp{engine: e, problem: p, parity: newParity(p)}
+}
+
 type views struct {
 	plain *lookup.View
 	paths func() *lookup.View // remembers paths, if there is memory for that
@@ -85,7 +89,7 @@ type views struct {
 
 func (l *lookUp) open(ctx context.Context) (*views, error) {
 	e, p := l.engine, &l.problem
-	t, err := e.table(ctx, lookup.KeyOf(p.Shape, p.Goal))
+	t, err := e.table(ctx, p.Tables())
 	if err != nil {
 		return nil, err
 	}

@@ -47,10 +47,9 @@ type Want struct {
 	// Within, if positive, lets a search stop once it has proved that the board needs more moves.
 	Within int
 
-	// Number is the board's in its input, and Expected estimates the boards of that,
-	// if it is set. They tell whether larger tables would repay their building.
-	Number   int64
-	Expected func() int64
+	Number int64 // the board's in its input
+	// Coming, if set, returns how many more boards are known to need the same tables.
+	Coming func() int64
 }
 
 // Outcome is what became of a board.

@@ -10,7 +10,6 @@ import (
 
 	"batch/internal/puzzle"
 	"batch/internal/solve/ida"
-	"batch/internal/solve/lookup"
 	"batch/internal/solve/pdb"
 )
 
@@ -30,15 +29,20 @@ type search struct {
 	limit   time.Duration
 	tierSet *tierSet
 	tables  []func() (*pdb.Tables, error) // of each tier, once the tierSet has got it
+	// complete takes over from the search, if the size's one tier is a complete table.
+	complete *lookUp
 }
 
 // newSearch needs the engine's mutex.
 func newSearch(e *Engine, p Problem) *search {
-	key := lookup.KeyOf(p.Shape, p.Goal)
+	key := p.Tables()
 	if e.tierSets[key] == nil {
 		e.tierSets[key] = newTierSet(e, p)
 	}
 	s := &search{engine: e, problem: p, parity: newParity(p), tierSet: e.tierSets[key], limit: e.TimeLimitAt(p.Shape)}
+	if hasLargeCompleteTable(p.Shape) {
+		s.complete = newLookUp(e, p)
+	}
 	for _, tier := range pdb.Tiers(p.Shape, p.Goal) {
 		s.tables = append(s.tables, sync.OnceValues(func() (_ *pdb.Tables, err error) {
 			words := map[pdb.Key][]uint64{}
@@ -67,9 +71,26 @@ func (e *Engine) TimeLimitAt(shape puzzle.Shape) time.Duration {
 type searchWorker struct {
 	*search
 	manhattan *ida.Manhattan
+	lookUp    Bulk // once the complete table is there
 }
 
 func (s *search) NewWorker() Worker { return &searchWorker{search: s} }
+
+// AsBulk returns a worker as a Bulk, or nil. One that searches may become one later.
+func AsBulk(w Worker) Bulk {
+	if searcher, searches := w.(*searchWorker); searches {
+		return searcher.bulk()
+	}
+	bulk, _ := w.(Bulk)
+	return bulk
+}
+
+func (w *searchWorker) bulk() Bulk {
+	if w.lookUp == nil && w.complete != nil && w.tierSet.stage.Load().tier != noTables {
+		w.lookUp = &lookUpWorker{lookUp: w.complete}
+	}
+	return w.lookUp
+}
 
 func (w *searchWorker) Solve(ctx context.Context, b puzzle.Board, want Want) (Result, error) {
 	if !w.parity.solvable(b) {
@@ -82,6 +103,9 @@ func (w *searchWorker) Solve(ctx context.Context, b puzzle.Board, want Want) (Re
 		stage, err := w.tierSet.current(ctx)
 		if err != nil {
 			return Result{Lower: int(watch.lower.Load())}, err
+		}
+		if lookUp := w.bulk(); lookUp != nil {
+			return lookUp.Solve(ctx, b, want)
 		}
 		r, err := w.solveOn(ctx, stage, watch)
 		r.Lower, r.Nodes, r.Took = max(r.Moves, int(watch.lower.Load())), watch.states.Load(), watch.took

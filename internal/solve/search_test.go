@@ -8,7 +8,6 @@ import (
 
 	"batch/internal/puzzle"
 	"batch/internal/reference"
-	"batch/internal/solve/pdb"
 	"batch/internal/sys/mem"
 	"batch/internal/sys/simd"
 )
@@ -57,7 +56,7 @@ func TestASearchStopsOnceItIsBeyondWhatWasAsked(t *testing.T) {
 
 func TestNoMoreThanTwoGiBAreBuiltUnasked(t *testing.T) {
 	shape := puzzle.Square(4)
-	recipes := recipesOf(&pdb.Tiers(shape, shape.Ordered(15))[0])
+	recipes := tiersOf(shape, shape.Ordered(15))[0].recipes
 	justFits := 2*mem.GiB - sizeOf(recipes)
 	unasked, asked := NewEngine(Config{}), NewEngine(Config{Memory: 2*mem.GiB + 1})
 	if !unasked.mayBuild(recipes, justFits) || unasked.mayBuild(recipes, justFits+1) || !asked.mayBuild(recipes, justFits+1) || asked.mayBuild(recipes, justFits+2) {
@@ -108,6 +107,38 @@ func TestOnlyCachedOrQuickFirstTablesRescueABoardFromItsTimeLimit(t *testing.T) 
 	} {
 		if s := c.stage; s.rescues() != c.want {
 			t.Errorf("from tier %d to %d for %v, cached %v: want %v", s.tier, s.next, s.cost, s.cached, c.want)
+		}
+	}
+}
+
+func TestOnlyWorkThatIsKnownToBeComingIsForeseen(t *testing.T) {
+	for _, c := range []struct {
+		stage          *stage
+		solved, coming int64
+		want           float64
+	}{
+		{&stage{tier: noTables}, 0, 0, nextRound},
+		{&stage{tier: noTables}, 0, 1000, headStart},
+		{&stage{tier: noTables}, 9, 1000, 101},
+		{&stage{tier: 0}, sampleBoards - 1, 1000, 1},
+		{&stage{tier: 0}, sampleBoards, 0, 1},
+		{&stage{tier: 0}, 99, 1000, 11},
+		{&stage{tier: 0, cached: true}, 0, 0, headStart},
+		{&stage{tier: 0, cached: true}, 9, 1000, 101},
+	} {
+		c.stage.boards.Store(c.solved)
+		if got := c.stage.foresight(&Want{Coming: func() int64 { return c.coming }}); got != c.want {
+			t.Errorf("tier %d, cached %t, %d solved and %d coming: %g, want %g", c.stage.tier, c.stage.cached, c.solved, c.coming, got, c.want)
+		}
+	}
+}
+
+func TestALargeCompleteTableComesAtOnceOnlyForManyBoards(t *testing.T) {
+	shape := puzzle.Shape{Rows: 3, Cols: 4}
+	for boards, want := range map[int64]bool{9_999: false, 10_000: true} {
+		w := NewEngine(Config{}).Method(Problem{Shape: shape, Goal: shape.Ordered(11), Boards: boards}).NewWorker()
+		if got := AsBulk(w) != nil; got != want {
+			t.Errorf("%d boards: looked up is %t", boards, got)
 		}
 	}
 }

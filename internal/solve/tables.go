@@ -4,11 +4,9 @@ import (
 	"context"
 
 	"batch/internal/puzzle"
-	"batch/internal/rank"
 	"batch/internal/solve/beam"
 	"batch/internal/solve/cache"
 	"batch/internal/solve/lookup"
-	"batch/internal/solve/pdb"
 	"batch/internal/sys/quote"
 )
 
@@ -48,12 +46,9 @@ func (e *Engine) Prebuild(ctx context.Context, shape puzzle.Shape, goal puzzle.B
 }
 
 func (e *Engine) bestTables(shape puzzle.Shape, goal puzzle.Board) (best []cache.Recipe) {
-	if shape.Cells() <= rank.MaxCells {
-		return []cache.Recipe{lookup.KeyOf(shape, goal)}
-	}
-	for _, tier := range pdb.Tiers(shape, goal) {
-		if own := recipesOf(&tier); e.mayBuild(own, 0) {
-			best = own
+	for _, tier := range tiersOf(shape, goal) {
+		if e.mayBuild(tier.recipes, 0) {
+			best = tier.recipes
 		}
 	}
 	return best

@@ -32,7 +32,7 @@ var groups = []struct {
 	run  func(*bench)
 }{
 	{"stream", stream}, {"spelling", spelling}, {"rows", rows}, {"tools", tools}, {"scale", scale}, {"table", table},
-	{"fifteen", fifteen}, {"searched", searched}, {"approximate", approximate}, {"baselines", baselines},
+	{"fifteen", fifteen}, {"mixed", mixed}, {"searched", searched}, {"approximate", approximate}, {"baselines", baselines},
 }
 
 type bench struct {

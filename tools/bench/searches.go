@@ -11,8 +11,9 @@ import (
 
 func table(b *bench) {
 	b.gen("few", 100, "--size 3x4")
+	b.gen("enough", 20_000, "--size 3x4") // to repay the table
 	for _, size := range []string{"3x4", "2x6"} {
-		cold := solve + "--no-cache few --size " + size
+		cold := solve + "--no-cache enough --size " + size
 		costs := b.race(3, cold+" -j1", cold)
 		b.time(size+" from cold: one worker", costs[0])
 		b.time(size+" from cold: all workers", costs[1])
@@ -39,6 +40,8 @@ func fifteen(b *bench) {
 	costs := b.race(3, solve+"--no-cache one", solve+"--no-cache few")
 	b.time("no tables: one easy board", costs[0])
 	b.time("small tables from cold: 100 random solvable boards", costs[1])
+	b.gen("more", 2*count, "--size 4x4 --solvable")
+	b.show("both from cold: 10,000 random solvable boards", b.race(2, "rm -rf cache; "+solve+"more")[0].seconds, "s")
 	build := b.race(2, `rm -rf cache; exec "$BATCH" cache build -q --size 4x4`)[0]
 	b.time("large tables: build", build)
 	b.atMost("large tables: peak memory", build.mib, "MiB", 3072)
@@ -46,6 +49,24 @@ func fifteen(b *bench) {
 	for i, name := range []string{"one worker", "all workers", "one worker, with paths"} {
 		b.show("random solvable boards: "+name, count/costs[i].seconds, "a second")
 	}
+}
+
+// mixed times files whose rows differ in size, goal or length.
+func mixed(b *bench) {
+	b.prepare(`echo board,goal > pairs; for size in 3x4 2x6 2x7 4x4 3x6 4x5 4x6 5x5; do
+		for seed in 1 2; do "$BATCH" gen -n 300 -f lines --size $size --scramble 14 --seed $seed -o $seed; done; paste -d, 1 2 >> pairs; done`)
+	b.atMost("2,400 easy rows of eight sizes, each with its goal", b.race(5, solve+"--no-cache pairs")[0].seconds, "s", 1)
+
+	b.gen("few", 100, "--size 4x4 --solvable -f lines")
+	b.prepare(`cp few both; "$BATCH" gen -n 1000000 -f lines >> both`)
+	costs := b.race(3, solve+"--no-cache few", solve+"--no-cache -f lines both")
+	b.atMost("100 4x4 boards above a million 3x3, in times of those 100", costs[1].seconds/costs[0].seconds, "x", 1.5)
+
+	const deepest = "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1"
+	b.prepare(`"$BATCH" cache build -q --size 4x4; printf 'board,note\n` + deepest + `,\n' | tee short > long
+		note=$(head -c 300000 /dev/zero | tr '\0' a); for row in $(seq 3000); do echo "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15,$note"; done >> long`)
+	costs = b.race(3, solve+"--add moves,path short", solve+"--add moves,path long")
+	b.atMost("3,000 rows of 300 KB behind a hard board: memory added", costs[1].mib-costs[0].mib, "MiB", 64)
 }
 
 func searched(b *bench) {

@@ -3,6 +3,7 @@ package cache
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"batch/internal/fault"
 	"batch/internal/sys/mem"
@@ -18,18 +19,21 @@ const alwaysFits = 4 * mem.MiB
 
 // budget accounts for the memory of tables and of workers.
 type budget struct {
-	limit mem.Size // the user's, for tables; or 0
-	room  func() mem.Room
+	limit   mem.Size        // the user's, for tables; or 0
+	room    func() mem.Room // before any table
+	roomNow func() mem.Room
 
 	mutex   sync.Mutex
 	used    mem.Size // by tables, held or reserved
+	held    mem.Size // the part of that which is in memory
 	workers mem.Size
+	beside  atomic.Int64 // bytes for the work that goes with tables, which is done for one at a time
 	// reserved holds what building each table may yet take, beyond the table itself.
 	reserved map[Recipe]mem.Size
 }
 
 func newBudget(limit mem.Size, onHardLimit func()) budget {
-	return budget{limit: limit, reserved: map[Recipe]mem.Size{}, room: sync.OnceValue(func() mem.Room {
+	return budget{limit: limit, reserved: map[Recipe]mem.Size{}, roomNow: mem.Available, room: sync.OnceValue(func() mem.Room {
 		room := mem.Available()
 		if room.Hard != mem.Unlimited && onHardLimit != nil {
 			onHardLimit()
@@ -40,16 +44,20 @@ func newBudget(limit mem.Size, onHardLimit func()) budget {
 
 // allowed returns what tables may take in all. A user's limit may reach into swap, but past no hard limit.
 func (b *budget) allowed() mem.Size {
-	room := b.room()
+	room, others := b.room(), b.workers+mem.Size(b.beside.Load())
 	if b.limit != 0 {
-		room.Free = b.limit + b.workers
+		room.Free = b.limit + others
 	}
-	return max(0, min(room.Free, room.Hard)-b.workers)
+	// Much is allocated that no one accounts for, and past a hard limit the runtime dies.
+	if room.Hard != mem.Unlimited {
+		room.Hard = b.held + min(room.Hard-b.held, b.roomNow().Hard)
+	}
+	return max(0, min(room.Free, room.Hard)-others)
 }
 
 func (b *budget) fits(name string, more mem.Size) error {
 	need := b.used + more
-	if need <= alwaysFits && (b.limit == 0 || need <= b.limit) {
+	if need <= alwaysFits && b.beside.Load() == 0 && (b.limit == 0 || need <= b.limit) {
 		return nil
 	}
 	if allowed := b.allowed(); need > allowed {
@@ -115,7 +123,20 @@ func (b *budget) settle(r Recipe) {
 	if _, counted := b.reserved[r]; !counted {
 		b.used += r.Memory()
 	}
+	b.held += r.Memory()
 	b.reserved[r] = 0
+}
+
+// ReserveBeside is Reserve for tables whose first use takes some more memory for a while. Calls must take turns.
+func (k *Keeper) ReserveBeside(size mem.Size, recipes ...Recipe) error {
+	b := &k.budget
+	before := mem.Size(b.beside.Load())
+	b.beside.Store(int64(max(before, size)))
+	err := k.Reserve(recipes...)
+	if err != nil {
+		b.beside.Store(int64(before))
+	}
+	return err
 }
 
 func (b *budget) release(r Recipe) {

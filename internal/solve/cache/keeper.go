@@ -207,7 +207,7 @@ func (k *Keeper) Promote(recipes ...Recipe) {
 		words, loaded := k.held[r].Words, k.loaded[r]
 		k.loaded[r] = false
 		k.mutex.Unlock()
-		if loaded {
+		if loaded && r.Memory() <= k.budget.roomNow().Hard {
 			mem.Promote(words)
 		}
 	}

@@ -20,6 +20,19 @@ func key(blank int) storedKey {
 	return storedKey{lookup.Key{Shape: puzzle.Shape{Rows: 5, Cols: 2}, Blank: blank}}
 }
 
+func TestAHardLimitCountsWhatOthersHaveTakenSince(t *testing.T) {
+	const beside = 20 * mem.MiB
+	r := key(9)
+	for left, want := range map[mem.Size]bool{r.BuildMemory() + beside: true, r.BuildMemory() + beside - 1: false} {
+		k := NewKeeper(Config{Workers: 1})
+		k.budget.room = func() mem.Room { return mem.Room{Free: mem.GiB, Hard: mem.GiB} }
+		k.budget.roomNow = func() mem.Room { return mem.Room{Free: mem.GiB, Hard: left} }
+		if err := k.ReserveBeside(beside, r); (err == nil) != want || !want && k.Spare() != left {
+			t.Errorf("with %d bytes left: %v, and %d to spare", left, err, k.Spare())
+		}
+	}
+}
+
 func TestAReservationIsAPromise(t *testing.T) {
 	first, second := key(9), key(7)
 	k := NewKeeper(Config{Workers: 2, Memory: first.BuildMemory() + second.Memory() - 1})

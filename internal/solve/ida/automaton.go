@@ -72,9 +72,34 @@ type sequenceTree struct {
 	keys       [MaxRuleCells][MaxRuleCells]uint64 // for hashing an effect
 }
 
+// Walks counts the sequences of up to depth moves, from any cell, that never step straight
+// back. NewAutomaton looks at no more, and its time and memory go with their number.
+func Walks(shape puzzle.Shape, depth int) (walks int) {
+	type ending [MaxRuleCells][puzzle.Moves + 1]int // by the last cell and the last move, if any
+	var before ending
+	for cell := range shape.Cells() {
+		before[cell][puzzle.Moves] = 1
+	}
+	for range depth {
+		var after ending
+		for cell := range shape.Cells() {
+			for last, count := range before[cell] {
+				for move := range puzzle.Moves {
+					if to, ok := shape.Step(cell, move); ok && int(move.Reverse()) != last {
+						after[to][move] += count
+						walks += count
+					}
+				}
+			}
+		}
+		before = after
+	}
+	return walks
+}
+
 // NewAutomaton compares the sequences of up to depth moves, which is at most 16.
 func NewAutomaton(shape puzzle.Shape, depth int) *Automaton {
-	t := &sequenceTree{neighbours: shape.Neighbours()}
+	t := &sequenceTree{neighbours: shape.Neighbours(), nodes: make([]sequence, 0, shape.Cells()+Walks(shape, depth))}
 	random := rand.New(rand.NewPCG(1, 1))
 	for cell := range shape.Cells() {
 		t.nodes = append(t.nodes, sequence{start: uint8(cell), end: uint8(cell)})

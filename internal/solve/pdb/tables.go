@@ -2,10 +2,13 @@ package pdb
 
 import (
 	"sync"
+	"time"
 
 	"batch/internal/fault"
 	"batch/internal/puzzle"
+	"batch/internal/rank"
 	"batch/internal/solve/ida"
+	"batch/internal/sys/mem"
 	"batch/internal/sys/simd"
 )
 
@@ -45,16 +48,38 @@ func ruleDepth(shape puzzle.Shape) int {
 	return 10
 }
 
-var automata sync.Map // of a function that returns the rules, by their shape
+// automata are made one at a time, so that one Setup.Memory is enough.
+var automata = struct {
+	sync.Mutex
+	byShape map[puzzle.Shape]*ida.Automaton
+}{byShape: map[puzzle.Shape]*ida.Automaton{}}
 
 func automatonFor(shape puzzle.Shape) *ida.Automaton {
-	known, _ := automata.LoadOrStore(shape, sync.OnceValue(func() *ida.Automaton { return ida.NewAutomaton(shape, ruleDepth(shape)) }))
-	get, _ := known.(func() *ida.Automaton)
-	return get()
+	automata.Lock()
+	defer automata.Unlock()
+	if automata.byShape[shape] == nil {
+		automata.byShape[shape] = ida.NewAutomaton(shape, ruleDepth(shape))
+	}
+	return automata.byShape[shape]
 }
 
-// Prepare makes what Tables needs beside the databases, so that it can be done while they load.
-func (t *Tier) Prepare(shape puzzle.Shape) { automatonFor(shape) }
+// Setup is what it takes to make all that Tables needs beside the databases.
+type Setup struct {
+	Time   time.Duration
+	Memory mem.Size // which is free again afterwards
+	// Prepare makes it, so that this can be done while they load.
+	Prepare func()
+}
+
+// SetupFor returns that of a size. It is nothing for one without databases.
+func SetupFor(shape puzzle.Shape) Setup {
+	const timePerWalk, bytesPerWalk = 200 * time.Nanosecond, 100 // as measured at every size
+	if shape.Cells() <= rank.MaxCells || shape.Cells() > MaxCells {
+		return Setup{Prepare: func() {}}
+	}
+	walks := ida.Walks(shape, ruleDepth(shape))
+	return Setup{time.Duration(walks) * timePerWalk, mem.Size(walks) * bytesPerWalk, func() { automatonFor(shape) }}
+}
 
 // Tables joins the tier of a goal of some size to the words of each of its Keys.
 func (t *Tier) Tables(shape puzzle.Shape, words map[Key][]uint64, kernel simd.Kernel) *Tables {

@@ -38,9 +38,11 @@ func leftBy(root fs.FS, resource int, key string, margin Size) Size {
 
 // cgroupFiles says where one version of cgroups keeps its figures.
 type cgroupFiles struct {
-	mount   string
-	limits  []string
-	usedKey string // in memory.stat
+	mount  string
+	limits []string
+	// held names the figures in memory.stat that cannot be reclaimed without swap. Shared memory and
+	// tmpfs are among them, though the kernel counts them with the cache of files.
+	held []string
 }
 
 func available(root fs.FS) Room {
@@ -55,11 +57,13 @@ func available(root fs.FS) Room {
 		controllers, group, _ := strings.Cut(rest, ":")
 		switch {
 		case controllers == "":
-			files := cgroupFiles{"sys/fs/cgroup", []string{"memory.max", "memory.high"}, "anon "}
+			held := []string{"anon", "shmem", "unevictable", "kernel_stack", "pagetables", "slab_unreclaimable", "sock"}
+			files := cgroupFiles{"sys/fs/cgroup", []string{"memory.max", "memory.high"}, held}
 			room.Hard = min(room.Hard, files.left(root, group))
 		case slices.Contains(strings.Split(controllers, ","), "memory"):
+			held := []string{"total_rss", "total_shmem", "total_unevictable"}
 			for _, folder := range []string{controllers, "memory"} {
-				files := cgroupFiles{"sys/fs/cgroup/" + folder, []string{"memory.limit_in_bytes"}, "total_rss "}
+				files := cgroupFiles{"sys/fs/cgroup/" + folder, []string{"memory.limit_in_bytes"}, held}
 				room.Hard = min(room.Hard, files.left(root, group))
 			}
 		}
@@ -73,17 +77,29 @@ func (c cgroupFiles) left(root fs.FS, group string) Size {
 	for dir := path.Join(c.mount, group); strings.HasPrefix(dir, c.mount); dir = path.Dir(dir) {
 		for _, file := range c.limits {
 			if limit, ok := number(root, path.Join(dir, file), ""); ok {
-				used, _ := number(root, path.Join(dir, "memory.stat"), c.usedKey)
-				least = min(least, max(0, limit-used))
+				least = min(least, max(0, limit-c.used(root, dir)))
 			}
 		}
 	}
 	return least
 }
 
+func (c cgroupFiles) used(root fs.FS, dir string) (used Size) {
+	text, _ := fs.ReadFile(root, path.Join(dir, "memory.stat"))
+	for _, key := range c.held {
+		size, _ := numberIn(text, key+" ")
+		used += size
+	}
+	return used
+}
+
 // number reads the figure that follows key at the start of a line.
 func number(root fs.FS, name, key string) (Size, bool) {
 	text, _ := fs.ReadFile(root, name)
+	return numberIn(text, key)
+}
+
+func numberIn(text []byte, key string) (Size, bool) {
 	for line := range strings.Lines(string(text)) {
 		if rest, found := strings.CutPrefix(line, key); found {
 			figure, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
