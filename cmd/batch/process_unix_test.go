@@ -188,12 +188,14 @@ func TestTightLimitsEndInASlowerRunOrStatusFour(t *testing.T) {
 	if r := s.shell("ulimit -d 150000; ./batch gen -n 1 --size 3x4 --distance 9 --no-cache"); r.status != 4 || !strings.Contains(r.stderr, "of memory") {
 		t.Errorf("a limit on data: %+v", r)
 	}
-	s.shell("for size in 2x7 3x5 2x8 4x4 2x9 3x6 2x10 4x5 3x7 3x8 4x6 5x5; do batch gen -n 20 --size $size --scramble 36 -f lines; done > sizes; batch gen -n 1 --size 5x5 --solvable -f lines >> sizes")
+	mixed := s.shell("for size in 2x7 3x5 2x8 4x4 2x9 3x6 2x10 4x5 3x7 3x8 4x6 5x5; do batch gen -n 20 --size $size --scramble 40 -f lines; done | tee sizes | batch solve -f lines --no-cache")
 	for _, limit := range []string{"90000", "130000", "200000"} {
-		r := s.shell("ulimit -d " + limit + "; ./batch solve -f lines sizes --no-cache --time-limit 500ms -q")
-		if r.status != 4 || strings.Count(r.stderr, "\n") != 1 {
+		if r := s.shell("ulimit -d " + limit + "; ./batch solve -f lines sizes --no-cache"); r.status != 0 || r.stdout != mixed.stdout {
 			t.Errorf("twelve sizes within %s KiB: %+v", limit, r)
 		}
+	}
+	if r := s.shell("batch gen -n 1 --size 6x6 --solvable -o six; ulimit -d 90000; ./batch solve six --approximate -q"); r.status != 4 || strings.Count(r.stderr, "\n") != 1 {
+		t.Errorf("with no slower method: %+v", r)
 	}
 	want := s.shell("batch gen -n 20 --size 4x4 --solvable -o in; batch solve in").stdout
 	if r := s.shell("ulimit -v 1500000; ./batch solve -j 64 in"); r.status != 0 || r.stdout != want {

@@ -119,8 +119,9 @@ func checkMethodsAgree(t *testing.T, shapes ...puzzle.Shape) {
 	for _, shape := range shapes {
 		goal := reference.Shuffled(reference.Random(2), shape)
 		input, notes := scrambles(3, shape, goal, 150, 70), ""
-		roomy := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 2})
-		tight := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 2, Memory: mem.KiB, Listener: noting(&notes)})
+		// A trial wants a complete table however easy the boards are.
+		roomy := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 2}).Trial(2)
+		tight := solve.NewEngine(solve.Config{Kernel: simd.Best(), Workers: 2, Memory: mem.KiB, Listener: noting(&notes)}).Trial(2)
 		for _, what := range []format.Print{format.Moves, format.Path} {
 			if answer(t, tight, input, plainFormat(shape), goal, what) != answer(t, roomy, input, plainFormat(shape), goal, what) {
 				t.Errorf("%v: the methods differ in %s", shape, what)

@@ -13,8 +13,7 @@ func leadingDigits(text []byte) (digits, rest []byte) {
 	return text[:n], text[n:]
 }
 
-// withDigits returns a value with some more decimal digits after its own.
-func withDigits(value int64, digits []byte) int64 {
+func valueOf(digits []byte) (value int64) {
 	for _, digit := range digits {
 		value = min(10*value+int64(digit-'0'), huge)
 	}
@@ -23,7 +22,7 @@ func withDigits(value int64, digits []byte) int64 {
 
 func (c *cursor) takeCount() int64 {
 	digits, _ := leadingDigits(c.ahead())
-	count := withDigits(0, digits)
+	count := valueOf(digits)
 	c.skip(len(digits))
 	return count
 }
@@ -43,7 +42,7 @@ func (c *cursor) takeWhole() (value int64, isWhole bool) {
 	digits := append(append(room[:0], integer...), fraction...)
 	significant := bytes.TrimRight(digits, "0")
 	zeros := int64(len(integer)-len(significant)) + exponent // that follow the significant digits
-	value = withDigits(0, significant)
+	value = valueOf(significant)
 	for ; zeros > 0 && 0 < value && value < huge; zeros-- {
 		value = min(10*value, huge)
 	}
@@ -65,7 +64,7 @@ func cutExponent(text []byte) (exponent int64, rest []byte) {
 	case len(digits) == 0:
 		return 0, text
 	case isNegative:
-		return -withDigits(0, digits), rest
+		return -valueOf(digits), rest
 	}
-	return withDigits(0, digits), rest
+	return valueOf(digits), rest
 }
