@@ -1,9 +1,9 @@
 // Package tiles tells the fewest moves for sliding-tile boards, on the engine of the
 // batch command and with the same answers.
 //
-// Boards of up to 12 cells are looked up in a complete table, and larger ones are
-// searched. A table is built when a board first needs it, and a large one is kept in
-// the cache folder that the command uses.
+// Small boards are looked up in a complete table, and larger ones are searched. A large
+// table is built once the boards so far would have repaid it, and is kept in the cache
+// folder that the command uses.
 //
 // The package prints nothing, handles no signal and changes no setting of the process.
 package tiles

@@ -234,8 +234,8 @@ func (c *checking) add(result *check.Result, isList bool) {
 	default:
 		c.report(result.Report())
 	}
-	if result.Doubt != nil {
-		c.Out.Note(quote.Name(result.Name()) + ": " + explain(result.Doubt))
+	if result.Hint != nil {
+		c.Out.Note(quote.Name(result.Name()) + ": " + explain(result.Hint))
 	}
 	if result.Err != nil {
 		c.Out.Error(result.Err)

@@ -19,6 +19,7 @@ func TestAnOutputThatIsAnInputOrAnotherOutputIsRefused(t *testing.T) {
 		{"", "batch convert c.in --to lines >> c.in", "is the input"},
 		{"", "batch tune c.in >> c.in", "is the input"},
 		{"", "batch check c.in c.ans >> c.ans", "is the input c.ans"},
+		{"ln -s ../c.in r/judgemessage.txt", "echo 7 | batch check --protocol kattis c.in c.ans r", "is the input c.in"},
 		{": > d", "batch check c.in c.ans --junit d >> d", "are one file"},
 		{": > d; ln d r/a.ans; ln d r/b.ans", "batch solve a.in b.in --output-dir r", "the outputs r/a.ans and r/b.ans are one file"},
 		{": > r/a.ans; ln -s a.ans r/b.ans", "batch solve a.in b.in --output-dir r", "are one file"},

@@ -197,6 +197,13 @@ func TestTightLimitsEndInASlowerRunOrStatusFour(t *testing.T) {
 	if r := s.shell("batch gen -n 1 --size 6x6 --solvable -o six; ulimit -d 90000; ./batch solve six --approximate -q"); r.status != 4 || strings.Count(r.stderr, "\n") != 1 {
 		t.Errorf("with no slower method: %+v", r)
 	}
+	s.write("wide.zst", "\x28\xb5\x2f\xfd\x00\x88\x51\x00\x00413726058\n") // one raw block in a window of 128 MiB
+	s.shell(`(echo board,note; yes 413726058,a | head -n 20000; printf 413726058,; head -c 15000000 /dev/zero | tr '\0' a) > long.csv`)
+	for _, name := range []string{"wide.zst", "long.csv"} {
+		if r := s.shell("./batch solve " + name + " && ulimit -d 100000 && ./batch solve " + name); r.status != 4 || !strings.Contains(r.stderr, "of memory") {
+			t.Errorf("%s: status %d, %s", name, r.status, r.stderr)
+		}
+	}
 	want := s.shell("batch gen -n 20 --size 4x4 --solvable -o in; batch solve in").stdout
 	if r := s.shell("ulimit -v 1500000; ./batch solve -j 64 in"); r.status != 0 || r.stdout != want {
 		t.Errorf("a limit on address space: %+v", r)

@@ -34,6 +34,9 @@ const (
 	testlibFail       exit = 3
 )
 
+// The files in Kattis's feedback folder.
+const kattisMessage, kattisError = "judgemessage.txt", "judgeerror.txt"
+
 func protocolFlags() []cli.Flag {
 	flags := []cli.Flag{offer(option("protocol", "", "take the arguments, and give the exit statuses, of `SYSTEM`: kattis or testlib"), kattis, testlib)}
 	for _, ignored := range []string{"testset", "group", "testOverviewLogFileName", "testMarkupFileName", "testCase", "testCaseFileName"} {
@@ -68,6 +71,8 @@ func (o *checkOptions) checkProtocolArguments(f *flagReader) {
 	case o.protocol == kattis && (len(args) < 3 || args[0] == infile.Stdin || args[1] == infile.Stdin):
 		f.failf("with --protocol kattis the call is: batch check IN ANS FEEDBACK_DIR [ARG...] < OUT")
 	case o.protocol == kattis:
+		inputs := []string{args[0], args[1], infile.Stdin}
+		f.fail(outfile.CheckDistinct(inputs, filepath.Join(args[2], kattisMessage), filepath.Join(args[2], kattisError)))
 	case len(args) < 2 || len(args) > 4:
 		f.failf("with --protocol testlib the call is: batch check IN OUT [ANS [REPORT [-appes]]]")
 	case len(args) == 4:
@@ -83,12 +88,12 @@ func (c *checking) runForKattis(ctx context.Context) error {
 	result, err := c.JudgeBesideJury(ctx, input, contestant, jury)
 	switch {
 	case err != nil:
-		_ = outfile.WriteFile(filepath.Join(feedback, "judgeerror.txt"), []byte(quote.Line(explain(err))+"\n")) // err itself is reported
+		_ = outfile.WriteFile(filepath.Join(feedback, kattisError), []byte(quote.Line(explain(err))+"\n")) // err itself is reported
 		return err
 	case result.Passed():
 		return kattisAccepted
 	}
-	if err := outfile.WriteFile(filepath.Join(feedback, "judgemessage.txt"), []byte(result.Report())); err != nil {
+	if err := outfile.WriteFile(filepath.Join(feedback, kattisMessage), []byte(result.Report())); err != nil {
 		return err
 	}
 	return kattisWrong

@@ -116,6 +116,8 @@ func (t *Totals) Add(other Totals) {
 	t.Unproved += other.Unproved
 }
 
+func (c *Chunk) isEmpty() bool { return c.Boards == 0 && len(c.Text) == 0 && len(c.Parts) == 0 }
+
 func (c *Chunk) reset() {
 	*c = Chunk{Text: c.Text[:0], Parts: c.Parts[:0], Errors: c.Errors[:0], deferred: deferred{c.deferred.batches[:0], c.deferred.pieces[:0]}}
 }
@@ -123,11 +125,11 @@ func (c *Chunk) reset() {
 // task is one run over a source.
 type task struct {
 	Request
-	engine  *solve.Engine
-	source  *io.Source
-	backlog backlog
-	// restUnknown says that the unread bytes cannot be counted as boards: there was a bad one, or reading has ended.
-	restUnknown atomic.Bool
+	engine   *solve.Engine
+	source   *io.Source
+	backlogs backlogs
+	// onlyBacklogCounts says that the unread bytes are not to be taken for boards: there was a bad one, or reading has ended.
+	onlyBacklogCounts atomic.Bool
 }
 
 // Run answers every board of a source. deliver gets chunks one at a time and in

@@ -17,8 +17,8 @@ type deferred struct {
 // piece is one board to be searched, or some in a row that can be looked up.
 type piece struct {
 	batch, first, boards int
-	// waiting counts the former among those that share its tables. It is nil for the latter.
-	waiting *atomic.Int64
+	// backlog is the count that a board to be searched is part of. It is nil for look-ups.
+	backlog *atomic.Int64
 }
 
 // postpone cuts a batch into pieces, and counts its boards as coming.
@@ -29,15 +29,15 @@ func (s *step) postpone(b *cases.Batch, d *deferred) {
 		d.pieces = append(d.pieces, piece{batch: batch})
 	}
 	if b.Fault != nil {
-		s.restUnknown.Store(true)
+		s.onlyBacklogCounts.Store(true)
 	}
 	for i := range b.Len {
 		own, _ := s.problem(b, i)
 		switch last := len(d.pieces) - 1; {
-		case !own.isQuick():
-			own.waiting.Add(1)
-			d.pieces = append(d.pieces, piece{batch, i, 1, own.waiting})
-		case i > 0 && d.pieces[last].waiting == nil:
+		case !s.isQuick(own, b):
+			own.backlog.Add(1)
+			d.pieces = append(d.pieces, piece{batch, i, 1, own.backlog})
+		case i > 0 && d.pieces[last].backlog == nil:
 			d.pieces[last].boards++
 		default:
 			d.pieces = append(d.pieces, piece{batch, i, 1, nil})
@@ -45,25 +45,21 @@ func (s *step) postpone(b *cases.Batch, d *deferred) {
 	}
 }
 
-// backlog counts the boards that have been read and are not yet being searched.
-type backlog struct{ byTables sync.Map }
+// backlogs counts the boards that have been read and are not yet being searched, by the tables that they need.
+type backlogs struct{ byTables sync.Map }
 
-func (b *backlog) of(p solve.Problem) *atomic.Int64 {
+func (b *backlogs) of(p solve.Problem) *atomic.Int64 {
 	known, _ := b.byTables.LoadOrStore(p.Tables(), new(atomic.Int64))
 	count, _ := known.(*atomic.Int64)
 	return count
 }
 
-// isUniform reports whether all boards of the input are known to have one size and one goal.
-func (t *task) isUniform() bool {
-	return t.source.HasOneSize() && (!t.OwnGoals || !t.source.HasGoals())
-}
-
-// coming returns how many boards that share a solver's tables are known to follow one. Where
+// coming returns how many boards that share a solver's tables are known to follow the board of some number. Where
 // sizes or goals may differ, nothing is known of those that have not been read.
 func (t *task) coming(own *solver, number int64) int64 {
-	if !t.isUniform() || t.restUnknown.Load() {
-		return own.waiting.Load()
+	isUniform := t.source.HasOneSize() && (!t.OwnGoals || !t.source.HasGoals())
+	if !isUniform || t.onlyBacklogCounts.Load() {
+		return own.backlog.Load()
 	}
 	all, _ := t.source.Expected()
 	return max(0, all-number)

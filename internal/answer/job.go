@@ -129,8 +129,12 @@ func (s *solving) fill(ctx context.Context, d Destination) error {
 		s.Out.Note(quote.Name(d.Path) + " is left as it was, since an input could not be read to its end")
 		return nil
 	}
-	if err := file.Commit(); err != nil || !s.keepsOutputs() || s.errors > errorsBefore || out.inputChanged {
+	if err := file.Commit(); err != nil {
 		return err
+	}
+	mustBeRedone := s.errors > errorsBefore || out.inputChanged
+	if !s.keepsOutputs() || mustBeRedone {
+		return nil
 	}
 	return s.journal.Input(s.inputsSeen - 1).RecordOutput(resume.Digest(written.Sum(nil)))
 }

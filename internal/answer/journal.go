@@ -71,8 +71,8 @@ func (s *solving) fingerprint() resume.Digest {
 
 // fileState is what a file holds. The time shows a change that has been undone.
 type fileState struct {
-	digest   resume.Digest
-	modified int64
+	digest  resume.Digest
+	changed int64
 }
 
 func stateAt(path string) (fileState, error) {
@@ -94,11 +94,8 @@ func stateOf(file *os.File, start int64) (fileState, error) {
 	if _, err := io.Copy(hash, io.NewSectionReader(file, start, 1<<62)); err != nil {
 		return fileState{}, err
 	}
-	info, err := file.Stat()
-	if err != nil {
-		return fileState{}, err
-	}
-	return fileState{resume.Digest(hash.Sum(nil)), info.ModTime().UnixNano()}, nil
+	changed, err := infile.Changed(file)
+	return fileState{resume.Digest(hash.Sum(nil)), changed}, err
 }
 
 // inputNumber returns that of the input in hand. Boards that are given as text are one input.

@@ -64,7 +64,9 @@ func TestWhatWasFoundForAChangedInputIsNotUsed(t *testing.T) {
 				write("b", c.changed)
 				reference.Check(os.Chtimes("b", then, then))
 			case c.putBackAt:
+				time.Sleep(20 * time.Millisecond) // a file's times are coarse
 				write("b", original)
+				reference.Check(os.Chtimes("b", then, then))
 			}
 		})
 		write("b", original)

@@ -42,7 +42,7 @@ type searchStage struct {
 // job is one of three things: a batch to answer, a chunk that is answered already, or the end.
 type job struct {
 	batch     *cases.Batch
-	waiting   *atomic.Int64 // its piece's
+	backlog   *atomic.Int64 // its piece's
 	answered  *Chunk
 	delivered chan struct{} // closed once that chunk is
 }
@@ -62,14 +62,14 @@ type item struct {
 
 // pass takes a chunk from the reader.
 func (s *searchStage) pass(ctx context.Context, c *Chunk) error {
-	if c.Boards > 0 || len(c.Text) > 0 || len(c.Parts) > 0 {
+	if !c.isEmpty() {
 		if err := s.passAnswered(ctx, c); err != nil {
 			return err
 		}
 	}
 	for _, p := range c.deferred.pieces {
 		own := c.deferred.batches[p.batch].Copy(p.first, p.boards)
-		if err := s.enqueue(ctx, job{batch: &own, waiting: p.waiting}); err != nil {
+		if err := s.enqueue(ctx, job{batch: &own, backlog: p.backlog}); err != nil {
 			return err
 		}
 	}
@@ -131,7 +131,7 @@ func (s *searchStage) deliverItem(it *item) (err error) {
 		if err = s.deliver(it.answered); err == nil {
 			close(it.delivered)
 		}
-	case it.chunk.Boards > 0 || len(it.chunk.Text) > 0 || len(it.chunk.Parts) > 0:
+	case !it.chunk.isEmpty():
 		err = s.deliver(&it.chunk)
 	}
 	s.room.Release(it.size())
@@ -149,7 +149,7 @@ func (s *searchStage) finish(readErr error) error {
 	if s.queue == nil {
 		return readErr
 	}
-	s.restUnknown.Store(true)
+	s.onlyBacklogCounts.Store(true)
 	close(s.queue)
 	return cmp.Or(<-s.ended, readErr)
 }
@@ -178,15 +178,16 @@ func (w *searchWorker) Process(ctx context.Context, it *item, deliverInTurn func
 		return nil
 	case it.batch == nil:
 		return parallel.ErrDone
-	case it.waiting != nil:
-		it.waiting.Add(-1)
+	case it.backlog != nil:
+		it.backlog.Add(-1)
 	}
 	fill := w.step.search
 	if w.step.prepare(it.batch) {
 		fill = w.step.lookUp
 	}
 	err := w.step.answer(ctx, it.batch, &it.chunk, fill)
-	if waiting := w.stage.waitingText.Add(int64(len(it.chunk.Text))); err == nil && waiting > maxWaiting {
+	tooMuchWaits := w.stage.waitingText.Add(int64(len(it.chunk.Text))) > maxWaiting
+	if err == nil && tooMuchWaits {
 		return deliverInTurn()
 	}
 	return err

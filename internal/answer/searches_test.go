@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -111,6 +112,37 @@ func TestBoardsOfOtherSizesPayForNoTables(t *testing.T) {
 	// Read as one size, it ends at the first small board.
 	if moves, tables, err := solveFile(t, text, "auto"); len(moves) != 100 || tables > smallFifteenTables || err == nil {
 		t.Errorf("%d answers, with %d tables: %v", len(moves), tables, err)
+	}
+}
+
+func TestWorkThatIsComingBringsTablesEarly(t *testing.T) {
+	shape := puzzle.Shape{Rows: 4, Cols: 5}
+	board := reference.Scrambled(reference.Random(3), shape, shape.Ordered(19), 30)
+	for _, formatName := range []string{"auto", "lines"} {
+		e := solve.NewEngine(solve.Config{Workers: 1, Kernel: simd.Best()})
+		var nodes []int64
+		source := openFile(t, strings.Repeat(slashed(shape, board)+"\n", 4000), formatName)
+		reference.Check(Run(t.Context(), e, source, Request{Need: Need{Moves: true}, Workers: 1, KeepParts: true}, func(c *Chunk) error {
+			nodes = append(nodes, c.Parts[0].Result(0).Nodes)
+			return nil
+		}))
+		// The work done alone would bring them after 600,000 states.
+		without := slices.IndexFunc(nodes, func(n int64) bool { return n != nodes[0] })
+		if without < 0 || int64(without)*nodes[0] > 200_000 {
+			t.Errorf("%s: %d boards of %d states were searched without tables", formatName, without, nodes[0])
+		}
+	}
+}
+
+func TestManyBoardsOfTwelveCellsAreTakenInBulk(t *testing.T) {
+	const boards = 50_000
+	for _, formatName := range []string{"auto", "lines"} {
+		e, chunks := solve.NewEngine(solve.Config{Workers: 1}), 0
+		source := openFile(t, strings.Repeat("2 1 3 4/5 6 7 8/9 10 11 0\n", boards), formatName)
+		reference.Check(Run(t.Context(), e, source, Request{Need: Need{Moves: true}, Workers: 1}, func(*Chunk) error { chunks++; return nil }))
+		if most := map[bool]int{true: 100, false: 10_100}[source.HasOneSize()]; chunks > most || e.Tables.Stats().Tables > 0 {
+			t.Errorf("%s: unsolvable boards came in %d chunks, with %d tables", formatName, chunks, e.Tables.Stats().Tables)
+		}
 	}
 }
 

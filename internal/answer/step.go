@@ -41,7 +41,7 @@ type solvers struct {
 type solver struct {
 	solve.Worker
 	bulk    solve.Bulk    // or nil
-	waiting *atomic.Int64 // the task's backlog for its tables
+	backlog *atomic.Int64 // the task's, for its tables
 	shape   puzzle.Shape
 
 	// These hold its share of a mixed batch.
@@ -82,18 +82,15 @@ func (s *step) newSolver(shape puzzle.Shape, goalBlank int) *solver {
 		goal = shape.Ordered(goalBlank)
 	}
 	p := solve.Problem{Shape: shape, Goal: goal, OnlySolvable: s.Need == Need{}}
-	if s.isUniform() {
-		p.Boards, _ = s.source.Expected()
-	}
-	return &solver{Worker: s.engine.Method(p).NewWorker(), waiting: s.backlog.of(p), shape: shape, boards: puzzle.Boards{Cells: shape.Cells()}}
+	return &solver{Worker: s.engine.Method(p).NewWorker(), backlog: s.backlogs.of(p), shape: shape, boards: puzzle.Boards{Cells: shape.Cells()}}
 }
 
-// isQuick reports whether the solver's boards can be looked up by now.
-func (s *solver) isQuick() bool {
-	if s.bulk == nil {
-		s.bulk = solve.AsBulk(s.Worker)
+// isQuick reports whether a solver's boards can be looked up, by the time of some batch.
+func (s *step) isQuick(own *solver, b *cases.Batch) bool {
+	if own.bulk == nil {
+		own.bulk = solve.AsBulk(own.Worker, s.coming(own, b.First-1))
 	}
-	return s.bulk != nil
+	return own.bulk != nil
 }
 
 func (s *step) hasOwnGoals(b *cases.Batch) bool { return s.OwnGoals && b.HasGoals() }
@@ -129,14 +126,14 @@ func (s *step) prepare(b *cases.Batch) bool {
 		return true
 	}
 	if b.Shapes == nil && !s.hasOwnGoals(b) {
-		return s.solverFor(b.Shape, noBlank).isQuick()
+		return s.isQuick(s.solverFor(b.Shape, noBlank), b)
 	}
 	if b.Shapes == nil && b.Cells <= puzzle.MaxPackedCells {
 		return s.preparePairs(b)
 	}
 	for i := range b.Len {
 		own, board := s.problem(b, i)
-		if !own.isQuick() {
+		if !s.isQuick(own, b) {
 			return false
 		}
 		s.enlist(own)
@@ -154,7 +151,7 @@ func (s *step) preparePairs(b *cases.Batch) bool {
 			byBlank[blank] = s.solverFor(b.Shape, blank)
 		}
 		own := byBlank[blank]
-		if !own.isQuick() {
+		if !s.isQuick(own, b) {
 			return false
 		}
 		s.enlist(own)

@@ -23,7 +23,7 @@ func NewColumn(dialect *rows.Dialect, rules Rules, labels Labels) *Column {
 // NewWriter must be that of the Request.
 func (c *Column) NewWriter() answer.Writer {
 	w := &columnWriter{Lines: newLines(c.inOrder.Rules), labels: c.labels}
-	w.dialect, w.MaxShown, w.doubts.open = c.inOrder.dialect, 0, false
+	w.dialect, w.MaxShown, w.sample.wantsMore = c.inOrder.dialect, 0, false
 	if w.labels.Rows != nil {
 		w.OnVerdict = w.labels.Add
 	}
@@ -47,11 +47,11 @@ func (c *Column) Check(chunk *answer.Chunk) error {
 	score := &c.inOrder.score
 	for i := range chunk.Parts {
 		p := &chunk.Parts[i]
-		if p.Flagged > 0 && (c.inOrder.shows() || c.inOrder.doubts.open) {
+		if p.Flagged > 0 && (c.inOrder.shows() || c.inOrder.sample.wantsMore) {
 			c.inOrder.checkPart(p)
 			continue
 		}
-		c.inOrder.trust(p)
+		c.inOrder.sampleAllRight(p)
 		score.Boards += int64(p.Len)
 		score.Wrong += p.Flagged
 		score.Unshown += p.Flagged

@@ -104,15 +104,15 @@ type Score struct {
 	Shown         []Mismatch // the first few
 	// Unshown counts the wrong answers that Shown does not account for.
 	Unshown int64
-	// Doubt, if set, is a likelier cause of the first wrong paths than that they are wrong.
-	Doubt *fault.Guess
+	// Hint, if set, is a likelier cause of the first wrong paths than that they are wrong.
+	Hint *fault.Guess
 }
 
 // scorer is what both judges share.
 type scorer struct {
 	Rules
 	score   Score
-	doubts  doubts
+	sample  pathSample
 	missing int64    // boards after the output's end
 	atEnd   Mismatch // the first of those
 	board   cases.Cells
@@ -120,7 +120,7 @@ type scorer struct {
 	goals   map[puzzle.Shape]puzzle.Board
 }
 
-func newScorer(rules Rules) scorer { return scorer{Rules: rules, doubts: newDoubts(rules.Wording)} }
+func newScorer(rules Rules) scorer { return scorer{Rules: rules, sample: newPathSample(rules.Wording)} }
 
 // Score implements Judge.
 func (s *scorer) Score() Score { return s.score }
@@ -166,7 +166,7 @@ func (s *scorer) record(p *answer.Part, i int, v *Verdict, describe func() Misma
 func (s *scorer) recordAllRight(c *answer.Chunk) {
 	s.score.Boards += c.Boards
 	for i := range c.Parts {
-		s.trust(&c.Parts[i])
+		s.sampleAllRight(&c.Parts[i])
 	}
 }
 

@@ -154,13 +154,13 @@ func (l *Lines) judgeLongLine(p *answer.Part, i int, r *solve.Result) Verdict {
 func (l *Lines) judgeText(p *answer.Part, i int, r *solve.Result, text []byte) Verdict {
 	text = reply.Decode(text)
 	if l.Extract != nil {
-		var matches bool
-		if text, matches = l.Extract.Extract(text); !matches {
-			return Verdict{Kind: Unreadable, Why: "nothing in it matches the pattern"}
+		var err error
+		if text, err = l.Extract.Extract(text); err != nil {
+			return Verdict{Kind: Unreadable, Why: err.Error()}
 		}
 		l.found, l.size = text, int64(len(text))
 	}
-	l.doubt(p, i, text)
+	l.addToSample(p, i, text)
 	if v, isPlain := l.judgePlainly(r, text); isPlain && !l.plain {
 		return v
 	}

@@ -139,7 +139,7 @@ func (w *Words) checkBoard() {
 		w.want.spaces++
 	}
 	if w.Wording.Print == format.Path {
-		w.doubtNextWord()
+		w.sampleNextWord()
 	}
 	switch {
 	case w.result.Outcome == solve.Unsolvable:
@@ -153,7 +153,7 @@ func (w *Words) checkBoard() {
 	}
 	w.want.newlines++
 	if w.Wording.Print == format.MovesAndPath {
-		w.doubtNextWord()
+		w.sampleNextWord()
 		w.expectPathLine()
 		w.want.newlines++
 	}
@@ -165,10 +165,10 @@ func (w *Words) checkBoard() {
 	}
 }
 
-// doubtNextWord passes over a solved board, whose next word may be another board's.
-func (w *Words) doubtNextWord() {
-	if w.doubts.open && !w.isSolved(w.part, w.index) {
-		w.doubt(w.part, w.index, w.out.peek().text)
+// sampleNextWord passes over a solved board, whose next word may be another board's.
+func (w *Words) sampleNextWord() {
+	if w.sample.wantsMore && !w.isSolved(w.part, w.index) {
+		w.addToSample(w.part, w.index, w.out.peek().text)
 	}
 }
 

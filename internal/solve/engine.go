@@ -62,7 +62,7 @@ type thresholds struct {
 	maxUnasked mem.Size
 	// maxBuiltTier is the largest tier that may be built rather than loaded.
 	maxBuiltTier int
-	// manyBoards get a large complete table without a trial of how hard they are.
+	// manyBoards get a large complete table however easy they are, since each costs a search some microseconds.
 	manyBoards int64
 	// A beam looks for an upper bound once the search has expanded boundRepaid states for each that the beam would.
 	boundRepaid    int64
@@ -145,8 +145,6 @@ type Problem struct {
 	Goal  puzzle.Board
 	// OnlySolvable says that it is enough to know whether a board can reach the goal.
 	OnlySolvable bool
-	// Boards is how many are known to be coming, if any.
-	Boards int64
 }
 
 // Tables returns what is equal for the problems that share their tables.
@@ -177,7 +175,7 @@ func (e *Engine) choose(p Problem) Method {
 	switch {
 	case p.OnlySolvable && cells > lookup.SmallCells:
 		return newParity(p)
-	case cells <= rank.MaxCells && e.looksUpAtOnce(p) && e.reserve(0, p.Tables()):
+	case cells <= rank.MaxCells && e.looksUpAtOnce(p) && e.reserve(p.Tables()):
 		return newLookUp(e, p)
 	case cells > exactCells && e.Effort > 0:
 		return &approximate{engine: e, problem: p, parity: newParity(p)}
@@ -185,14 +183,14 @@ func (e *Engine) choose(p Problem) Method {
 	return newSearch(e, p)
 }
 
-// looksUpAtOnce reports whether a complete table is too cheap, or too sure to be repaid, to search without it first.
+// looksUpAtOnce reports whether a complete table is too cheap to search without it first.
 func (e *Engine) looksUpAtOnce(p Problem) bool {
-	return !hasLargeCompleteTable(p.Shape) || p.Boards >= e.manyBoards || e.isReady(p.Tables())
+	return !hasLargeCompleteTable(p.Shape) || e.isReady(p.Tables())
 }
 
-// reserve sets memory aside for tables and for the work beside them, or says that they do not fit. It needs the mutex.
-func (e *Engine) reserve(beside mem.Size, recipes ...cache.Recipe) bool {
-	err := e.Tables.ReserveBeside(beside, recipes...)
+// reserve sets memory aside for tables, or says that they do not fit. It needs the mutex.
+func (e *Engine) reserve(recipes ...cache.Recipe) bool {
+	err := e.Tables.Reserve(recipes...)
 	if err != nil {
 		e.fallBack(recipes[0], err)
 	}

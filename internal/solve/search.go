@@ -71,22 +71,30 @@ func (e *Engine) TimeLimitAt(shape puzzle.Shape) time.Duration {
 type searchWorker struct {
 	*search
 	manhattan *ida.Manhattan
-	lookUp    Bulk // once the complete table is there
+	lookUp    Bulk // once the complete table is reserved
 }
 
 func (s *search) NewWorker() Worker { return &searchWorker{search: s} }
 
-// AsBulk returns a worker as a Bulk, or nil. One that searches may become one later.
-func AsBulk(w Worker) Bulk {
+// AsBulk returns a worker as a Bulk, or nil. One that searches may become one, the sooner the more boards are coming.
+func AsBulk(w Worker, coming int64) Bulk {
 	if searcher, searches := w.(*searchWorker); searches {
-		return searcher.bulk()
+		return searcher.bulk(coming)
 	}
 	bulk, _ := w.(Bulk)
 	return bulk
 }
 
-func (w *searchWorker) bulk() Bulk {
-	if w.lookUp == nil && w.complete != nil && w.tierSet.stage.Load().tier != noTables {
+func (w *searchWorker) bulk(coming int64) Bulk {
+	if w.lookUp != nil || w.complete == nil {
+		return w.lookUp
+	}
+	stage := w.tierSet.stage.Load()
+	if stage.next != noTables && stage.boards.Load()+coming >= w.engine.manyBoards {
+		stage.due.Store(true)
+		stage, _ = w.tierSet.current(context.Background()) // which waits for no complete table, and so cannot fail
+	}
+	if stage.tier != noTables {
 		w.lookUp = &lookUpWorker{lookUp: w.complete}
 	}
 	return w.lookUp
@@ -104,7 +112,7 @@ func (w *searchWorker) Solve(ctx context.Context, b puzzle.Board, want Want) (Re
 		if err != nil {
 			return Result{Lower: int(watch.lower.Load())}, err
 		}
-		if lookUp := w.bulk(); lookUp != nil {
+		if lookUp := w.bulk(0); lookUp != nil {
 			return lookUp.Solve(ctx, b, want)
 		}
 		r, err := w.solveOn(ctx, stage, watch)

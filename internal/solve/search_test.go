@@ -118,12 +118,12 @@ func TestOnlyWorkThatIsKnownToBeComingIsForeseen(t *testing.T) {
 		want           float64
 	}{
 		{&stage{tier: noTables}, 0, 0, nextRound},
-		{&stage{tier: noTables}, 0, 1000, headStart},
+		{&stage{tier: noTables}, 0, 1000, vouchedBoards},
 		{&stage{tier: noTables}, 9, 1000, 101},
 		{&stage{tier: 0}, sampleBoards - 1, 1000, 1},
 		{&stage{tier: 0}, sampleBoards, 0, 1},
 		{&stage{tier: 0}, 99, 1000, 11},
-		{&stage{tier: 0, cached: true}, 0, 0, headStart},
+		{&stage{tier: 0, cached: true}, 0, 0, cachedStart},
 		{&stage{tier: 0, cached: true}, 9, 1000, 101},
 	} {
 		c.stage.boards.Store(c.solved)
@@ -136,8 +136,8 @@ func TestOnlyWorkThatIsKnownToBeComingIsForeseen(t *testing.T) {
 func TestALargeCompleteTableComesAtOnceOnlyForManyBoards(t *testing.T) {
 	shape := puzzle.Shape{Rows: 3, Cols: 4}
 	for boards, want := range map[int64]bool{9_999: false, 10_000: true} {
-		w := NewEngine(Config{}).Method(Problem{Shape: shape, Goal: shape.Ordered(11), Boards: boards}).NewWorker()
-		if got := AsBulk(w) != nil; got != want {
+		w := NewEngine(Config{}).Method(Problem{Shape: shape, Goal: shape.Ordered(11)}).NewWorker()
+		if got := AsBulk(w, boards) != nil; got != want {
 			t.Errorf("%d boards: looked up is %t", boards, got)
 		}
 	}

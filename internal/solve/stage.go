@@ -24,8 +24,10 @@ const (
 const (
 	// nextRound is how many times its work so far an unfinished search without tables is likely to take.
 	nextRound = 4
-	// headStart is how many coming boards each solved one may vouch for. Cached tables get as much in any case.
-	headStart = 16
+	// cachedStart is the same where the next tier need only be loaded, and so risks little.
+	cachedStart = 16
+	// vouchedBoards is how many coming boards each solved one may stand for.
+	vouchedBoards = 16
 	// sampleBoards must be solved before any vouches for building a tier above the first.
 	sampleBoards = 32
 
@@ -45,6 +47,8 @@ type stage struct {
 	refused int
 	// admitted reserves the next tier, once.
 	admitted func() bool
+	// endSetup gives back what admitting it has set aside beside the tables.
+	endSetup func()
 
 	work   atomic.Int64 // nanoseconds
 	boards atomic.Int64
@@ -75,10 +79,10 @@ func (s *stage) foresight(want *Want) float64 {
 		times += float64(want.Coming()) / float64(solved+1)
 	}
 	// A few boards say little of the mean of many.
-	times = min(times, float64(headStart*(solved+1)))
+	times = min(times, float64(vouchedBoards*(solved+1)))
 	switch {
 	case s.cached:
-		return max(times, headStart)
+		return max(times, cachedStart)
 	case s.tier == noTables:
 		return max(times, nextRound)
 	case solved < sampleBoards:

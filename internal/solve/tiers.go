@@ -75,7 +75,7 @@ func (e *Engine) isReady(r cache.Recipe) bool { return e.Tables.Held(r) || e.Tab
 
 // stageAt aims at the best tier that is cached, or else at the next one.
 func (t *tierSet) stageAt(tier, refused int) *stage {
-	s := &stage{tier: tier, next: noTables, refused: refused}
+	s := &stage{tier: tier, next: noTables, refused: refused, endSetup: func() {}}
 	s.admitted = sync.OnceValue(func() bool { return t.admit(s) })
 	if tier != noTables {
 		s.untilPromotion.Store(int64(sizeOf(t.tiers[tier].recipes) / promotedBytes))
@@ -119,7 +119,7 @@ func (t *tierSet) current(ctx context.Context) (*stage, error) {
 	case !s.admitted():
 		t.stage.CompareAndSwap(s, t.stageAt(s.tier, s.next))
 	default:
-		if err := t.get(ctx, t.tiers[s.next].recipes); err != nil {
+		if err := t.get(ctx, s); err != nil {
 			return nil, err
 		}
 		t.stage.CompareAndSwap(s, t.stageAt(s.next, s.refused))
@@ -138,7 +138,14 @@ func (t *tierSet) admit(s *stage) bool {
 		return false
 	}
 	missing := slices.DeleteFunc(slices.Clone(recipes), e.isReady)
-	if !e.mayBuild(missing, t.built) || !e.reserve(t.setup.Memory, recipes...) {
+	if !e.mayBuild(missing, t.built) {
+		return false
+	}
+	if s.tier == noTables {
+		s.endSetup = e.Tables.SetAside(t.setup.Memory)
+	}
+	if !e.reserve(recipes...) {
+		s.endSetup()
 		return false
 	}
 	t.built += sizeOf(missing)
@@ -156,12 +163,21 @@ func (t *tierSet) admit(s *stage) bool {
 	return true
 }
 
-func (t *tierSet) get(ctx context.Context, recipes []cache.Recipe) error {
-	var group errgroup.Group
-	if t.engine.Workers > 1 {
-		group.Go(func() error { t.setup.Prepare(); return nil })
+func (t *tierSet) get(ctx context.Context, s *stage) error {
+	// A complete table comes with the first solvable board that is looked up.
+	if hasLargeCompleteTable(t.shape) {
+		return nil
 	}
-	for _, r := range recipes {
+	var group errgroup.Group
+	group.Go(func() error {
+		defer s.endSetup()
+		t.setup.Prepare()
+		return nil
+	})
+	if t.engine.Workers == 1 {
+		_ = group.Wait() // one worker does one thing at a time
+	}
+	for _, r := range t.tiers[s.next].recipes {
 		if _, err := t.engine.Tables.Get(ctx, r); err != nil {
 			return err
 		}

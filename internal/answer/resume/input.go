@@ -43,7 +43,8 @@ func (in Input) find(board uint64) (r record, found bool) {
 func (in Input) Recall(c *Case) (solve.Result, bool) {
 	r, found := in.find(uint64(c.Number))
 	// An answer from version 1 has only the header to vouch for it.
-	if !found || r.Flags&hasDigest != 0 && r.digest != c.digest() {
+	isAnothers := r.Flags&hasDigest != 0 && r.digest != c.digest()
+	if !found || isAnothers {
 		return solve.Result{}, false
 	}
 	result := solve.Result{

@@ -75,16 +75,20 @@ func (j *Journal) load(fingerprint Digest) error {
 	header := slices.Concat([]byte(magic), order.AppendUint32(nil, Version), fingerprint[:])
 	reader, found := bufio.NewReader(j.file), make([]byte, len(header))
 	n, err := io.ReadFull(reader, found)
-	isWhole, version, name := err == nil, order.Uint32(found[len(magic):]), quote.Name(j.file.Name())
+	isWhole := err == nil
+	startsRight := bytes.HasPrefix([]byte(magic), found[:min(n, len(magic))])
+	version := order.Uint32(found[len(magic):])
+	name := quote.Name(j.file.Name())
 	switch {
-	case !bytes.HasPrefix([]byte(magic), found[:min(n, len(magic))]):
+	case !startsRight:
 		return fault.Usagef("%s is not a resume file; move it away", name)
 	case isWhole && (version < 1 || version > Version):
 		return fault.Usagef("%s has format version %d, and this batch reads up to %d", name, version, Version)
 	}
 	j.size = int64(len(header))
 	hasAnswers := j.index(reader)
-	switch isOurs := isWhole && bytes.Equal(found[versionEnd:], fingerprint[:]); {
+	isOurs := isWhole && bytes.Equal(found[versionEnd:], fingerprint[:])
+	switch {
 	case !isOurs && hasAnswers:
 		return fault.Usagef("%s is from a run with other inputs or flags; remove it to start anew", name)
 	case !isOurs:

@@ -145,20 +145,27 @@ func (c *cursor) skipClosing() marks {
 	return seen
 }
 
-// skipLink passes over what may part two moves: an arrow to the right, dashes, a bar or a slash.
-func (c *cursor) skipLink() bool {
+// skipDashes passes over any that come next, and over the marks among them.
+func (c *cursor) skipDashes() (seen marks) {
+	for !c.isAtLetter() && !c.isAtDigit() {
+		if char, _ := utf8.DecodeRune(c.unread); !unicode.Is(unicode.Pd, char) {
+			break
+		}
+		c.skipRune()
+		seen |= c.skipMarks()
+	}
+	return seen
+}
+
+// skipArrow passes over one to the right, or a bar or a slash. Dashes have taken the tail of ->.
+func (c *cursor) skipArrow() bool {
 	if c.isAtLetter() || c.isAtDigit() {
 		return false
 	}
-	for _, link := range [...]string{"->", "-->", "=>", "==>", ">", "→", "⇒", "⟶", "⟹", "➔", "➜", "--", "|", "/"} {
-		if c.skipPrefix(link) {
+	for _, arrow := range [...]string{">", "=>", "==>", "→", "⇒", "⟶", "⟹", "➔", "➜", "➡\ufe0f", "➡", "|", "/"} {
+		if c.skipPrefix(arrow) {
 			return true
 		}
 	}
-	char, size := utf8.DecodeRune(c.unread)
-	isDash := unicode.Is(unicode.Pd, char)
-	if isDash {
-		c.skip(size)
-	}
-	return isDash
+	return false
 }

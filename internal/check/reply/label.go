@@ -2,6 +2,7 @@ package reply
 
 import (
 	"bytes"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -22,30 +23,40 @@ func (c *cursor) label() []byte {
 }
 
 // changesTheAnswer reports whether a label holds a move, a word for unsolvable or a bound.
-func changesTheAnswer(label []byte) bool {
-	if bytes.ContainsAny(label, "<>≤≥≦≧⩽⩾≠≈~") || endsInOperator(label) || holdsMinusOne(label) {
+func changesTheAnswer(label []byte, ofPath bool) bool {
+	if bytes.ContainsAny(label, "<>＜＞≤≥≦≧⩽⩾≠≈~←↑→↓") || endsInOperator(label) || holdsMinusOne(label) {
 		return true
 	}
-	var room [64]byte
-	pair := room[:0] // the word before, and then the word in hand
-	for word := range bytes.FieldsFuncSeq(label, partsWords) {
-		start := len(pair)
-		for _, c := range bytes.Trim(word, "'’") {
-			pair = append(pair, lower(c))
-		}
-		if isMove(pair[start:]) || isClaimOrBound(pair[start:]) || isClaimOrBound(pair) {
+	last := ""
+	for word := range strings.FieldsFuncSeq(spacedAndLower(label), partsWords) {
+		word = strings.Trim(word, "'’")
+		if isMove(word) || isClaimOrBound(word) || isClaimOrBound(last+word) {
 			return true
 		}
-		pair = append(pair[:0], pair[start:]...)
+		last = word
 	}
-	return false
+	// These say nothing against the answer in "Below is the answer:" or "The path is below:".
+	return last == "not" || !ofPath && (last == "above" || last == "below")
+}
+
+// spacedAndLower makes "lower bound" of lowerBound.
+func spacedAndLower(label []byte) string {
+	text := make([]byte, 0, 2*len(label))
+	for i, c := range label {
+		startsWord := i > 0 && c != lower(c) && 'a' <= label[i-1] && label[i-1] <= 'z'
+		if startsWord {
+			text = append(text, ' ')
+		}
+		text = append(text, lower(c))
+	}
+	return string(text)
 }
 
 // endsInOperator finds != and its kin.
 func endsInOperator(label []byte) bool {
 	name, endsInEquals := bytes.CutSuffix(label, []byte("="))
-	name = bytes.TrimSpace(name)
-	return endsInEquals && bytes.ContainsAny(name[len(name)-1:], "!/+-^")
+	sign, _ := utf8.DecodeLastRune(bytes.TrimSpace(name))
+	return endsInEquals && strings.ContainsRune("!！/+-^", sign)
 }
 
 // holdsMinusOne tells the word for unsolvable from the dash in Case-1.
@@ -61,19 +72,20 @@ func holdsMinusOne(label []byte) bool {
 // partsWords leaves apostrophes in, or I'd and we'll would hold moves.
 func partsWords(char rune) bool { return !unicode.IsLetter(char) && char != '\'' && char != '’' }
 
-func isMove(word []byte) bool {
-	switch string(word) {
+func isMove(word string) bool {
+	switch word {
 	case "up", "down", "left", "right":
 		return true
 	}
-	return len(word) > 0 && len(bytes.Trim(word, "dlru")) == 0
+	return word != "" && strings.Trim(word, "dlru") == ""
 }
 
 // isClaimOrBound takes a word, or two run together.
-func isClaimOrBound(words []byte) bool {
-	switch string(words) {
-	case "unsolvable", "impossible", "notsolvable", "nosolution",
-		"atleast", "atmost", "than", "bound", "lower", "lowerbound", "upper", "upperbound", "max", "maximum", "over", "under", "within":
+func isClaimOrBound(words string) bool {
+	switch words {
+	case "unsolvable", "impossible", "notsolvable", "isn'tsolvable", "nosolution", "cannot", "can't",
+		"atleast", "atmost", "than", "ormore", "orless", "orfewer", "exceeds", "over", "under", "within",
+		"bound", "bounds", "lower", "lowerbound", "upper", "upperbound", "max", "maximum":
 		return true
 	}
 	return false

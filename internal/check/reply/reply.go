@@ -7,6 +7,7 @@
 //	number = [unit] whole [unit]                               2.0 moves
 //	path   = [whole [unit]] ["- "] move {[stop] [link] move}   5 U -> L -> D2 -> R
 //	move   = ("u" | "up" | ...) [count], or a tile's number
+//	link   = dashes, or an arrow to the right
 //
 // Marks may stand between any two parts: white space, commas, quotes, brackets and
 // Markdown's stars. A path is replayed as it is read, so memory is flat.
@@ -49,7 +50,7 @@ func (r *Reader) Read(text []byte, more func(unread []byte) []byte) Kind {
 	opening := r.text.skipMarks()
 	label := r.text.label()
 	if label != nil {
-		if changesTheAnswer(label) {
+		if changesTheAnswer(label, r.WantsPath) {
 			return Unreadable
 		}
 		r.text.skip(len(label))
@@ -145,12 +146,25 @@ func (r *Reader) readPath() Kind {
 		if r.text.atEnd() {
 			return Path
 		}
-		// Beside a comma, an arrow is an item of the list, and so a move.
-		if r.text.skipLink() && (between|r.text.skipMarks())&comma != 0 {
+		if !r.skipLink(between) {
 			break
 		}
 	}
 	return Unreadable
+}
+
+// skipLink passes over what parts two moves, after some marks. It fails on a sign that belongs
+// to an item of a list: after a comma, an arrow is a move and a dash before a digit is a minus.
+func (r *Reader) skipLink(between marks) bool {
+	if between&comma != 0 && r.text.isAtNegative() {
+		return false
+	}
+	between |= r.text.skipDashes()
+	if !r.text.skipArrow() {
+		return true
+	}
+	between |= r.text.skipMarks()
+	return between&comma == 0
 }
 
 // readMoves plays a tile, or a word or a run of letters with any count after it.

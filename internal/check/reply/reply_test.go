@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"errors"
 	"fmt"
 	"math/big"
 	"regexp"
@@ -47,7 +48,7 @@ func TestNumbers(t *testing.T) {
 	expect(t, &Reader{}, "", map[string][]string{
 		"6": {
 			"6", " 06\t", "6.", "**6**.", "__6__", "[6],", "“6”", "`6`", "\ufeff6", "6。", "6.0", "6.00.", "0.6e1", "60E-1", "6e+00", "6 moves", "6Steps.", "6 move(s)", "moves 6",
-			"Moves = 6", "moves=6", "[Answer]:\n6", "Case #1: 6", "Case-1: 6", "**Answer:** 6", "Minimum number of moves = 6", "I'd say we'll need: 6", `{"moves": 6}`, "答案：6", "\nNo. of moves: 6",
+			"Moves = 6", "moves=6", "[Answer]:\n6", "Case #1: 6", "Case-1: 6", "**Answer:** 6", "Minimum number of moves = 6", "I'd say we'll need: 6", `{"moves": 6}`, "答案：6", "\nNo. of moves: 6", "Below is the answer: 6", "MOVES: 6",
 		},
 		"31": {"3.10E+01"}, "0": {"0", "-0", "0.0e-5", "0e99"}, "60": {"6e1", "60.0"}, "-6": {"-6", "−6"},
 		fmt.Sprint(huge): {"1e99999999999999999999", "18446744073709551622"},
@@ -57,7 +58,7 @@ func TestNumbers(t *testing.T) {
 			".6", ">6", "<6", "!=6", "=6", "≥6", "~6", "–6", "- 6", "6-", "6+", "6!", "6?", "6%", "6..", "6.5", "6.00000000000000000001", "6e-1", "6e", "6e+", "6 6", "6,0", "1/6", "5:6", "6²", "$6$",
 			"6 cats", "6 moves moves", "moves", "not 6", "not", "this is not solvable", "unsolvables", "unsolvable 6", "6 u", "**", ".", "\xff6", "6\x00", "-", "--1",
 			"At least: 6", "at_most = 6", "atLeast: 6", "lowerBound: 6", "More than: 6", "Max: 6", "Moves >= 6", "moves != 6", "moves ! = 6", "moves -= 6", "Moves => 6", "Moves ≤: 6",
-			"Unsolvable: 6", "Not solvable: 6", "No solution: 6", "-1 or: 6", "Up: 6", "after 'u': 6", "Moves: 5 Time: 6", "It is 5.\nNodes: 6",
+			"isUnsolvable=6", "numMovesAtLeast = 6", "moves ＞= 6", "moves ！= 6", "Below: 6", "Moves not = 6", "Cannot be solved: 6", "Unsolvable: 6", "Not solvable: 6", "No solution: 6", "-1 or: 6", "Up: 6", "after 'u': 6", "Moves: 5 Time: 6", "It is 5.\nNodes: 6",
 		},
 	})
 }
@@ -67,6 +68,7 @@ func TestPaths(t *testing.T) {
 		"path": {
 			"uurd", "UURD.", "Up, up, RIGHT, down", "u2rd", "Up2 r1 d", "['U', 'U', 'R', 'D']", "u;u;r;d;", "u-u-r-d", "u — u -- r – d", "u|u/r.d", "U -> U --> R => D", "u→u ⇒ r ==> d", "'u' > 'u' > rd",
 			"- Up\n- Up\n- Right\n- Down", "* Up\n* Up\n* Right\n* Down", "Up. Up. Right. Down.", "4 U U R D", "4.0, uurd", "4 moves uurd", "4. uurd", "[Answer]:\nUp, Up, Right, Down", "Case 1: 4 uurd",
+			"- Up,\n- Up,\n- Right,\n- Down", "u---u - - r,-d", "u ➡ u ➡\ufe0f rd", "The path is below:\nuurd",
 		},
 		"another length":    {"5 uurd", "0 uurd"},
 		"another path of 0": {"0", "0 moves"},
@@ -74,7 +76,7 @@ func TestPaths(t *testing.T) {
 		"unsolvable": {"-1", "Path: impossible"},
 		"unreadable": {
 			"uu→d→", "→uurd", "u, u, →, r, d", "u u, → r d", "u u →, r d", "u u → → r d", "u ↑ u r d", "u ← u r d", "uurd-", "-uurd", "uurd...", "uurd?", `u u \r d`, "u0 uurd", "u2.0rd", "uurd 4", "u 2 r d",
-			"4", "4uurd", "4(uurd)", "4.5 uurd", "-4 uurd", "4 4 uurd", "upup r d", "uurdx", "uu: rd", "Up: urd", "uurd (4 moves)",
+			"4", "4uurd", "4(uurd)", "4.5 uurd", "-4 uurd", "4 4 uurd", "upup r d", "uurdx", "uu: rd", "moveUp: uurd", "Go ← then: uurd", "- u\n- u\n- →\n- r\n- d", "Up: urd", "uurd (4 moves)",
 		},
 	})
 	expect(t, &Reader{WantsPath: true, Notation: format.Tile}, "uurd", map[string][]string{"path": {"ddlu", "down2 left up"}})
@@ -177,9 +179,14 @@ func TestDecode(t *testing.T) {
 }
 
 func TestExtract(t *testing.T) {
+	for letters, want := range map[int]error{maxMatches: nil, maxMatches + 1: errManyMatches} {
+		if _, err := reference.Must(ParsePattern("u")).Extract([]byte(strings.Repeat("u", letters))); !errors.Is(err, want) {
+			t.Errorf("%d matches: %v", letters, err)
+		}
+	}
 	for pattern, want := range map[string]string{`\d+`: "22 true", `<(.*?)>`: "b\n22 true", `(\w) (\d)`: "a true", `<(a)?`: " false", `!`: " false", `^x()`: " true"} {
-		answer, found := reference.Must(ParsePattern(pattern)).Extract([]byte("x <a 1> <b\n22>"))
-		if got := fmt.Sprint(string(answer), " ", found); got != want {
+		answer, err := reference.Must(ParsePattern(pattern)).Extract([]byte("x <a 1> <b\n22>"))
+		if got := fmt.Sprint(string(answer), " ", err == nil); got != want {
 			t.Errorf("%s: %q", pattern, got)
 		}
 	}

@@ -41,16 +41,27 @@ func ParsePattern(text string) (*Pattern, error) {
 	return &Pattern{expression}, err
 }
 
+// maxMatches bounds the memory of a search, since package regexp can only list them all.
+const maxMatches = 250_000
+
+var (
+	errNoMatch     = errors.New("nothing in it matches the pattern")
+	errManyMatches = errors.New("the pattern matches it more than 250,000 times")
+)
+
 // Extract returns the last match, or its first group if the pattern has one.
-func (p *Pattern) Extract(text []byte) (answer []byte, found bool) {
-	matches := p.expression.FindAllSubmatchIndex(text, -1)
-	if len(matches) == 0 {
-		return nil, false
+func (p *Pattern) Extract(text []byte) ([]byte, error) {
+	matches := p.expression.FindAllSubmatchIndex(text, maxMatches+1)
+	switch {
+	case len(matches) == 0:
+		return nil, errNoMatch
+	case len(matches) > maxMatches:
+		return nil, errManyMatches
 	}
 	last, group := matches[len(matches)-1], min(1, p.expression.NumSubexp())
 	start, end := last[2*group], last[2*group+1]
 	if start < 0 {
-		return nil, false
+		return nil, errNoMatch
 	}
-	return text[start:end], true
+	return text[start:end], nil
 }

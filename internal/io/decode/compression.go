@@ -10,12 +10,14 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"batch/internal/fault"
+	"batch/internal/sys/mem"
 )
 
 const (
-	gzipMagic     = "\x1f\x8b"
-	zstdMagic     = "\x28\xb5\x2f\xfd"
-	maxZstdWindow = 128 << 20
+	gzipMagic       = "\x1f\x8b"
+	zstdMagic       = "\x28\xb5\x2f\xfd"
+	maxZstdWindow   = 128 << 20
+	usualZstdWindow = 8 << 20 // the largest that zstd takes unasked
 )
 
 // DamageError is a fault in compressed data: bad input, not a failure to read.
@@ -71,8 +73,17 @@ func (in *Input) startsWithSkippableFrame() bool {
 }
 
 func (in *Input) newZstdReader(r io.Reader) (io.Reader, error) {
+	// The decoder takes twice its window at once, which the first frame's header gives.
+	source := bufio.NewReader(r)
+	start, _ := source.Peek(zstd.HeaderMaxSize)
+	var header zstd.Header
+	if header.Decode(start) == nil && usualZstdWindow < header.WindowSize && header.WindowSize <= maxZstdWindow {
+		if err := mem.Check("its zstd window", 2*mem.Size(header.WindowSize)); err != nil {
+			return nil, fault.Read.Failed(in.name, err)
+		}
+	}
 	// Its stages run ahead of the workers, each in a goroutine.
-	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(4), zstd.WithDecoderMaxWindow(maxZstdWindow))
+	decoder, err := zstd.NewReader(source, zstd.WithDecoderConcurrency(4), zstd.WithDecoderMaxWindow(maxZstdWindow))
 	if err == nil {
 		in.decoder = decoder
 	}

@@ -8,6 +8,7 @@ import (
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/fastpath"
+	"batch/internal/sys/mem"
 )
 
 // Cutter ends each block at its last whole row, and carries the rest over to the next.
@@ -34,7 +35,10 @@ func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, at faul
 		text = buffer[start-len(c.carry):]
 		copy(text, c.carry)
 	} else {
-		text = append(c.grownCarry(len(buffer)-start), buffer[start:]...)
+		if err := c.growCarry(len(buffer) - start); err != nil {
+			return nil, c.At, fault.Read.Failed(c.name, err)
+		}
+		text = append(c.carry, buffer[start:]...) //nolint:gocritic // the carry is set from it below
 	}
 	end := len(text)
 	if !atEnd {
@@ -64,18 +68,26 @@ func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, at faul
 
 var tooLong = fmt.Sprintf("a row is longer than %d MiB", MaxRow>>20)
 
-// grownCarry makes room for more. A long row gets all that it may take at once,
+// growCarry makes room for more. A very long row gets all that it may take at once,
 // which costs less than the copies that growing would leave behind.
-func (c *Cutter) grownCarry(more int) []byte {
-	const long = 1 << 20
+func (c *Cutter) growCarry(more int) error {
+	const long, veryLong = 1 << 20, 2 << 20
 	need := len(c.carry) + more + fastpath.Slack
-	if need <= cap(c.carry) {
-		return c.carry
+	switch {
+	case need <= cap(c.carry):
+		return nil
+	case need > veryLong:
+		need += MaxRow
+	case need > long:
+		need = veryLong
 	}
 	if need > long {
-		need += MaxRow
+		if err := mem.Check("a long row", mem.Size(need)); err != nil {
+			return err
+		}
 	}
-	return append(make([]byte, 0, need), c.carry...)
+	c.carry = append(make([]byte, 0, need), c.carry...)
+	return nil
 }
 
 // lastRowEnd returns where the last whole row ends, or 0. Only quotes need a closer look.

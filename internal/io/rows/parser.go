@@ -110,6 +110,11 @@ func (p *Parser) keptRow() *cases.Row {
 	row.Missing = int32(max(0, p.plan.Width-len(row.fields)))
 	if answer := p.plan.Answer; answer.Count > 0 && answer.First < len(row.fields) {
 		row.Answer = row.fields[answer.First]
+		// The fields that a row has too many may be the rest of an answer with commas in it.
+		isQuoted := row.Answer.Start < row.Answer.End && p.text[row.Answer.Start] == '"'
+		if surplus := len(row.fields) - p.plan.Width; surplus > 0 && p.plan.Format == format.CSVRows && !isQuoted {
+			row.Answer.End = row.fields[answer.First+surplus].End
+		}
 	}
 	return &row.Row
 }

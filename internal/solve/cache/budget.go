@@ -27,7 +27,7 @@ type budget struct {
 	used    mem.Size // by tables, held or reserved
 	held    mem.Size // the part of that which is in memory
 	workers mem.Size
-	beside  atomic.Int64 // bytes for the work that goes with tables, which is done for one at a time
+	aside   atomic.Int64 // bytes, by SetAside
 	// reserved holds what building each table may yet take, beyond the table itself.
 	reserved map[Recipe]mem.Size
 }
@@ -44,7 +44,7 @@ func newBudget(limit mem.Size, onHardLimit func()) budget {
 
 // allowed returns what tables may take in all. A user's limit may reach into swap, but past no hard limit.
 func (b *budget) allowed() mem.Size {
-	room, others := b.room(), b.workers+mem.Size(b.beside.Load())
+	room, others := b.room(), b.workers+mem.Size(b.aside.Load())
 	if b.limit != 0 {
 		room.Free = b.limit + others
 	}
@@ -57,7 +57,7 @@ func (b *budget) allowed() mem.Size {
 
 func (b *budget) fits(name string, more mem.Size) error {
 	need := b.used + more
-	if need <= alwaysFits && b.beside.Load() == 0 && (b.limit == 0 || need <= b.limit) {
+	if need <= alwaysFits && b.aside.Load() == 0 && (b.limit == 0 || need <= b.limit) {
 		return nil
 	}
 	if allowed := b.allowed(); need > allowed {
@@ -127,16 +127,10 @@ func (b *budget) settle(r Recipe) {
 	b.reserved[r] = 0
 }
 
-// ReserveBeside is Reserve for tables whose first use takes some more memory for a while. Calls must take turns.
-func (k *Keeper) ReserveBeside(size mem.Size, recipes ...Recipe) error {
-	b := &k.budget
-	before := mem.Size(b.beside.Load())
-	b.beside.Store(int64(max(before, size)))
-	err := k.Reserve(recipes...)
-	if err != nil {
-		b.beside.Store(int64(before))
-	}
-	return err
+// SetAside keeps some memory from tables, for work that goes with them, until release is first called.
+func (k *Keeper) SetAside(size mem.Size) (release func()) {
+	k.budget.aside.Add(int64(size))
+	return sync.OnceFunc(func() { k.budget.aside.Add(-int64(size)) })
 }
 
 func (b *budget) release(r Recipe) {

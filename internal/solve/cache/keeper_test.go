@@ -27,7 +27,11 @@ func TestAHardLimitCountsWhatOthersHaveTakenSince(t *testing.T) {
 		k := NewKeeper(Config{Workers: 1})
 		k.budget.room = func() mem.Room { return mem.Room{Free: mem.GiB, Hard: mem.GiB} }
 		k.budget.roomNow = func() mem.Room { return mem.Room{Free: mem.GiB, Hard: left} }
-		if err := k.ReserveBeside(beside, r); (err == nil) != want || !want && k.Spare() != left {
+		release := k.SetAside(beside)
+		err := k.Reserve(r)
+		release()
+		release()
+		if (err == nil) != want || !want && k.Spare() != left {
 			t.Errorf("with %d bytes left: %v, and %d to spare", left, err, k.Spare())
 		}
 	}

@@ -48,7 +48,7 @@ func ruleDepth(shape puzzle.Shape) int {
 	return 10
 }
 
-// automata are made one at a time, so that one Setup.Memory is enough.
+// automata are made one at a time, which bounds their garbage.
 var automata = struct {
 	sync.Mutex
 	byShape map[puzzle.Shape]*ida.Automaton

@@ -51,6 +51,14 @@ func (s Size) String() string {
 	return fmt.Sprintf("%d B", s)
 }
 
+// Check refuses to take so much more memory, if a hard limit would end the process for it.
+func Check(what string, size Size) error {
+	if left := Available().Hard; size > left {
+		return fmt.Errorf("%s needs %v of memory, but only %v is left", what, size, left)
+	}
+	return nil
+}
+
 // Room is the memory that the process may still take.
 type Room struct {
 	Free Size // before the machine starts to swap

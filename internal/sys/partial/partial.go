@@ -56,8 +56,10 @@ func Replace(target string, existing *os.File, info fs.FileInfo) (*File, error) 
 	if err == nil {
 		keepOwner(f.file, info)
 		f.existing = existing
-		if f.copiedIn = keepACL(f.file, existing) != nil; !f.copiedIn {
+		if keepACL(f.file, existing) == nil {
 			_ = f.file.Chmod(info.Mode().Perm()) // some file systems have no modes
+		} else {
+			f.copiedIn = true
 		}
 		return f, nil
 	}
