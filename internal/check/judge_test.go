@@ -166,6 +166,13 @@ func TestALongLineIsReadInPieces(t *testing.T) {
 	}
 }
 
+func TestTheLongestPathIsRightOnALine(t *testing.T) {
+	output := strings.Repeat("lr", maxPath/2) + strings.Repeat(" ", 4<<20) + "\n"
+	if got, _ := kinds("poj1077", solved, output, format.Blank, true); !slices.Equal(got, []Kind{Right}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestAnEndlessLineGetsAVerdict(t *testing.T) {
 	for pattern, want := range map[string]Kind{"lr": Longer, "l": Illegal, "?": Unreadable} {
 		var got []Kind
