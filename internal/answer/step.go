@@ -149,11 +149,11 @@ func (s *step) preparePairs(b *cases.Batch) bool {
 		names, blank := puzzle.NamesFor(b.Goals.Lane(i), b.Cells)
 		if byBlank[blank] == nil {
 			byBlank[blank] = s.solverFor(b.Shape, blank)
+			if !s.isQuick(byBlank[blank], b) {
+				return false
+			}
 		}
 		own := byBlank[blank]
-		if !s.isQuick(own, b) {
-			return false
-		}
 		s.enlist(own)
 		names.Apply(own.boards.AddLane(), b.Lane(i), b.Cells)
 	}

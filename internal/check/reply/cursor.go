@@ -70,6 +70,9 @@ func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func (c *cursor) isAtLetter() bool { return isLetter(c.byteAt(0)) }
 func (c *cursor) isAtDigit() bool  { return isDigit(c.byteAt(0)) }
 
+// isAtTerm reports whether a word or a number starts here, so that no sign need be looked for.
+func (c *cursor) isAtTerm() bool { return c.isAtLetter() || c.isAtDigit() }
+
 func (c *cursor) isAtNegative() bool {
 	sign, size := utf8.DecodeRune(c.unread)
 	return (sign == '-' || sign == '−') && isDigit(c.byteAt(size))
@@ -113,16 +116,18 @@ func markOf(char rune) marks {
 		return wrapper
 	}
 	switch {
+	case '!' <= char && char <= '~':
+		return 0
 	case unicode.IsSpace(char):
 		return space
-	case char >= utf8.RuneSelf && unicode.In(char, unicode.Ps, unicode.Pe, unicode.Pi, unicode.Pf, unicode.Cf):
+	case unicode.In(char, unicode.Ps, unicode.Pe, unicode.Pi, unicode.Pf, unicode.Cf):
 		return wrapper
 	}
 	return 0
 }
 
 func (c *cursor) skipMarks() (seen marks) {
-	for skipped := 0; skipped <= MaxBlankSpace; {
+	for skipped := 0; skipped <= MaxBlankSpace && !c.atEnd(); {
 		char, size := utf8.DecodeRune(c.unread)
 		mark := markOf(char)
 		if mark == 0 {
@@ -138,6 +143,9 @@ func (c *cursor) skipMarks() (seen marks) {
 // skipClosing passes over marks, and one full stop among them.
 func (c *cursor) skipClosing() marks {
 	seen := c.skipMarks()
+	if c.isAtTerm() {
+		return seen
+	}
 	isDecimalPoint := c.byteAt(0) == '.' && isDigit(c.byteAt(1))
 	if !isDecimalPoint && (c.skipPrefix(".") || c.skipPrefix("。")) {
 		seen |= c.skipMarks()
@@ -147,19 +155,19 @@ func (c *cursor) skipClosing() marks {
 
 // skipDashes passes over any that come next, and over the marks among them.
 func (c *cursor) skipDashes() (seen marks) {
-	for !c.isAtLetter() && !c.isAtDigit() {
-		if char, _ := utf8.DecodeRune(c.unread); !unicode.Is(unicode.Pd, char) {
-			break
+	for {
+		char, size := utf8.DecodeRune(c.unread)
+		if !unicode.Is(unicode.Pd, char) {
+			return seen
 		}
-		c.skipRune()
+		c.skip(size)
 		seen |= c.skipMarks()
 	}
-	return seen
 }
 
 // skipArrow passes over one to the right, or a bar or a slash. Dashes have taken the tail of ->.
 func (c *cursor) skipArrow() bool {
-	if c.isAtLetter() || c.isAtDigit() {
+	if c.isAtTerm() {
 		return false
 	}
 	for _, arrow := range [...]string{">", "=>", "==>", "→", "⇒", "⟶", "⟹", "➔", "➜", "➡\ufe0f", "➡", "|", "/"} {

@@ -10,7 +10,7 @@ import (
 // label returns the one that the text opens with, its closing sign included, or nil.
 func (c *cursor) label() []byte {
 	text := c.ahead()
-	end := bytes.IndexFunc(text, func(char rune) bool { return char == ':' || char == '：' || char == '=' || char == '\n' })
+	end := labelEnd(text)
 	if end < 0 || text[end] == '\n' {
 		return nil
 	}
@@ -20,6 +20,18 @@ func (c *cursor) label() []byte {
 	}
 	_, size := utf8.DecodeRune(text[end:])
 	return text[:end+size]
+}
+
+// labelEnd returns the place of the first colon, equals sign or line end, or -1. Most replies have none.
+func labelEnd(text []byte) int {
+	const wideColon = "："
+	for i, c := range text {
+		isWideColon := c == wideColon[0] && bytes.HasPrefix(text[i:], []byte(wideColon))
+		if c == ':' || c == '=' || c == '\n' || isWideColon {
+			return i
+		}
+	}
+	return -1
 }
 
 // changesTheAnswer reports whether a label holds a move, a word for unsolvable or a bound.
@@ -61,6 +73,9 @@ func endsInOperator(label []byte) bool {
 
 // holdsMinusOne tells the word for unsolvable from the dash in Case-1.
 func holdsMinusOne(label []byte) bool {
+	if !bytes.ContainsRune(label, '-') && !bytes.ContainsRune(label, '−') {
+		return false
+	}
 	for word := range bytes.FieldsFuncSeq(label, func(char rune) bool { return markOf(char) != 0 }) {
 		if at := (cursor{unread: word}); at.isAtNegative() {
 			return true

@@ -146,7 +146,7 @@ func (r *Reader) readPath() Kind {
 		if r.text.atEnd() {
 			return Path
 		}
-		if !r.skipLink(between) {
+		if !r.text.isAtTerm() && !r.skipLink(between) {
 			break
 		}
 	}
