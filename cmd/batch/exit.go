@@ -13,6 +13,7 @@ import (
 	"batch/internal/check/program"
 	"batch/internal/console"
 	"batch/internal/fault"
+	"batch/internal/sys/outfile"
 	"batch/internal/sys/partial"
 )
 
@@ -51,7 +52,7 @@ func conclude(out *console.Console, isTestlib bool, err error) exit {
 	case isClosedPipe(err):
 		// Without a handler, the runtime dies of a write to a closed standard output, as cat does.
 		signal.Reset(syscall.SIGPIPE)
-		if failure, _ := errors.AsType[*fault.File](err); failure != nil && failure.Name == "<stdout>" {
+		if failure, _ := errors.AsType[*fault.File](err); failure != nil && failure.Name == outfile.StdoutName {
 			_, _ = os.Stdout.WriteString("\n")
 		}
 		return statusAfter(syscall.SIGPIPE)

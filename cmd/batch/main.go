@@ -18,6 +18,7 @@ import (
 	"batch/internal/console"
 	"batch/internal/fault"
 	"batch/internal/sys/crash"
+	"batch/internal/sys/outfile"
 	"batch/internal/sys/quote"
 )
 
@@ -120,5 +121,5 @@ func eachCommand(commands []*cli.Command, parent string, visit func(path string,
 
 func printOut(text string) error {
 	_, err := os.Stdout.WriteString(text)
-	return fault.Write.Failed("<stdout>", err)
+	return fault.Write.Failed(outfile.StdoutName, err)
 }

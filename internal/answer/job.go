@@ -38,14 +38,22 @@ type Destination struct {
 	Inputs []string
 }
 
+// inputFiles returns the paths of all inputs. There are none if those are boards.
+func (j *Job) inputFiles() (paths []string) {
+	if j.BoardsName != "" {
+		return nil
+	}
+	for _, d := range j.Destinations {
+		paths = append(paths, d.Inputs...)
+	}
+	return paths
+}
+
 // CheckOutputs refuses a job that would write to one of its inputs, or twice to one file.
 func (j *Job) CheckOutputs() error {
-	var inputs, outputs []string
+	var outputs []string
 	for _, d := range j.Destinations {
 		outputs = append(outputs, d.Path)
-		if j.BoardsName == "" {
-			inputs = append(inputs, d.Inputs...)
-		}
 	}
 	if j.Resume {
 		if slices.Contains(outputs, j.journalPath()) {
@@ -53,7 +61,7 @@ func (j *Job) CheckOutputs() error {
 		}
 		outputs = append(outputs, j.journalPath())
 	}
-	return outfile.CheckDistinct(inputs, outputs...)
+	return outfile.CheckDistinct(j.inputFiles(), outputs...)
 }
 
 // solving is a job under way.

@@ -24,14 +24,12 @@ func (j *Job) journalPath() string {
 // openJournal opens the resume file, and clears away what a killed run has left beside it.
 func (s *solving) openJournal() (*resume.Journal, error) {
 	path := s.journalPath()
-	for _, d := range s.Destinations {
-		for i := 0; i < len(d.Inputs) && s.BoardsName == ""; i++ {
-			state, err := stateAt(d.Inputs[i])
-			if err != nil {
-				return nil, err
-			}
-			s.atStart[d.Inputs[i]] = state
+	for _, input := range s.inputFiles() {
+		state, err := stateAt(input)
+		if err != nil {
+			return nil, err
 		}
+		s.atStart[input] = state
 	}
 	j, err := resume.Open(path, s.fingerprint())
 	if err == nil {

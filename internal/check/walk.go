@@ -1,6 +1,7 @@
 package check
 
 import (
+	"batch/internal/check/reply"
 	"batch/internal/format"
 	"batch/internal/puzzle"
 )
@@ -39,7 +40,7 @@ var steps = [puzzle.Moves]struct{ rows, cols int }{puzzle.Down: {1, 0}, puzzle.L
 
 func (w *walk) follow(letters []byte) {
 	for _, c := range letters {
-		move, ok := puzzle.MoveOf(lower(c))
+		move, ok := puzzle.MoveOf(reply.Lower(c))
 		w.notPath = w.notPath || !ok
 		if w.notPath {
 			return

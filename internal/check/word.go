@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strconv"
 
+	"batch/internal/check/reply"
 	"batch/internal/format"
 	"batch/internal/puzzle"
 	"batch/internal/sys/quote"
@@ -27,18 +28,11 @@ func (w *word) is(text []byte, anyCase bool) bool {
 		return false
 	}
 	for i, c := range w.text {
-		if c != text[i] && (!anyCase || lower(c) != lower(text[i])) {
+		if c != text[i] && (!anyCase || reply.Lower(c) != reply.Lower(text[i])) {
 			return false
 		}
 	}
 	return true
-}
-
-func lower(c byte) byte {
-	if 'A' <= c && c <= 'Z' {
-		return c - 'A' + 'a'
-	}
-	return c
 }
 
 // number returns the value of a word that is a whole number.

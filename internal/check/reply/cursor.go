@@ -57,14 +57,15 @@ func (c *cursor) skipPrefix(prefix string) bool {
 	return found
 }
 
-func lower(c byte) byte {
+// Lower returns the small form of an ASCII capital, and any other byte as it is.
+func Lower(c byte) byte {
 	if 'A' <= c && c <= 'Z' {
 		return c - 'A' + 'a'
 	}
 	return c
 }
 
-func isLetter(c byte) bool { return 'a' <= lower(c) && lower(c) <= 'z' }
+func isLetter(c byte) bool { return 'a' <= Lower(c) && Lower(c) <= 'z' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 
 func (c *cursor) isAtLetter() bool { return isLetter(c.byteAt(0)) }
@@ -78,12 +79,12 @@ func (c *cursor) isAtNegative() bool {
 	return (sign == '-' || sign == '−') && isDigit(c.byteAt(size))
 }
 
-func (c *cursor) moveLetter() (puzzle.Move, bool) { return puzzle.MoveOf(lower(c.byteAt(0))) }
+func (c *cursor) moveLetter() (puzzle.Move, bool) { return puzzle.MoveOf(Lower(c.byteAt(0))) }
 
 // skipWord passes over a whole word, in any letter case.
 func (c *cursor) skipWord(word string) bool {
 	for i := range len(word) {
-		if lower(c.byteAt(i)) != word[i] {
+		if Lower(c.byteAt(i)) != word[i] {
 			return false
 		}
 	}

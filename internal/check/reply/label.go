@@ -55,11 +55,11 @@ func changesTheAnswer(label []byte, ofPath bool) bool {
 func spacedAndLower(label []byte) string {
 	text := make([]byte, 0, 2*len(label))
 	for i, c := range label {
-		startsWord := i > 0 && c != lower(c) && 'a' <= label[i-1] && label[i-1] <= 'z'
+		startsWord := i > 0 && c != Lower(c) && 'a' <= label[i-1] && label[i-1] <= 'z'
 		if startsWord {
 			text = append(text, ' ')
 		}
-		text = append(text, lower(c))
+		text = append(text, Lower(c))
 	}
 	return string(text)
 }

@@ -52,7 +52,7 @@ func (c *cursor) takeWhole() (value int64, isWhole bool) {
 
 // cutExponent reads e5, E+01 or e-1, if a text starts with one.
 func cutExponent(text []byte) (exponent int64, rest []byte) {
-	if len(text) < 2 || lower(text[0]) != 'e' {
+	if len(text) < 2 || Lower(text[0]) != 'e' {
 		return 0, text
 	}
 	rest, isNegative := bytes.CutPrefix(text[1:], []byte("-"))

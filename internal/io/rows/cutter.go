@@ -38,7 +38,8 @@ func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, at faul
 		if err := c.growCarry(len(buffer) - start); err != nil {
 			return nil, c.At, fault.Read.Failed(c.name, err)
 		}
-		text = append(c.carry, buffer[start:]...) //nolint:gocritic // the carry is set from it below
+		c.carry = append(c.carry, buffer[start:]...)
+		text = c.carry
 	}
 	end := len(text)
 	if !atEnd {

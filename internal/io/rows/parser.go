@@ -112,8 +112,9 @@ func (p *Parser) keptRow() *cases.Row {
 		row.Answer = row.fields[answer.First]
 		// The fields that a row has too many may be the rest of an answer with commas in it.
 		isQuoted := row.Answer.Start < row.Answer.End && p.text[row.Answer.Start] == '"'
-		if surplus := len(row.fields) - p.plan.Width; surplus > 0 && p.plan.Format == format.CSVRows && !isQuoted {
-			row.Answer.End = row.fields[answer.First+surplus].End
+		if p.hasExtraFields() && !isQuoted {
+			extra := len(row.fields) - p.plan.Width
+			row.Answer.End = row.fields[answer.First+extra].End
 		}
 	}
 	return &row.Row

@@ -23,7 +23,7 @@ type place struct {
 func placeOf(output string) (p place, isFile bool) {
 	if IsStdout(output) {
 		info, err := os.Stdout.Stat()
-		return place{info: info, path: stdoutName, isStream: true}, err == nil && info.Mode().IsRegular()
+		return place{info: info, path: StdoutName, isStream: true}, err == nil && info.Mode().IsRegular()
 	}
 	info, err := os.Stat(output)
 	target, isDescriptor, _ := followLinks(output)

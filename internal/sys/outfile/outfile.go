@@ -34,11 +34,11 @@ type Output struct {
 // The path of standard output, and what messages call it.
 const (
 	StdoutPath = "-"
-	stdoutName = "<stdout>"
+	StdoutName = "<stdout>"
 )
 
 // Stdout returns the output that writes to a stream which is already open.
-func Stdout(w io.Writer) *Output { return &Output{name: stdoutName, writer: w} }
+func Stdout(w io.Writer) *Output { return &Output{name: StdoutName, writer: w} }
 
 // IsStdout reports whether a path stands for standard output.
 func IsStdout(path string) bool { return path == "" || path == StdoutPath }
