@@ -103,7 +103,7 @@ func (s *Store) Save(name string, words []uint64) error {
 		return err
 	}
 	partial.Sweep(s.Dir)
-	file, err := partial.Create(s.Path(name))
+	file, err := partial.Create(nil, s.Path(name))
 	if err != nil {
 		return err
 	}

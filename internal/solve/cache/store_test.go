@@ -98,7 +98,7 @@ func TestClearRemovesOnlyWhatWasWrittenHere(t *testing.T) {
 	} {
 		reference.Check(os.WriteFile(filepath.Join(s.Dir, name), data, 0o666))
 	}
-	alive := reference.Must(partial.Create(s.Path("u")))
+	alive := reference.Must(partial.Create(nil, s.Path("u")))
 	defer alive.Discard()
 	removed := reference.Must(s.Clear())
 	want := []string{filepath.Base(alive.Name()), "backup.table", "mine.table", "notes.txt"}

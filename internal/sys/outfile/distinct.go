@@ -19,30 +19,44 @@ type place struct {
 	isStream bool   // it is open already, and is written in place
 }
 
-// placeOf returns false for what is no regular file, such as a pipe, which holds nothing to lose.
-func placeOf(output string) (p place, isFile bool) {
-	if IsStdout(output) {
-		info, err := os.Stdout.Stat()
-		return place{info: info, path: StdoutName, isStream: true}, err == nil && info.Mode().IsRegular()
-	}
-	info, err := os.Stat(output)
-	target, isDescriptor, _ := followLinks(output)
-	if err == nil {
-		return place{info: info, path: output, isStream: isDescriptor}, info.Mode().IsRegular()
-	}
-	dir, name := filepath.Split(target)
-	if info, err = os.Stat(dir + "."); err != nil {
-		return place{name: target, path: output}, true
-	}
-	return place{info: info, name: name, path: output}, true
-}
+// places is a set of outputs. It keeps only their names, since a folder may have very many.
+type places struct {
+	byKey map[placeKey][]string
 
-// places is a set, with quick look-ups even for the outputs of a large folder.
-type places map[placeKey][]place
+	// The folder that was looked at last, which is likely the next output's too.
+	dir     string
+	dirInfo fs.FileInfo
+}
 
 type placeKey struct {
 	file fileKey
 	name string
+}
+
+// of returns false for what is no regular file, such as a pipe, which holds nothing to lose.
+func (all *places) of(output string) (p place, isFile bool) {
+	if IsStdout(output) {
+		info, err := os.Stdout.Stat()
+		return place{info: info, path: StdoutName, isStream: true}, err == nil && info.Mode().IsRegular()
+	}
+	info, err := os.Lstat(output)
+	target, isDescriptor := output, isDescriptorPath(output)
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		target, isDescriptor, _ = followLinks(output)
+		info, err = os.Stat(output)
+	}
+	if err == nil {
+		return place{info: info, path: output, isStream: isDescriptor}, info.Mode().IsRegular()
+	}
+	dir, name := filepath.Split(target)
+	if dir += "."; dir != all.dir {
+		all.dir = dir
+		all.dirInfo, _ = os.Stat(dir)
+	}
+	if all.dirInfo == nil {
+		return place{name: target, path: output}, true
+	}
+	return place{info: all.dirInfo, name: name, path: output}, true
 }
 
 func (p place) key() placeKey {
@@ -52,8 +66,9 @@ func (p place) key() placeKey {
 	return placeKey{keyOf(p.info), p.name}
 }
 
-func (all places) find(p place) (same place, found bool) {
-	for _, other := range all[p.key()] {
+func (all *places) find(p place) (same place, found bool) {
+	for _, output := range all.byKey[p.key()] {
+		other, _ := all.of(output)
 		if p.info == nil && other.info == nil || os.SameFile(p.info, other.info) {
 			return other, true
 		}
@@ -63,9 +78,9 @@ func (all places) find(p place) (same place, found bool) {
 
 // CheckDistinct refuses an output that is an input or another output, by whatever names or links.
 func CheckDistinct(inputs []string, outputs ...string) error {
-	taken, anyExists := places{}, false
+	taken, anyExists := places{byKey: make(map[placeKey][]string, len(outputs))}, false
 	for _, output := range outputs {
-		p, isFile := placeOf(output)
+		p, isFile := taken.of(output)
 		if !isFile {
 			continue
 		}
@@ -74,7 +89,7 @@ func CheckDistinct(inputs []string, outputs ...string) error {
 		if isTaken && !takeTurns {
 			return fault.Usagef("the outputs %s and %s are one file", quote.Name(other.path), quote.Name(p.path))
 		}
-		taken[p.key()] = append(taken[p.key()], p)
+		taken.byKey[p.key()] = append(taken.byKey[p.key()], output)
 		anyExists = anyExists || p.name == ""
 	}
 	for i := 0; i < len(inputs) && anyExists; i++ {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -56,12 +57,15 @@ func CheckName(name string) error {
 
 // Create opens a named output, compressed if its name ends in .gz or .zst. If digest
 // is not nil, it gets the same bytes as the file.
-func Create(name string, digest hash.Hash) (*Output, error) {
+func Create(name string, digest hash.Hash) (*Output, error) { return CreateIn(nil, name, digest) }
+
+// CreateIn is Create for one of many files, whose commit a group completes. The group may be nil.
+func CreateIn(group *partial.Group, name string, digest hash.Hash) (*Output, error) {
 	if err := CheckName(name); err != nil {
 		return nil, err
 	}
 	o := &Output{name: name}
-	err := o.open()
+	err := o.open(group)
 	if digest != nil {
 		o.writer = io.MultiWriter(o.writer, digest)
 	}
@@ -88,10 +92,13 @@ func WriteFile(name string, data []byte) error {
 	return o.Commit()
 }
 
-func (o *Output) open() error {
+func (o *Output) open(group *partial.Group) error {
 	target, isDescriptor, err := followLinks(o.name)
 	if err != nil {
 		return err
+	}
+	if target != o.name {
+		group = nil // the link may lead out of its folder
 	}
 	flags := os.O_WRONLY
 	if isDescriptor {
@@ -100,7 +107,7 @@ func (o *Output) open() error {
 	// Opening what is there refuses a folder or a read-only file before any work is done.
 	existing, err := os.OpenFile(o.name, flags, 0)
 	if errors.Is(err, fs.ErrNotExist) {
-		o.partial, err = partial.Create(target)
+		o.partial, err = partial.Create(group, target)
 		o.writer = o.partial
 		return err
 	}
@@ -112,8 +119,9 @@ func (o *Output) open() error {
 		o.inPlace, o.writer = existing, existing
 		return err
 	}
-	o.partial, err = partial.Replace(target, existing, info)
+	o.partial, err = partial.Replace(group, target, existing, info)
 	o.writer = o.partial
+	_ = existing.Close() // nothing was written
 	return err
 }
 
@@ -140,7 +148,7 @@ func (o *Output) compress() error {
 func followLinks(name string) (target string, isDescriptor bool, err error) {
 	const maxLinks = 40 // as on Linux
 	for range maxLinks {
-		if strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/") || name == "/dev/stdout" {
+		if isDescriptorPath(name) {
 			return name, true, nil
 		}
 		link, _ := os.Readlink(name)
@@ -154,6 +162,10 @@ func followLinks(name string) (target string, isDescriptor bool, err error) {
 		name = link
 	}
 	return "", false, syscall.ELOOP
+}
+
+func isDescriptorPath(name string) bool {
+	return strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/") || name == "/dev/stdout"
 }
 
 func (o *Output) Write(p []byte) (int, error) {
@@ -174,6 +186,13 @@ func (o *Output) Written() int64 { return o.written }
 
 // Replaces reports whether Commit would put a file in place, rather than end a stream.
 func (o *Output) Replaces() bool { return o.partial != nil }
+
+// Backdate gives the file that Commit puts in place an earlier time of modification.
+func (o *Output) Backdate(modified time.Time) {
+	if o.partial != nil {
+		o.partial.Modified = modified
+	}
+}
 
 // Commit completes the output.
 func (o *Output) Commit() error {

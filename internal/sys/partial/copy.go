@@ -15,18 +15,6 @@ func forbidsRename(err error) bool {
 	return errors.Is(err, syscall.EBUSY) || errors.Is(err, syscall.EXDEV) || errors.Is(err, fs.ErrPermission)
 }
 
-// syncFile passes over file systems that cannot sync.
-func syncFile(file *os.File) error {
-	if err := Intercept("sync"); err != nil {
-		return err
-	}
-	err := file.Sync()
-	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
-		return nil
-	}
-	return err
-}
-
 // copyIn overwrites the existing target with the finished file. That is not
 // atomic, so it first saves the old content, to put back if the copy fails.
 func (f *File) copyIn() error {
@@ -35,16 +23,23 @@ func (f *File) copyIn() error {
 		return err
 	}
 	defer func() { _ = finished.Close() }()
+	existing, err := os.OpenFile(f.target, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = existing.Close() }() // it has been synced
 	backup, err := f.backUp()
 	if err != nil {
 		return err
 	}
 	defer backup.Discard()
 
-	mutex.Lock() // a signal must not end the process in mid-copy
-	defer mutex.Unlock()
-	err = overwrite(f.existing, finished, f.written)
-	if err != nil && overwrite(f.existing, backup, backup.written) != nil {
+	alive.RLock() // a signal must not end the process in mid-copy
+	defer alive.RUnlock()
+	err = overwrite(existing, finished, f.written)
+	if err == nil {
+		f.date(f.target)
+	} else if overwrite(existing, backup, backup.written) != nil {
 		return fmt.Errorf("%v, and its old content could not be put back", err) //nolint:errorlint // unwrapping would drop the warning
 	}
 	return err
@@ -55,7 +50,7 @@ func (f *File) backUp() (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	old, err := os.Open(f.existing.Name())
+	old, err := os.Open(f.target)
 	if err == nil {
 		_, err = io.Copy(backup, old)
 		_ = old.Close()

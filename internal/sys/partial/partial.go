@@ -3,7 +3,8 @@
 //
 // The file is written beside the target, synced and renamed. A target that can be
 // written but not renamed over, such as a bind mount or a file in a read-only
-// folder, is overwritten from the finished file instead: see copyIn.
+// folder, is overwritten from the finished file instead: see copyIn. The files of a
+// Group share their syncs.
 package partial
 
 import (
@@ -12,10 +13,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
-	"strings"
 	"sync"
+	"time"
 )
 
 const prefix, suffix = ".batch-", ".partial"
@@ -29,74 +29,86 @@ type File struct {
 	file   *os.File
 	target string
 	lock   *os.File // tells Sweep that the writer is alive
-	// existing is the target, open for writing, if it may be overwritten in place.
-	existing *os.File
+	group  *Group   // that is to commit it, or nil
+	// Modified, if it is set, becomes the target's time of modification.
+	Modified time.Time
+
+	replaces bool // the target exists, and may be overwritten in place
 	copiedIn bool // the file is never renamed: it is not beside its target, or would lack its rights
+	handedOn bool // to its group
 	written  int64
 	flushed  int64
 }
 
 var (
-	mutex      sync.Mutex
-	unfinished = map[*File]bool{}
+	// alive is held for reading while a file comes or goes, and for good by Abandon.
+	alive      sync.RWMutex
+	unfinished sync.Map // its keys are each *File that is neither committed nor discarded
 )
 
-// Create starts a file that is to become target.
-func Create(target string) (*File, error) {
-	dir, _ := filepath.Split(target)
-	return createIn(dir, target, 0o666)
-}
+// Create starts a file that is to become target. The group may be nil.
+func Create(group *Group, target string) (*File, error) { return create(group, target, 0o666) }
 
 // Replace is Create for a target that exists and is open for writing. The new file
 // gets its mode, its access control list and, where that is allowed, its owner.
-// The File closes existing.
-func Replace(target string, existing *os.File, info fs.FileInfo) (*File, error) {
-	dir, _ := filepath.Split(target)
-	f, err := createIn(dir, target, 0o600)
+func Replace(group *Group, target string, existing *os.File, info fs.FileInfo) (*File, error) {
+	f, err := create(group, target, 0o600)
 	if err == nil {
 		keepOwner(f.file, info)
-		f.existing = existing
 		if keepACL(f.file, existing) == nil {
 			_ = f.file.Chmod(info.Mode().Perm()) // some file systems have no modes
 		} else {
 			f.copiedIn = true
 		}
-		return f, nil
+	} else if f, _ = Scratch(); f == nil {
+		return nil, err
 	}
-	f, elsewhereErr := Scratch()
-	if elsewhereErr != nil {
-		return nil, errors.Join(err, existing.Close())
-	}
-	f.existing = existing
+	f.target, f.replaces = target, true
 	return f, nil
 }
 
 // Scratch starts a private file in the temporary folder, to be discarded after use.
 func Scratch() (*File, error) {
-	f, err := createIn(os.TempDir()+string(filepath.Separator), "", 0o600)
+	f, err := create(nil, os.TempDir()+string(filepath.Separator), 0o600)
 	if err == nil {
 		f.copiedIn = true
 	}
 	return f, err
 }
 
-func createIn(dir, target string, mode fs.FileMode) (*File, error) {
-	mutex.Lock()
-	defer mutex.Unlock()
+// create starts a file beside its target.
+func create(group *Group, target string, mode fs.FileMode) (f *File, err error) {
+	alive.RLock()
+	defer alive.RUnlock()
+	dir, _ := filepath.Split(target)
+	f = &File{target: target, group: group}
+	if group != nil {
+		f.file, err = createNew(dir+group.nextName(), mode)
+	} else {
+		f.file, f.lock, err = createLocked(dir, mode)
+	}
+	if err != nil {
+		return nil, err
+	}
+	unfinished.Store(f, nil)
+	return f, nil
+}
+
+func createNew(name string, mode fs.FileMode) (*os.File, error) {
+	return os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+}
+
+func createLocked(dir string, mode fs.FileMode) (file, held *os.File, err error) {
 	for {
 		name := dir + prefix + strconv.FormatUint(rand.Uint64(), 36) + suffix
-		file, err := os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
-		if err != nil {
-			return nil, err
+		if file, err = createNew(name, mode); err != nil {
+			return nil, nil, err
 		}
-		f := &File{file: file, target: target}
-		f.lock, _ = lock(name, true)
+		held, _ = lock(name, true)
 		if _, err := os.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
-			unfinished[f] = true
-			return f, nil
+			return file, held, nil
 		}
-		f.remove() // a Sweep came before the lock
-		f.release()
+		_ = errors.Join(file.Close(), held.Close()) // a Sweep came before the lock
 	}
 }
 
@@ -125,50 +137,40 @@ func (f *File) Write(p []byte) (int, error) {
 	return n, err
 }
 
-// Commit puts the file in its target's place.
+// Commit puts the file in its target's place, or leaves that to its group.
 func (f *File) Commit() error {
 	defer f.Discard()
-	if f.copiedIn {
+	switch {
+	case f.copiedIn:
 		return f.copyIn()
+	case f.group != nil:
+		return f.group.take(f)
 	}
 	// Without the sync, a crash of the machine could leave the new name on an empty file.
 	if err := errors.Join(syncFile(f.file), f.file.Close()); err != nil {
 		return err
 	}
-	switch err := f.rename(); {
-	case err == nil:
-		return syncFolderOf(f.target)
-	case f.existing != nil && forbidsRename(err):
-		return f.copyIn()
-	default:
+	if renamed, err := f.putInPlace(); !renamed {
 		return err
 	}
+	return syncFolder(folderOf(f.target))
 }
 
-// syncFolderOf makes a file's new name outlast a crash of the machine. It passes over a
-// folder that may not be read or synced, as none may on Windows.
-func syncFolderOf(path string) error {
-	dir, _ := filepath.Split(path)
-	folder, err := os.Open(dir + ".")
-	if err == nil {
-		err = errors.Join(syncFile(folder), folder.Close())
+// putInPlace renames a file that is synced, or else copies it.
+func (f *File) putInPlace() (renamed bool, err error) {
+	if err = f.rename(); f.replaces && forbidsRename(err) {
+		return false, f.copyIn()
 	}
-	if errors.Is(err, fs.ErrPermission) || runtime.GOOS == "windows" {
-		return nil
-	}
-	return err
+	return err == nil, err
 }
 
 func (f *File) rename() error {
-	mutex.Lock()
-	defer mutex.Unlock()
+	alive.RLock()
+	defer alive.RUnlock()
 	if err := Intercept("rename"); err != nil {
 		return err
 	}
-	if !renamesOverOpenFiles && f.existing != nil {
-		_ = f.existing.Close()
-		f.existing = nil
-	}
+	f.date(f.Name())
 	if err := os.Rename(f.Name(), f.target); err != nil {
 		return err
 	}
@@ -176,11 +178,24 @@ func (f *File) rename() error {
 	return nil
 }
 
-// Discard removes the file, unless it has become its target.
+// date sets a file's time to Modified, as far as that is allowed.
+func (f *File) date(path string) {
+	if !f.Modified.IsZero() {
+		_ = os.Chtimes(path, time.Time{}, f.Modified)
+	}
+}
+
+// Discard removes the file, unless it has been committed.
 func (f *File) Discard() {
-	mutex.Lock()
-	defer mutex.Unlock()
-	if unfinished[f] {
+	if !f.handedOn {
+		f.discard()
+	}
+}
+
+func (f *File) discard() {
+	alive.RLock()
+	defer alive.RUnlock()
+	if _, isThere := unfinished.Load(f); isThere {
 		f.remove()
 		f.release()
 	}
@@ -190,32 +205,17 @@ func (f *File) Discard() {
 func (f *File) remove() { _ = errors.Join(f.file.Close(), os.Remove(f.Name())) }
 
 func (f *File) release() {
-	_ = errors.Join(f.lock.Close(), f.existing.Close())
-	delete(unfinished, f)
-}
-
-// Sweep removes from a folder the unfinished files of writers that were killed.
-func Sweep(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		isPartial := strings.HasPrefix(entry.Name(), prefix) && strings.HasSuffix(entry.Name(), suffix)
-		if !isPartial || !entry.Type().IsRegular() {
-			continue
-		}
-		path := filepath.Join(dir, entry.Name())
-		if held, ok := lock(path, false); ok {
-			_ = errors.Join(os.Remove(path), held.Close())
-		}
-	}
+	_ = f.lock.Close()
+	unfinished.Delete(f)
 }
 
 // Abandon removes every unfinished file and blocks all later calls. It is for a
 // process that is about to die of a signal, and waits for a copy in progress.
 func Abandon() {
-	mutex.Lock()
-	for f := range unfinished {
+	alive.Lock()
+	for key := range unfinished.Range {
 		// Closing first could fail a write in flight, but Windows insists.
-		if os.Remove(f.Name()) != nil {
+		if f, _ := key.(*File); os.Remove(f.Name()) != nil {
 			f.remove()
 		}
 	}

@@ -26,7 +26,8 @@ func lock(name string, wait bool) (held *os.File, ok bool) {
 	return held, true
 }
 
-const renamesOverOpenFiles = true
+// openToSync is how a file must be opened to be synced.
+const openToSync = os.O_RDONLY
 
 // keepOwner gives a file the owner and the group of another, as far as that is allowed.
 func keepOwner(file *os.File, old fs.FileInfo) {
