@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"batch/internal/console"
 	"batch/internal/fault"
 	"batch/internal/format"
+	"batch/internal/io/folder"
 	"batch/internal/sys/infile"
 	"batch/internal/sys/outfile"
 	"batch/internal/sys/quote"
@@ -42,7 +44,7 @@ func checkCommand(out *console.Console) *cli.Command {
 			option("answer-column", "", "the answers are the field `NAME` of INPUT's own rows"),
 			option("extract", "", "judge only the last match of `REGEX` in each answer, or its first group"),
 			offer(repeatable("add", "", "write each row back with `FIELDS`, in place of the report: "+strings.Join(words(check.AllFields()), ", ")), check.AllFields()...),
-			option("junit", "", "write a JUnit report to `FILE`"),
+			option("junit", "", "write a JUnit report to `FILE`"), jsonFlag(),
 			toggle("github", "", "add GitHub Actions annotations"),
 		}, boardFlags(true), []cli.Flag{
 			notationFlag(),
@@ -60,7 +62,8 @@ func checkCommand(out *console.Console) *cli.Command {
 type checkOptions struct {
 	common
 	check.Options
-	args []string
+	args  []string
+	pairs []check.Pair
 
 	extensions []string // of answer files
 	answersDir string
@@ -118,6 +121,10 @@ func readCheck(f *flagReader) *checkOptions {
 		o.checkProtocolArguments(f)
 	default:
 		o.checkArguments(f)
+		o.findPairs(f)
+	}
+	if o.report == outfile.StdoutPath && len(o.Fields) > 0 {
+		f.failf("--json - does not go with --add, whose rows go to standard output")
 	}
 	return o
 }
@@ -150,109 +157,119 @@ func (o *checkOptions) checkArguments(f *flagReader) {
 }
 
 // findPairs turns the arguments into pairs of files.
-func (o *checkOptions) findPairs() (pairs []check.Pair) {
-	if o.isOnePair() {
-		return []check.Pair{{Input: o.args[0], Output: o.args[1]}}
-	}
-	for _, arg := range o.args {
-		switch {
-		case o.hasOutputs():
-			pairs = append(pairs, check.Folder{Dir: arg, Answers: o.answersDir, Extensions: o.extensions}.Pairs()...)
-		case infile.IsDir(arg):
-			pairs = append(pairs, check.Folder{Dir: arg}.Pairs()...)
-		default:
-			pairs = append(pairs, check.Pair{Input: arg, Output: arg})
+func (o *checkOptions) findPairs(f *flagReader) {
+	switch {
+	case o.isOnePair():
+		o.pairs = []check.Pair{{Input: folder.Input{Path: o.args[0]}, Output: o.args[1]}}
+	case o.hasOutputs():
+		for _, dir := range o.args {
+			answers := check.Answers{Dir: cmp.Or(o.answersDir, dir), Extensions: o.extensions}
+			o.pairs = append(o.pairs, answers.Pairs(folder.Below(dir))...)
 		}
+	default:
+		o.pairs = new(check.Answers).Pairs(folder.Inputs(o.args))
 	}
-	return pairs
+	var files []string
+	for _, pair := range o.pairs {
+		files = append(files, pair.Input.Path, pair.Output)
+	}
+	o.checkOutputs(f, files, outfile.StdoutPath, o.junit)
 }
 
 // checking is one run of check, and what it has reported.
 type checking struct {
-	check.Checker
+	*answer.Session
 	*checkOptions
-	results  []check.Result
-	failed   int
+	stdout   answer.RowsOutput
+	isList   bool
+	latest   *check.Result // of the input that has the turn, once there is one
 	worst    exit
 	writeErr error
 }
 
+func (c *checking) checker(v *answer.Visit) *check.Checker {
+	return &check.Checker{Visit: v, Options: &c.Options, Stdout: &c.stdout}
+}
+
 func checkAll(ctx context.Context, s *answer.Session, o *checkOptions) error {
-	c := &checking{Checker: check.Checker{Session: s, Options: o.Options}, checkOptions: o}
+	c := &checking{Session: s, checkOptions: o}
+	c.stdout.File = outfile.Stdout(s.Out.Stdout())
 	if o.protocol == kattis {
 		return c.runForKattis(ctx)
 	}
 	if o.protocol == testlib {
 		return c.runForTestlib(ctx)
 	}
-	pairs := o.findPairs()
-	var files []string
-	for _, pair := range pairs {
-		files = append(files, pair.Input, pair.Output)
-	}
-	if err := outfile.CheckDistinct(files, outfile.StdoutPath, o.junit); err != nil {
-		return err
-	}
 	if o.Command != "" {
 		adoptOrphans()
 	}
-	c.Stdout.File = outfile.Stdout(s.Out.Stdout())
-	isFolder := !o.isOnePair() && infile.IsDir(o.args[0]) && pairs[0].Err == nil
-	isList := len(pairs) > 1 || isFolder
-	for _, pair := range pairs {
-		result := c.JudgePair(ctx, pair)
-		if fault.Is[*fault.Usage](result.Err) || isClosedPipe(result.Err) {
-			return result.Err
-		}
-		c.add(&result, isList)
+	inputs := make([]folder.Input, len(o.pairs))
+	for i, pair := range o.pairs {
+		inputs[i] = pair.Input
 	}
-	if isList {
-		c.report(fmt.Sprintf("%s: %d passed, %d failed\n", quote.Count(int64(len(pairs)), "file"), len(pairs)-c.failed, c.failed))
+	c.isList = !folder.IsOneFile(inputs)
+	if err := s.Each(ctx, inputs, answer.Visitor{Read: c.judge, Conclude: c.conclude}); err != nil {
+		return err
+	}
+	if failed := s.Report.FailedFiles(); c.isList {
+		c.tell(fmt.Sprintf("%s: %d passed, %d failed\n", quote.Count(int64(len(inputs)), "file"), len(inputs)-failed, failed))
 	}
 	return c.finish()
 }
 
-// report prints lines for a person. They make way for rows.
-func (c *checking) report(text string) {
-	if len(c.Checker.Fields) > 0 {
-		c.Out.Line(strings.TrimSuffix(text, "\n"))
-	} else if err := c.Stdout.Add([]byte(text)); err != nil {
+func (c *checking) judge(ctx context.Context, v *answer.Visit) error {
+	result := c.checker(v).JudgePair(ctx, c.pairs[v.Index])
+	v.Tell(func() { c.latest = &result })
+	return result.Err
+}
+
+// tell prints lines for a person. They make way for rows and for JSON.
+func (c *checking) tell(text string) {
+	if len(c.Fields) > 0 || c.report == outfile.StdoutPath {
+		for line := range strings.Lines(text) {
+			c.Out.Line(strings.TrimSuffix(line, "\n"))
+		}
+	} else if err := c.stdout.Add([]byte(text)); err != nil {
 		c.writeErr = err
 	}
 }
 
-func (c *checking) add(result *check.Result, isList bool) {
-	status := statusOf(result.Err)
-	if result.Err != nil {
-		result.Err = errors.New(explain(result.Err)) // the reports give the advice too
+func (c *checking) conclude(v *answer.Visit, err error) error {
+	if fault.Is[*fault.Usage](err) || isClosedPipe(err) {
+		return err
 	}
-	c.results = append(c.results, *result)
+	result := cmp.Or(c.latest, &check.Result{Input: v.Entry.Name, Output: infile.Name(c.pairs[v.Index].Output)})
+	c.latest = nil
+	if err != nil {
+		result.Err = errors.New(explain(err)) // the verdict gives the advice too
+	}
+	result.Enter(&v.Entry)
 	switch {
-	case result.Err != nil && !isList && result.Wrong == 0:
-	case len(c.Checker.Fields) > 0:
-		c.report(result.Verdict())
+	case err != nil && !c.isList && result.Wrong == 0:
+	case len(c.Fields) > 0:
+		c.tell(result.Verdict())
 	default:
-		c.report(result.Report())
+		c.tell(result.Report())
 	}
 	if result.Hint != nil {
 		c.Out.Note(quote.Name(result.Name()) + ": " + explain(result.Hint))
 	}
-	if result.Err != nil {
-		c.Out.Error(result.Err)
+	if err != nil {
+		c.Out.Error(err)
 	}
 	if !result.Passed() {
-		c.failed++
-		c.worst = max(c.worst, exitWrong, status)
+		c.worst = max(c.worst, exitWrong, statusOf(err))
 	}
+	return nil
 }
 
 // finish writes the reports for machines.
 func (c *checking) finish() error {
 	if c.github {
-		c.report(check.Annotations(c.results))
+		c.tell(c.Report.Annotations())
 	}
 	if c.junit != "" {
-		text, err := check.JUnit(c.results)
+		text, err := c.Report.JUnit()
 		if err == nil {
 			err = outfile.WriteFile(c.junit, text)
 		}

@@ -98,13 +98,14 @@ type common struct {
 	answer.Settings
 	engine             solve.Config
 	quiet, logProgress bool
+	report             string // the path of the JSON report, if one is wanted
 }
 
 func (c *common) shared() *common { return c }
 
 // readCommon reads all but --workers, which one command takes as a list.
 func readCommon(f *flagReader) common {
-	c := common{quiet: f.Bool("quiet"), logProgress: f.Bool("progress")}
+	c := common{quiet: f.Bool("quiet"), logProgress: f.Bool("progress"), report: f.reportPath()}
 	c.Notation = parsed(f, "notation", "", oneOf(format.Notations()...))
 	c.MaxErrors = parsed(f, "max-errors", defaultMaxErrors, atLeast(0))
 	c.ShowStats = f.Bool("stats")

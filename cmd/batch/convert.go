@@ -10,12 +10,12 @@ import (
 	"batch/internal/answer/convert"
 	"batch/internal/console"
 	"batch/internal/format"
-	"batch/internal/sys/outfile"
+	"batch/internal/io/folder"
 )
 
 func convertCommand(out *console.Console) *cli.Command {
 	return &cli.Command{
-		Name: "convert", Usage: "write all boards as one file in a format's exact layout", ArgsUsage: "[FILE...]",
+		Name: "convert", Usage: "write all boards as one file in a format's exact layout", ArgsUsage: "[FILE|DIR...]",
 		Description: "Reads as solve does.\n\n" + examples(
 			"batch convert puzzles.csv more.txt --to boj11112 -o all.in",
 			"batch convert -f korf korf100.txt --to jsonl"),
@@ -24,20 +24,20 @@ func convertCommand(out *console.Console) *cli.Command {
 			outputFlag(), inputFormatFlag(),
 		}, boardFlags(true), readingFlags(), []cli.Flag{workersFlag()}, resourceFlags()),
 		Action: action(out, readConvert, func(ctx context.Context, s *answer.Session, o *convertOptions) error {
-			return convert.Run(ctx, s, o.files, o.path, o.to)
+			return convert.Run(ctx, s, o.inputs, o.path, o.to)
 		}),
 	}
 }
 
 type convertOptions struct {
 	common
-	files []string
-	path  string
-	to    format.Format
+	inputs []folder.Input
+	path   string
+	to     format.Format
 }
 
 func readConvert(f *flagReader) *convertOptions {
-	o := &convertOptions{common: readCommonAndWorkers(f), files: f.filesOrStdin(), path: f.outputPath()}
+	o := &convertOptions{common: readCommonAndWorkers(f), inputs: f.inputs(), path: f.outputPath()}
 	o.to, _ = format.Named(parsed(f, "to", "", oneOf(format.Names()[1:]...)))
 	if !f.IsSet("to") {
 		f.failf("convert needs --to FORMAT; see batch formats")
@@ -45,6 +45,6 @@ func readConvert(f *flagReader) *convertOptions {
 	if f.IsSet("size") {
 		o.to.Shape = o.Reading.Shape
 	}
-	f.fail(outfile.CheckDistinct(o.files, o.path))
+	o.checkOutputs(f, folder.Paths(o.inputs), o.path)
 	return o
 }

@@ -9,7 +9,6 @@ import (
 	"syscall"
 	"time"
 
-	"batch/internal/check"
 	"batch/internal/check/program"
 	"batch/internal/console"
 	"batch/internal/fault"
@@ -39,8 +38,10 @@ func statusOf(err error) exit {
 		return status
 	case fault.Is[*fault.Usage](err):
 		return exitUsage
-	case fault.Is[*fault.Input](err), errors.Is(err, check.ErrWrongJury), errors.Is(err, check.ErrNoInputs):
+	case fault.IsBadInput(err):
 		return exitBadInput
+	case isClosedPipe(err):
+		return statusAfter(syscall.SIGPIPE)
 	}
 	return exitUnfinished
 }
@@ -55,7 +56,6 @@ func conclude(out *console.Console, isTestlib bool, err error) exit {
 		if failure, _ := errors.AsType[*fault.File](err); failure != nil && failure.Name == outfile.StdoutName {
 			_, _ = os.Stdout.WriteString("\n")
 		}
-		return statusAfter(syscall.SIGPIPE)
 	case isTestlib:
 		out.Line("FAIL " + explain(err))
 		return testlibFail

@@ -123,7 +123,7 @@ func (f *flagReader) excludes(name string, others ...string) {
 
 // needs refuses a flag without another.
 func (f *flagReader) needs(name, other string) {
-	if f.IsSet(name) && !f.IsSet(other) {
+	if f.given(name) && !f.IsSet(other) {
 		f.failf("--%s needs --%s", name, other)
 	}
 }

@@ -122,7 +122,7 @@ func generate(ctx context.Context, s *answer.Session, o *genOptions) error {
 		s.Out.Note(fmt.Sprintf("fewer than %s lie at distance %s, so all of those are written", quote.Count(spec.PerDistance, "board"), gen.ListDistances(g.Short)))
 	}
 
-	output, err := s.CreateOutput(o.path, nil)
+	output, err := s.CreateOutput(o.path)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"batch/internal/io/folder"
 	"batch/internal/sys/infile"
 )
 
@@ -30,10 +31,10 @@ func expandPatterns(args []string) (paths []string) {
 	return paths
 }
 
-// filesOrStdin returns the command's files; none means standard input.
-func (f *flagReader) filesOrStdin() []string {
+// inputs returns those that the command's files and folders stand for; none means standard input.
+func (f *flagReader) inputs() []folder.Input {
 	if f.NArg() == 0 {
-		return []string{infile.Stdin}
+		return []folder.Input{{Path: infile.Stdin}}
 	}
-	return f.files()
+	return folder.Inputs(f.files())
 }

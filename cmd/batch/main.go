@@ -17,6 +17,7 @@ import (
 	"batch/internal/answer"
 	"batch/internal/console"
 	"batch/internal/fault"
+	"batch/internal/report"
 	"batch/internal/sys/crash"
 	"batch/internal/sys/outfile"
 	"batch/internal/sys/quote"
@@ -105,9 +106,14 @@ func action[Options interface{ shared() *common }](out *console.Console, read fu
 		}
 		start := time.Now()
 		s := newSession(out, options.shared())
+		s.Report = report.Report{Version: version, Command: c.Command.Name, Explain: explain}
 		defer reportStats(s, start)
 		defer s.Engine.Tables.Stop()
-		return run(c.Context, s, options)
+		err := crash.Guard(func() error { return run(c.Context, s, options) })
+		if path := options.shared().report; path != "" {
+			return writeReport(s, path, start, err)
+		}
+		return err
 	}
 }
 

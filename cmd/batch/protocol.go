@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"batch/internal/answer"
 	"batch/internal/check"
 	"batch/internal/fault"
 	"batch/internal/sys/infile"
@@ -82,10 +83,11 @@ func (o *checkOptions) checkProtocolArguments(f *flagReader) {
 
 func (c *checking) runForKattis(ctx context.Context) error {
 	input, jury, feedback, extra := c.args[0], c.args[1], c.args[2], c.args[3:]
-	contestant := c.Submission(infile.Stdin)
+	checker := c.checker(&answer.Visit{Session: c.Session})
+	contestant := checker.Submission(infile.Stdin)
 	contestant.ExactCase = contestant.ExactCase || slices.Contains(extra, "case_sensitive")
 	contestant.ExactSpacing = contestant.ExactSpacing || slices.Contains(extra, "space_change_sensitive")
-	result, err := c.JudgeBesideJury(ctx, input, contestant, jury)
+	result, err := checker.JudgeBesideJury(ctx, input, contestant, jury)
 	switch {
 	case err != nil:
 		_ = outfile.WriteFile(filepath.Join(feedback, kattisError), []byte(quote.Line(explain(err))+"\n")) // err itself is reported
@@ -101,7 +103,8 @@ func (c *checking) runForKattis(ctx context.Context) error {
 
 func (c *checking) runForTestlib(ctx context.Context) error {
 	input, output, jury := c.args[0], c.args[1], c.args[2:min(3, len(c.args))]
-	result, err := c.JudgeBesideJury(ctx, input, c.Submission(output), jury...)
+	checker := c.checker(&answer.Visit{Session: c.Session})
+	result, err := checker.JudgeBesideJury(ctx, input, checker.Submission(output), jury...)
 	var status exit
 	var message string
 	switch failure := fault.Unreadable(err); {

@@ -62,7 +62,7 @@ func reportStats(s *answer.Session, start time.Time) {
 		}
 		row(name, text)
 	}
-	for _, input := range s.Inputs {
+	for _, input := range s.Readings {
 		row("input", input)
 	}
 	row("boards", s.Totals.Boards)

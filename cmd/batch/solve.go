@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
+	"batch/internal/io/folder"
 	"batch/internal/puzzle"
 	"batch/internal/solve/beam"
 	"batch/internal/sys/infile"
@@ -26,10 +26,11 @@ import (
 
 func solveCommand(out *console.Console) *cli.Command {
 	return &cli.Command{
-		Name: "solve", Usage: "print the fewest moves for each board, in input order", ArgsUsage: "[FILE...]",
-		Description: "Reads standard input if there is no FILE, or for -.\n\n" + examples(
+		Name: "solve", Usage: "print the fewest moves for each board, in input order", ArgsUsage: "[FILE|DIR...]",
+		Description: "Reads standard input if there is no FILE, or for -. A folder stands for every .in below it.\n\n" + examples(
 			"batch solve boards.txt",
 			"batch solve -j 4 -f boj11112 huge.in.zst -o huge.ans",
+			"batch solve tests --output-dir tests --update --json report.json",
 			"batch solve -b 867254301 --print steps",
 			"batch solve puzzles.csv --add moves,path -o labelled.csv"),
 		Flags: slices.Concat([]cli.Flag{
@@ -45,9 +46,10 @@ func solveCommand(out *console.Console) *cli.Command {
 			toggle("resume", "", "keep searched answers in FILE.resume, and go on from there after an interruption"),
 			notationFlag(),
 		}, readingFlags(), []cli.Flag{
-			option("output-dir", "", "write `DIR`/NAME.ans for each NAME.in"),
+			option("output-dir", "", "write `DIR`/NAME.ans for each NAME.in, in the same tree for a folder"),
 			option("ext", "", "with --output-dir, use `EXT` in place of ans"),
-			maxErrorsFlag(),
+			toggle("update", "", "with --output-dir, pass over each input whose output is newer"),
+			jsonFlag(), maxErrorsFlag(),
 		}, resourceFlags()),
 		Action: action(out, readSolve, solveAll),
 	}
@@ -64,7 +66,10 @@ type solveOptions struct {
 }
 
 func readSolve(f *flagReader) *solveOptions {
-	o := &solveOptions{common: readCommonAndWorkers(f), job: answer.Job{Dir: f.text("output-dir"), Resume: f.Bool("resume")}}
+	o := &solveOptions{common: readCommonAndWorkers(f), job: answer.Job{
+		Output: f.outputPath(), Dir: f.text("output-dir"), Extension: parsed(f, "ext", "ans", parseExtension),
+		Update: f.Bool("update"), Resume: f.Bool("resume"), Boards: f.StringSlice("board"),
+	}}
 	job := &o.job
 	o.Print = parsed(f, "print", "", oneOf(format.Prints()...))
 	job.Names, job.Fields = addedFields(f, answer.AllFields())
@@ -76,42 +81,34 @@ func readSolve(f *flagReader) *solveOptions {
 	f.excludes("output-dir", "output", "board")
 	f.needs("ext", "output-dir")
 	f.needs("effort", "approximate")
-	if f.IsSet("board") {
-		job.BoardsName = "--board"
-	}
-	job.Destinations = readDestinations(f, job.Dir)
+	f.needs("update", "output-dir")
+	job.Inputs = readInputs(f, job)
 	if job.Resume {
 		checkResumable(f, job)
 	}
-	f.fail(job.CheckOutputs())
+	if o.report == outfile.StdoutPath && job.Dir == "" && outfile.IsStdout(job.Output) {
+		f.failf("--json - needs --output or --output-dir, since the answers go to standard output")
+	}
+	outputs, err := job.OutputFiles()
+	f.fail(err)
+	o.checkOutputs(f, job.InputFiles(), outputs...)
 	return o
 }
 
-// readDestinations plans the outputs.
-func readDestinations(f *flagReader, dir string) []answer.Destination {
-	inputs, extension := f.filesOrStdin(), parsed(f, "ext", "ans", parseExtension)
-	planned := []answer.Destination{{Path: f.outputPath(), Inputs: inputs}}
-	switch {
-	case f.IsSet("board") && f.NArg() > 0:
-		f.failf("--board stands in place of files, but got %s too", quote.Text(inputs[0]))
-	case f.IsSet("board"):
-		planned[0].Inputs = f.StringSlice("board")
-	case dir != "":
-		f.fail(outfile.CheckName("NAME." + extension))
-		planned = nil
-		claimed := map[string]string{}
-		for _, input := range inputs {
-			path := filepath.Join(dir, stem(input)+"."+extension)
-			if input == infile.Stdin {
-				f.failf("--output-dir needs named files, not standard input")
-			} else if other, taken := claimed[path]; taken {
-				f.failf("%s and %s would both be answered in %s", quote.Name(other), quote.Name(input), quote.Name(path))
-			}
-			claimed[path] = input
-			planned = append(planned, answer.Destination{Path: path, Inputs: []string{input}})
+func readInputs(f *flagReader, job *answer.Job) []folder.Input {
+	if len(job.Boards) > 0 {
+		if f.NArg() > 0 {
+			f.failf("--board stands in place of files, but got %s too", quote.Text(f.Args().First()))
+		}
+		return []folder.Input{{Path: "--board"}}
+	}
+	if job.Dir != "" {
+		f.fail(outfile.CheckName("NAME." + job.Extension))
+		if f.NArg() == 0 || slices.Contains(f.files(), infile.Stdin) {
+			f.failf("--output-dir needs named files, not standard input")
 		}
 	}
-	return planned
+	return f.inputs()
 }
 
 // checkResumable refuses what cannot be read or written twice, such as a pipe.
@@ -120,64 +117,34 @@ func checkResumable(f *flagReader, job *answer.Job) {
 		info, err := infile.Stat(path)
 		return err == nil && !info.Mode().IsRegular()
 	}
-	if output := job.Destinations[0].Path; outfile.IsStdout(output) {
+	if job.Dir == "" && outfile.IsStdout(job.Output) {
 		f.failf("--resume needs --output or --output-dir")
-	} else if job.Dir == "" && isIrregular(output) {
+	} else if job.Dir == "" && isIrregular(job.Output) {
 		f.failf("--resume needs an output that is a regular file")
 	}
-	inputs := f.filesOrStdin()
-	if i := slices.IndexFunc(inputs, isIrregular); i >= 0 && !f.IsSet("board") {
-		f.failf("--resume needs inputs that are regular files, and %s is not", quote.Name(infile.Name(inputs[i])))
-	}
-}
-
-// stem returns NAME for dir/NAME.in and for dir/NAME.in.gz.
-func stem(path string) string {
-	name := filepath.Base(path)
-	for more := true; more; {
-		extension := filepath.Ext(name)
-		if extension == name {
-			break
+	for i, path := range job.InputFiles() {
+		if input := &job.Inputs[i]; !input.IsRegular && input.Err == nil && isIrregular(path) {
+			f.failf("--resume needs inputs that are regular files, and %s is not", quote.Name(infile.Name(path)))
 		}
-		name, more = strings.TrimSuffix(name, extension), extension == ".gz" || extension == ".zst"
 	}
-	return name
 }
 
 // solving is one run of solve, and what it has told the user.
 type solving struct {
-	*answer.Session
-	errors   int64
-	worst    exit
+	tally
 	toldGoal bool
 }
 
 func solveAll(ctx context.Context, session *answer.Session, o *solveOptions) error {
-	s, job := &solving{Session: session}, &o.job
-	job.OnError, job.OnOpened, job.OnAnswered = s.tally, s.tellGoal, s.doubtGoal
+	// The note on the goal is for a person.
+	s, job := &solving{tally: tally{Session: session}, toldGoal: !console.IsTerminal(os.Stderr)}, &o.job
+	job.OnError, job.OnOpened, job.OnAnswered = s.add, s.tellGoal, s.doubtGoal
 	s.Out.Explain = func(err error) string { return explain(err) + suggestBoard(err) }
 	err := s.Solve(ctx, job)
 	if s.Totals.Unproved > 0 {
 		s.Out.Note(fmt.Sprintf("%s may not be the fewest moves; --add optimal,lower tells which, and by how much at most", quote.Count(s.Totals.Unproved, "answer")))
 	}
-	if s.errors == 0 || isClosedPipe(err) {
-		return err
-	}
-	if err != nil {
-		s.Out.Error(err)
-		s.worst = max(s.worst, statusOf(err))
-	}
-	s.Out.Line(fmt.Sprintf("batch: %s in all, %d shown", quote.Count(s.errors, "error"), min(s.errors, s.MaxErrors)))
-	return s.worst
-}
-
-// tally reports an error that --keep-going passes over.
-func (s *solving) tally(err error) {
-	s.errors++
-	if s.errors <= s.MaxErrors {
-		s.Out.Error(err)
-	}
-	s.worst = max(s.worst, statusOf(err))
+	return s.end(err, job.Dir != "")
 }
 
 // suggestBoard returns advice for a missing file whose name is a board, or "".
@@ -196,7 +163,7 @@ func (s *solving) mayMeanAnotherGoal(source *io.Source) bool {
 
 // tellGoal tells a person, once, what a file cannot say.
 func (s *solving) tellGoal(source *io.Source) {
-	if s.toldGoal || !s.mayMeanAnotherGoal(source) || !source.Shape.Known() || !console.IsTerminal(os.Stderr) || source.Judge() != "" {
+	if s.toldGoal || !s.mayMeanAnotherGoal(source) || !source.Shape.Known() || source.Judge() != "" {
 		return
 	}
 	s.toldGoal = true
@@ -210,12 +177,11 @@ func (s *solving) tellGoal(source *io.Source) {
 // doubtGoal gives a note where a whole file suggests that its goal is not the one in use.
 func (s *solving) doubtGoal(source *io.Source, totals answer.Totals, whole bool) {
 	const suspicious = 5 // boards, none of them solvable
-	name := quote.Name(source.Name)
 	switch {
 	case s.OwnGoals(source):
 	case totals.Unsolvable >= suspicious && totals.Unsolvable == totals.Boards:
-		s.Out.Note(fmt.Sprintf("none of the %d boards in %s can reach the goal (%s); if the file means another, give --goal", totals.Boards, name, s.GoalName(source)))
+		s.Out.Note(fmt.Sprintf("none of the %d boards in %s can reach the goal (%s); if the file means another, give --goal", totals.Boards, quote.Name(source.Name), s.GoalName(source)))
 	case whole && totals.Boards == 2 && source.MayBePair && s.mayMeanAnotherGoal(source):
-		s.Out.Note(name + " has two boards, and each has been answered; if the second is the goal of the first, give --goal paired")
+		s.Out.Note(quote.Name(source.Name) + " has two boards, and each has been answered; if the second is the goal of the first, give --goal paired")
 	}
 }

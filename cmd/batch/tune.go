@@ -27,7 +27,7 @@ func tuneCommand(out *console.Console) *cli.Command {
 			option("workers", "j", "the counts to try, as a `LIST` such as 1,2,4 (default: powers of two up to every CPU)"),
 			option("sample", "", "time the file's first `SIZE` bytes (default: 256M)"),
 			inputFormatFlag(), printFlag(),
-		}, boardFlags(true), readingFlags(), []cli.Flag{timeLimitFlag()}, resourceFlags()),
+		}, boardFlags(true), readingFlags(), []cli.Flag{timeLimitFlag(), jsonFlag()}, resourceFlags()),
 		Action: action(out, readTune, recommend),
 	}
 }
@@ -49,16 +49,16 @@ func readTune(f *flagReader) *tuneOptions {
 	if f.NArg() != 1 {
 		f.failf("tune takes one FILE; see batch tune --help")
 	}
-	f.fail(outfile.CheckDistinct([]string{o.path}, outfile.StdoutPath))
+	o.checkOutputs(f, []string{o.path}, outfile.StdoutPath)
 	return o
 }
 
 func recommend(ctx context.Context, s *answer.Session, o *tuneOptions) error {
-	best, err := tune.Run(ctx, s, o.path, o.sample, o.counts)
-	if err != nil {
+	err := tune.Run(ctx, s, o.path, o.sample, o.counts)
+	if err != nil || o.report == outfile.StdoutPath {
 		return err
 	}
-	return printOut(fmt.Sprintln(best))
+	return printOut(fmt.Sprintln(s.Report.Best))
 }
 
 func parseCounts(text string) (counts []int, err error) {

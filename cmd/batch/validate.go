@@ -10,33 +10,34 @@ import (
 	"batch/internal/console"
 	"batch/internal/format"
 	"batch/internal/io"
+	"batch/internal/io/folder"
 )
 
 func validateCommand(out *console.Console) *cli.Command {
 	return &cli.Command{
-		Name: "validate", Usage: "hold input files to a format's exact layout", ArgsUsage: "[FILE...]",
+		Name: "validate", Usage: "hold input files to a format's exact layout", ArgsUsage: "[FILE|DIR...]",
 		Description: "Accepts only the layout that gen writes, and prints nothing if all is well.\n\n" + examples(
-			"batch validate -f boj11112 --max-boards 100 tests/*.in",
+			"batch validate -f boj11112 --max-boards 100 tests",
 			"batch validate -f boj11112 --protocol kattis < 1.in"),
 		Flags: slices.Concat([]cli.Flag{
 			formatFlag("demand the format `NAME`; see batch formats"),
 			option("max-boards", "", "allow at most `N` boards in a file"),
 			option("min-boards", "", "demand at least `N` boards in a file"),
-		}, boardFlags(true), protocolFlags(), []cli.Flag{workersFlag()}, resourceFlags()),
+		}, boardFlags(true), protocolFlags(), []cli.Flag{jsonFlag(), workersFlag()}, resourceFlags()),
 		Action: action(out, readValidate, validate),
 	}
 }
 
 type validateOptions struct {
 	common
-	files                []string
+	inputs               []folder.Input
 	minBoards, maxBoards int64
 	protocol             protocol
 }
 
 func readValidate(f *flagReader) *validateOptions {
 	o := &validateOptions{
-		common: readCommonAndWorkers(f), files: f.filesOrStdin(),
+		common: readCommonAndWorkers(f), inputs: f.inputs(),
 		minBoards: parsed(f, "min-boards", 0, atLeast(0)), maxBoards: parsed(f, "max-boards", 0, atLeast(1)),
 	}
 	o.protocol = readProtocol(f, &o.common)
@@ -47,18 +48,29 @@ func readValidate(f *flagReader) *validateOptions {
 		f.failf("--min-boards is more than --max-boards")
 	}
 	r.Format, r.Strict, r.IgnoreGoals = r.Format.ForWriting(r.Shape), true, false
+	o.checkOutputs(f, folder.Paths(o.inputs))
 	return o
 }
 
-func validate(ctx context.Context, s *answer.Session, o *validateOptions) (err error) {
+func validate(ctx context.Context, s *answer.Session, o *validateOptions) error {
 	reading := s.ReadOptions()
 	reading.Verbatim, reading.MaxBoards = o.protocol != "", o.maxBoards
-	for i := 0; i < len(o.files) && err == nil; i++ {
-		err = s.WithSource(o.files[i], reading, func(source *io.Source) error { return s.Validate(ctx, source, o.minBoards) })
-	}
+	errors := tally{Session: s}
+	err := s.Each(ctx, o.inputs, answer.Visitor{
+		Read: func(ctx context.Context, v *answer.Visit) error {
+			return v.WithSource(v.Input.Path, reading, func(source *io.Source) error { return v.Validate(ctx, source, o.minBoards) })
+		},
+		Conclude: func(_ *answer.Visit, err error) error {
+			if err == nil || o.protocol != "" { // which has room for one verdict
+				return err
+			}
+			errors.add(err, 1)
+			return nil
+		},
+	})
 	switch {
 	case o.protocol != kattis:
-		return err // conclude words it for testlib
+		return errors.end(err, true) // conclude words it for testlib
 	case err == nil:
 		return kattisAccepted
 	case statusOf(err) == exitBadInput:

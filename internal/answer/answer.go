@@ -29,6 +29,8 @@ type Request struct {
 	Need      Need
 	KeepGoing bool // past a time limit
 	Workers   int
+	// IsAhead, if set, reports whether earlier inputs are still being answered. Till they are, one worker searches.
+	IsAhead func() bool
 
 	NewWriter func() Writer // nil for no text
 	KeepParts bool          // deliver results too

@@ -38,6 +38,16 @@ func (h *Histogram) Add(c *Chunk) {
 	h.Unsolvable += c.Unsolvable
 }
 
+// Join adds the counts of another histogram.
+func (h *Histogram) Join(other *Histogram) {
+	for moves, boards := range other.ByMoves {
+		h.count(moves, boards)
+	}
+	h.Unsolvable += other.Unsolvable
+	h.Invalid += other.Invalid
+	h.Unknown += other.Unknown
+}
+
 func (h *Histogram) count(moves int, boards int64) {
 	for len(h.ByMoves) <= moves {
 		h.ByMoves = append(h.ByMoves, 0)

@@ -2,86 +2,96 @@ package answer
 
 import (
 	"context"
-	"crypto/sha256"
-	"errors"
-	"hash"
 	"os"
 	"slices"
 
 	"batch/internal/answer/resume"
+	"batch/internal/console"
 	"batch/internal/fault"
+	"batch/internal/format"
 	"batch/internal/io"
+	"batch/internal/io/folder"
 	"batch/internal/sys/infile"
-	"batch/internal/sys/outfile"
 	"batch/internal/sys/quote"
 )
 
-// Job is the outputs that a session is to write.
+// Job is the inputs that a session is to answer, and where the answers go.
 type Job struct {
-	Destinations []Destination
-	Dir          string // if set, it holds them all, and each answers one input
-	// BoardsName, if set, says that the inputs are boards and not files, and is what messages call them.
-	BoardsName string
-	Resume     bool
-	Names      []string // of the fields to add
-	Fields     []Field
+	Inputs []folder.Input
+	// Boards, if there are any, are the text of the one input, whose path is only what messages call them.
+	Boards []string
 
-	// OnError hears of each error that is passed over.
-	OnError    func(error)
+	Output string // of all inputs, unless Dir is set
+	// Dir holds an output for each input, with the Extension.
+	Dir, Extension string
+	Update         bool // pass over the inputs whose outputs are newer
+
+	Resume bool
+	Names  []string // of the fields to add
+	Fields []Field
+
+	// OnError hears of each error that is passed over, and which it is of those of its output, from 1.
+	OnError    func(err error, number int64)
 	OnOpened   func(*io.Source)
 	OnAnswered func(source *io.Source, totals Totals, whole bool)
 }
 
-// Destination is an output and the inputs that it answers.
-type Destination struct {
-	Path   string
-	Inputs []string
-}
-
-// inputFiles returns the paths of all inputs. There are none if those are boards.
-func (j *Job) inputFiles() (paths []string) {
-	if j.BoardsName != "" {
+// InputFiles returns the paths of all inputs. There are none if those are boards.
+func (j *Job) InputFiles() []string {
+	if len(j.Boards) > 0 {
 		return nil
 	}
-	for _, d := range j.Destinations {
-		paths = append(paths, d.Inputs...)
-	}
-	return paths
+	return folder.Paths(j.Inputs)
 }
 
-// CheckOutputs refuses a job that would write to one of its inputs, or twice to one file.
-func (j *Job) CheckOutputs() error {
-	var outputs []string
-	for _, d := range j.Destinations {
-		outputs = append(outputs, d.Path)
-	}
-	if j.Resume {
-		if slices.Contains(outputs, j.journalPath()) {
-			return fault.Usagef("the output %s would have the name of the resume file", quote.Name(j.journalPath()))
+// OutputFiles returns the paths of all that the job writes. It refuses one that would be written twice.
+func (j *Job) OutputFiles() (outputs []string, err error) {
+	outputs = []string{j.Output}
+	if j.Dir != "" {
+		if outputs, err = j.outputsInDir(); err != nil {
+			return nil, err
 		}
-		outputs = append(outputs, j.journalPath())
 	}
-	return outfile.CheckDistinct(j.inputFiles(), outputs...)
+	if !j.Resume {
+		return outputs, nil
+	}
+	if slices.Contains(outputs, j.journalPath()) {
+		return nil, fault.Usagef("the output %s would have the name of the resume file", quote.Name(j.journalPath()))
+	}
+	return append(outputs, j.journalPath()), nil
+}
+
+// destination is where a job's answers go: a joined output, or a tree of them.
+type destination interface {
+	// holds reports whether an input need not be answered. It may be called ahead of the input's turn.
+	holds(*Visit) bool
+	// open returns the output of an input.
+	open(*Visit) (*output, error)
+	// conclude is a Visitor's.
+	conclude(*Visit, error) error
+	// close ends the run, which an error may have cut short.
+	close(error) error
 }
 
 // solving is a job under way.
 type solving struct {
 	*Session
 	*Job
-	journal    *resume.Journal      // or nil
-	atStart    map[string]fileState // of the inputs, if there is a journal
-	inputsSeen int
-	errors     int64
-	incomplete bool // some output was not replaced
+	to         destination
+	journal    *resume.Journal // or nil
+	atStart    []fileState     // of the inputs, if there is a journal
+	atTerminal bool
+	errors     int64 // of the output in hand
+	incomplete bool  // some output was not replaced
 }
 
-// Solve writes a job's outputs in turn, and returns the error that has ended it early.
+// Solve answers a job's inputs, and returns the error that has ended it early.
 func (s *Session) Solve(ctx context.Context, job *Job) (err error) {
-	run := &solving{Session: s, Job: job, atStart: map[string]fileState{}}
+	run := &solving{Session: s, Job: job}
 	s.Solved = true
 	if job.Dir != "" {
-		if err := os.MkdirAll(job.Dir, 0o777); err != nil {
-			return fault.Write.Failed(job.Dir, err)
+		if err := makeFolder(job.Dir); err != nil {
+			return err
 		}
 	}
 	if job.Resume {
@@ -90,110 +100,115 @@ func (s *Session) Solve(ctx context.Context, job *Job) (err error) {
 		}
 		defer run.journal.Close()
 	}
-	for _, d := range job.Destinations {
-		if err := run.fill(ctx, d); err != nil {
-			return err
-		}
+	if job.Dir != "" {
+		run.to = run.newTree()
+	} else if run.to, err = run.newJoined(); err != nil {
+		return err
 	}
-	if job.Resume && !run.incomplete {
+	err = run.to.close(s.Each(ctx, job.Inputs, Visitor{Read: run.answerInput, Conclude: run.to.conclude}))
+	if err == nil && job.Resume && !run.incomplete {
 		return run.journal.Remove()
 	}
-	return nil
+	return err
 }
 
-// fill answers a destination's inputs, and commits it if every one was read to its end.
-func (s *solving) fill(ctx context.Context, d Destination) error {
-	if s.isComplete(d) {
-		s.inputsSeen++
-		return nil
-	}
-	var written hash.Hash
-	if s.keepsOutputs() {
-		written = sha256.New()
-	}
-	file, err := s.CreateOutput(d.Path, written)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	out, whole, errorsBefore := s.newOutput(file, d.Path), true, s.errors
-	for _, input := range d.Inputs {
-		err := s.answerInput(ctx, out, input)
-		s.inputsSeen++
-		if err == nil {
-			continue
-		}
-		if !s.mayGoPast(err) {
-			return err
-		}
-		s.tally(err)
-		whole = false
-	}
-	if err := out.finish(); err != nil {
-		return err
-	}
-	if !whole && file.Replaces() {
-		s.incomplete = true
-		s.Out.Note(quote.Name(d.Path) + " is left as it was, since an input could not be read to its end")
-		return nil
-	}
-	if err := file.Commit(); err != nil {
-		return err
-	}
-	mustBeRedone := s.errors > errorsBefore || out.inputChanged
-	if !s.keepsOutputs() || mustBeRedone {
-		return nil
-	}
-	return s.journal.Input(s.inputsSeen - 1).RecordOutput(resume.Digest(written.Sum(nil)))
-}
-
-// mayGoPast reports whether an error that has ended an input lets the run go on to the next.
-func (s *solving) mayGoPast(err error) bool {
-	bad, isBadInput := errors.AsType[*fault.Input](err)
-	// Once the reader has lost sync, later answers in the same output would be misaligned.
-	misaligns := isBadInput && bad.LostSync && s.Dir == ""
-	return s.Reading.KeepGoing && !misaligns && (isBadInput || fault.Unreadable(err) != nil)
-}
-
-func (s *solving) tally(err error) {
+// passOver reports an error that does not end the run.
+func (s *solving) passOver(v *Visit, err error) {
+	v.Entry.Fail(err)
 	s.errors++
-	s.OnError(err)
+	s.OnError(err, s.errors)
 }
 
-func (s *solving) answerInput(ctx context.Context, out *output, input string) error {
+func (s *solving) answerInput(ctx context.Context, v *Visit) error {
+	if s.to.holds(v) {
+		v.Tell(func() { v.Entry.Skipped = true })
+		return nil
+	}
 	o := s.ReadOptions()
 	o.KeepRows = len(s.Fields) > 0
-	if s.BoardsName != "" {
-		// Such boards are numbered as one file.
-		o.Name, o.Before = s.BoardsName, out.answers
-		return s.answerSource(ctx, out, io.OpenArgument(input, o), o.Name)
+	if len(s.Boards) > 0 {
+		return s.answerBoards(ctx, v, o)
 	}
-	file, release, err := infile.Open(input)
+	file, release, err := infile.Open(v.Input.Path)
 	if err != nil {
 		return err
 	}
 	defer release()
-	err = s.withSourceOf(file, input, o, func(source *io.Source) error { return s.answerSource(ctx, out, source, input) })
-	out.inputChanged = err == nil && s.keepsOutputs() && !s.isAsAtStart(input, file)
+	err = v.withSourceOf(file, v.Input.Path, o, func(source *io.Source) error { return s.answerSource(ctx, v, source) })
+	if err == nil && s.keepsOutputs() {
+		s.checkUnchanged(v.Index, file)
+	}
 	return err
 }
 
-func (s *solving) answerSource(ctx context.Context, out *output, source *io.Source, file string) error {
-	request, err := out.start(source, file)
+// answerBoards numbers them as one file.
+func (s *solving) answerBoards(ctx context.Context, v *Visit, o io.Options) error {
+	for i, board := range s.Boards {
+		o.Name, o.Before = v.Input.Path, int64(i)
+		if err := s.answerSource(ctx, v, io.OpenArgument(board, o)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *solving) answerSource(ctx context.Context, v *Visit, source *io.Source) error {
+	request, rows, err := s.request(v, source)
 	if err != nil {
 		return err
 	}
+	var out *output // only for effects
+	err = v.InTurn(func() (err error) {
+		if out, err = s.to.open(v); err == nil {
+			err = out.start(source, rows)
+		}
+		if err == nil {
+			s.OnOpened(source)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var histogram Histogram
+	totals, err := v.Answer(ctx, source, request, func(c *Chunk) error {
+		for _, err := range c.Errors {
+			v.Tell(func() { s.passOver(v, err) })
+		}
+		if s.Print == format.Histogram {
+			histogram.Add(c)
+		}
+		return v.WriteInTurn(c.Text, func(text []byte) error { return out.add(text) })
+	})
+	v.Tell(func() {
+		out.histogram.Join(&histogram)
+		s.OnAnswered(source, totals, err == nil)
+	})
+	return err
+}
+
+// request returns that for a source's answers, and its rows if they are to be written back.
+func (s *solving) request(v *Visit, source *io.Source) (request Request, rows *Rows, err error) {
+	request = s.Request(source)
 	request.KeepGoing = s.Reading.KeepGoing
 	if s.journal != nil {
-		request.Journal = s.journal.Input(s.inputNumber())
+		request.Journal = s.journal.Input(v.Index)
 	}
-	s.OnOpened(source)
-	totals, err := s.Answer(ctx, source, request, func(c *Chunk) error {
-		for _, err := range c.Errors {
-			s.tally(err)
+	wording := Wording{Wording: s.Wording(source), File: v.Input.Path, Kernel: s.Engine.Kernel}
+	switch {
+	case len(s.Fields) > 0:
+		if rows, err = NewRows(source, s.Names, request.OwnGoals); err != nil {
+			return request, nil, err
 		}
-		return out.add(c)
-	})
-	s.OnAnswered(source, totals, err == nil)
-	return err
+		labels := Labels{Fields: s.Fields, Notation: s.Notation, Rows: rows}
+		request.Need, request.NewWriter = labels.Need(), labels.Writers()
+		return request, rows, nil
+	case s.Print == format.Histogram:
+		request.Need, request.KeepParts = wording.Need(), true
+		return request, nil, nil
+	case s.Print == format.Steps && s.atTerminal:
+		wording.Colour, wording.Width = console.WantsColour(os.Stdout), console.Width(os.Stdout)
+	}
+	request.Need, request.NewWriter = wording.Need(), wording.Writers()
+	return request, nil, nil
 }

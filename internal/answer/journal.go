@@ -18,18 +18,22 @@ func (j *Job) journalPath() string {
 	if j.Dir != "" {
 		return filepath.Join(j.Dir, "batch.resume")
 	}
-	return j.Destinations[0].Path + ".resume"
+	return j.Output + ".resume"
 }
 
 // openJournal opens the resume file, and clears away what a killed run has left beside it.
 func (s *solving) openJournal() (*resume.Journal, error) {
 	path := s.journalPath()
-	for _, input := range s.inputFiles() {
-		state, err := stateAt(input)
-		if err != nil {
+	for i, path := range s.InputFiles() {
+		var state fileState
+		err := s.Inputs[i].Err
+		if err == nil {
+			state, err = stateAt(path)
+		}
+		if stopsOthers := s.Dir == ""; err != nil && stopsOthers {
 			return nil, err
 		}
-		s.atStart[input] = state
+		s.atStart = append(s.atStart, state)
 	}
 	j, err := resume.Open(path, s.fingerprint())
 	if err == nil {
@@ -55,14 +59,17 @@ func (s *solving) fingerprint() resume.Digest {
 	line("add", fmt.Sprintf("%q %q", s.Names, s.Fields))
 	line("notation", s.Notation)
 	line("effort", s.Engine.Effort)
-	for _, d := range s.Destinations {
-		line("output", filepath.Base(d.Path))
-		for _, input := range d.Inputs {
-			if s.BoardsName == "" {
-				input = fmt.Sprintf("%x", s.atStart[input].digest)
-			}
-			line("input", input)
+	if s.Dir == "" {
+		line("output", filepath.Base(s.Output))
+	}
+	for _, board := range s.Boards {
+		line("input", board)
+	}
+	for i, state := range s.atStart {
+		if s.Dir != "" {
+			line("output", filepath.Base(s.outputOf(&s.Inputs[i])))
 		}
+		line("input", fmt.Sprintf("%x", state.digest))
 	}
 	return resume.Digest(hash.Sum(nil))
 }
@@ -71,6 +78,8 @@ func (s *solving) fingerprint() resume.Digest {
 type fileState struct {
 	digest  resume.Digest
 	changed int64
+	// isOutdated says that other content has been answered.
+	isOutdated bool
 }
 
 func stateAt(path string) (fileState, error) {
@@ -93,35 +102,28 @@ func stateOf(file *os.File, start int64) (fileState, error) {
 		return fileState{}, err
 	}
 	changed, err := infile.Changed(file)
-	return fileState{resume.Digest(hash.Sum(nil)), changed}, err
-}
-
-// inputNumber returns that of the input in hand. Boards that are given as text are one input.
-func (s *solving) inputNumber() int {
-	if s.BoardsName != "" {
-		return 0
-	}
-	return s.inputsSeen
+	return fileState{digest: resume.Digest(hash.Sum(nil)), changed: changed}, err
 }
 
 // keepsOutputs reports whether the journal tells which outputs are complete. Each then has one input.
 func (s *solving) keepsOutputs() bool { return s.journal != nil && s.Dir != "" }
 
 // isComplete reports whether an earlier run has finished an output, which is still as it was written.
-func (s *solving) isComplete(d Destination) bool {
+func (s *solving) isComplete(v *Visit) bool {
 	if !s.keepsOutputs() {
 		return false
 	}
-	written, isFinished := s.journal.Input(s.inputsSeen).Output()
-	if info, err := os.Stat(d.Path); !isFinished || err != nil || !info.Mode().IsRegular() {
+	path := s.outputOf(&v.Input)
+	written, isFinished := s.journal.Input(v.Index).Output()
+	if info, err := os.Stat(path); !isFinished || err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	now, err := stateAt(d.Path)
+	now, err := stateAt(path)
 	return err == nil && now.digest == written
 }
 
-// isAsAtStart reports whether an input that has been read is what the fingerprint stands for.
-func (s *solving) isAsAtStart(input string, file *os.File) bool {
+// checkUnchanged notes if an input that has been read is not what the fingerprint stands for.
+func (s *solving) checkUnchanged(input int, file *os.File) {
 	now, err := stateOf(file, 0)
-	return err == nil && now == s.atStart[input]
+	s.atStart[input].isOutdated = err != nil || now != s.atStart[input]
 }

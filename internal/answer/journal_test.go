@@ -10,6 +10,7 @@ import (
 	"batch/internal/console"
 	"batch/internal/format"
 	"batch/internal/io"
+	"batch/internal/io/folder"
 	"batch/internal/reference"
 	"batch/internal/solve"
 )
@@ -22,23 +23,21 @@ func nearly(moves int) string {
 	return "1 2 3 4 5 6 7 8 9 10 11 12 " + lastRows[moves]
 }
 
-// solveResumably answers the files a, b and bad into a folder, and stops at the last, as a killed run does.
+// solveResumably answers the files a, b and bad into a folder, and fails on the last, which leaves the journal as a kill does.
 // It calls onOpened with each input's name, and returns those names and the answers to b.
 func solveResumably(t *testing.T, onOpened func(input string)) (opened, answers string) {
 	s := &Session{Engine: solve.NewEngine(solve.Config{Workers: 1}), Out: console.New(stdio.Discard)}
 	s.Reading.Format, _ = format.Named(format.Auto)
-	job := &Job{Dir: "out", Resume: true, OnAnswered: func(*io.Source, Totals, bool) {}}
+	job := &Job{Dir: "out", Extension: "ans", Resume: true, OnAnswered: func(*io.Source, Totals, bool) {}}
 	job.OnOpened = func(source *io.Source) {
 		opened += source.Name
 		onOpened(source.Name)
 	}
-	for _, name := range []string{"a", "b", "bad"} {
-		job.Destinations = append(job.Destinations, Destination{"out/" + name, []string{name}})
+	job.Inputs, job.OnError = folder.Inputs([]string{"a", "b", "bad"}), func(error, int64) {}
+	if err := s.Solve(t.Context(), job); err != nil || s.Report.FailedFiles() != 1 {
+		t.Fatalf("the last input is not the one that is refused: %v", err)
 	}
-	if err := s.Solve(t.Context(), job); err == nil {
-		t.Fatal("the last input is not refused")
-	}
-	return opened, string(reference.Must(os.ReadFile("out/b")))
+	return opened, string(reference.Must(os.ReadFile("out/b.ans")))
 }
 
 func TestWhatWasFoundForAChangedInputIsNotUsed(t *testing.T) {

@@ -2,7 +2,6 @@ package answer
 
 import (
 	"bytes"
-	"os"
 
 	"batch/internal/console"
 	"batch/internal/fault"
@@ -14,50 +13,41 @@ import (
 // output is one of a job, which may hold the answers to several inputs.
 type output struct {
 	*solving
-	atTerminal bool
-	answers    int64 // so far
-	started    bool
-	rows       RowsOutput
-	histogram  Histogram
-	// inputChanged says that it answers other content than a resumed run would.
-	inputChanged bool
+	RowsOutput
+	histogram Histogram
+	started   bool
+	follows   bool // the next answers follow those of another input
+	parted    bool // by an empty line
 }
 
-func (s *solving) newOutput(file *outfile.Output, path string) *output {
-	return &output{solving: s, atTerminal: outfile.IsStdout(path) && console.IsTerminal(os.Stdout), rows: RowsOutput{File: file}}
+func (s *solving) newOutput(file *outfile.Output) *output {
+	return &output{solving: s, RowsOutput: RowsOutput{File: file}}
 }
 
-// start writes any header, and returns the request for a source's answers.
-func (o *output) start(source *io.Source, file string) (request Request, err error) {
-	request = o.Request(source)
-	wording := Wording{Wording: o.Wording(source), File: file, Follows: o.answers > 0, Kernel: o.Engine.Kernel}
-	switch {
-	case len(o.Fields) > 0:
-		labels := Labels{Fields: o.Fields, Notation: o.Notation}
-		if labels.Rows, err = o.rows.Start(source, o.Names, request.OwnGoals); err == nil {
-			request.Need, request.NewWriter = labels.Need(), labels.Writers()
+// start writes any header above a source's answers. The rows are nil unless they are written back.
+func (o *output) start(source *io.Source, rows *Rows) error {
+	if rows != nil {
+		return o.Start(source, rows)
+	}
+	isFirst, wording := !o.started, o.Wording(source)
+	o.started, o.parted = true, wording.PartsAnswers()
+	if o.Print == format.CSV && isFirst {
+		return o.Add([]byte(format.CSVHeader))
+	}
+	return nil
+}
+
+func (o *output) add(text []byte) error {
+	if len(text) > 0 && o.follows && o.parted {
+		o.follows = false
+		if err := o.Add([]byte("\n")); err != nil {
+			return err
 		}
-		return request, err
-	case o.Print == format.Histogram:
-		request.Need, request.KeepParts = wording.Need(), true
-		return request, nil
-	case o.Print == format.Steps && o.atTerminal:
-		wording.Colour, wording.Width = console.WantsColour(os.Stdout), console.Width(os.Stdout)
-	case o.Print == format.CSV && !o.started:
-		_, err = o.rows.File.Write([]byte(format.CSVHeader))
 	}
-	o.started = true
-	request.Need, request.NewWriter = wording.Need(), wording.Writers()
-	return request, err
+	return o.Add(text)
 }
 
-func (o *output) add(c *Chunk) error {
-	o.answers += c.Boards
-	if o.Print == format.Histogram {
-		o.histogram.Add(c)
-	}
-	return o.rows.Add(c.Text)
-}
+func (o *output) endInput() { o.follows = o.File.Written() > 0 }
 
 func (o *output) finish() error {
 	if o.Print != format.Histogram {
@@ -69,8 +59,7 @@ func (o *output) finish() error {
 		others := []console.Bar{{Label: "unsolvable", Boards: h.Unsolvable}, {Label: "invalid", Boards: h.Invalid}, {Label: "unknown", Boards: h.Unknown}}
 		text = []byte(console.Chart(h.ByMoves, others...))
 	}
-	_, err := o.rows.File.Write(text)
-	return err
+	return o.Add(text)
 }
 
 // RowsOutput joins the rows of several inputs under the first one's header.
@@ -80,24 +69,21 @@ type RowsOutput struct {
 	midLine bool // the last row had no line end
 }
 
-// Start writes any header, and returns the rows of the next input.
-func (r *RowsOutput) Start(source *io.Source, names []string, withGoals bool) (*Rows, error) {
-	rows, err := NewRows(source, names, withGoals)
+// Start writes any header above the rows of the next input.
+func (r *RowsOutput) Start(source *io.Source, rows *Rows) error {
 	switch {
-	case err != nil:
-		return nil, err
 	case r.first == nil:
 		r.first = rows
-		return rows, r.Add(rows.Head())
+		return r.Add(rows.Head())
 	case !rows.Continues(r.first):
-		return nil, &fault.Input{
+		return &fault.Input{
 			Name: source.Name, Position: fault.LineStart(1), LostSync: true,
 			Message: "its fields are not those of the inputs before it, so its rows cannot join theirs",
 		}
 	case r.midLine:
-		return rows, r.Add([]byte("\n"))
+		return r.Add([]byte("\n"))
 	}
-	return rows, nil
+	return nil
 }
 
 // Add writes some text.

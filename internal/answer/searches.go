@@ -109,10 +109,14 @@ func (s *searchStage) enqueue(ctx context.Context, j job) error {
 }
 
 func (s *searchStage) start(ctx context.Context) {
-	s.queue, s.ended = make(chan job, lookAhead), make(chan error, 1)
+	jobs := lookAhead
+	if s.source.IsSmall() {
+		jobs = int(min(lookAhead, s.source.Boards()+1))
+	}
+	s.queue, s.ended = make(chan job, jobs), make(chan error, 1)
 	s.room = semaphore.NewWeighted(maxWaiting)
 	runner := parallel.Runner[item]{
-		Workers: s.engine.SearchWorkers(), Spares: lookAhead,
+		Workers: s.engine.SearchWorkers(), Spares: jobs,
 		NewWorker: func() parallel.Worker[item] { return &searchWorker{s, s.newStep()} },
 		Deliver:   s.deliverItem,
 	}
@@ -169,7 +173,8 @@ func (w *searchWorker) Claim(ctx context.Context, it *item) parallel.Ticket {
 		it.job = job{}
 	}
 	s.claimed++
-	return parallel.Ticket{Seq: s.claimed - 1, Backlog: it.batch != nil || it.answered != nil}
+	isWork, isAhead := it.batch != nil || it.answered != nil, s.IsAhead != nil && s.IsAhead()
+	return parallel.Ticket{Seq: s.claimed - 1, Backlog: isWork && !isAhead}
 }
 
 func (w *searchWorker) Process(ctx context.Context, it *item, deliverInTurn func() error) error {

@@ -291,7 +291,12 @@ func (s *step) search(ctx context.Context, p *Part) (err error) {
 
 func (s *step) solveSingle(ctx context.Context, b *cases.Batch) (solve.Result, error) {
 	own, board := s.problem(b, 0)
-	want := solve.Want{Path: s.Need.Path, Number: b.First, Coming: func() int64 { return s.coming(own, b.First) }}
+	release, err := s.engine.Admit(ctx)
+	if err != nil {
+		return solve.Result{}, err
+	}
+	defer release()
+	want := solve.Want{Path: s.Need.Path, Input: s.source.Name, Number: b.First, Coming: func() int64 { return s.coming(own, b.First) }}
 	r, err := own.Solve(ctx, board, want)
 	r.Path = slices.Clone(r.Path)
 	if err == nil && s.Need.First {

@@ -16,9 +16,8 @@ const _ = uint(format.Unsolved-solve.Unreachable) + uint(solve.Unreachable-forma
 // Wording writes answers as a format words them.
 type Wording struct {
 	format.Wording
-	File    string // as answers name it
-	Follows bool   // the output already holds an answer
-	Kernel  simd.Kernel
+	File   string // as answers name it
+	Kernel simd.Kernel
 }
 
 // Need returns what the wording must know.
@@ -71,7 +70,6 @@ func (w *wordingWriter) appendEach(text []byte, p *Part) []byte {
 	showsBoard := w.Print == format.Steps || w.Print == format.CSV || w.Print == format.JSONL || w.Notation == format.Numbers
 	for i := range p.Count() {
 		a.Index = p.First + int64(i)
-		a.Follows = w.Follows || a.Index > 1
 		if p.Fault == nil {
 			r := p.Result(i)
 			a.Shape, a.Outcome, a.Moves, a.Lower, a.Path = p.ShapeOf(i), outcomes[r.Outcome], r.Moves, r.Lower, r.Path

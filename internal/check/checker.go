@@ -2,8 +2,6 @@ package check
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	stdio "io"
 	"slices"
 	"time"
@@ -29,11 +27,11 @@ type Options struct {
 	Fields []Field
 }
 
-// Checker judges the outputs of one run.
+// Checker judges the outputs for one input.
 type Checker struct {
-	*answer.Session
-	Options
-	Stdout answer.RowsOutput // takes the rows that get fields
+	*answer.Visit
+	*Options
+	Stdout *answer.RowsOutput // takes the rows that get fields
 }
 
 // Submission is an output to judge, and how strictly.
@@ -51,12 +49,12 @@ func (c *Checker) Submission(path string) Submission {
 // JudgePair judges a pair's output, or else what the program prints.
 func (c *Checker) JudgePair(ctx context.Context, pair Pair) Result {
 	switch {
-	case pair.Failure != "" || pair.Err != nil:
-		return Result{Input: pair.Input, Output: pair.Output, Failure: pair.Failure, Err: pair.Err}
+	case pair.Failure != "":
+		return Result{Input: pair.Input.Path, Output: pair.Output, Failure: pair.Failure}
 	case c.Command != "":
-		return c.judgeProgram(ctx, pair.Input)
+		return c.judgeProgram(ctx, pair.Input.Path)
 	}
-	return c.judgeFile(ctx, pair.Input, c.Submission(pair.Output))[0]
+	return c.judgeFile(ctx, pair.Input.Path, c.Submission(pair.Output))[0]
 }
 
 func (c *Checker) checkReadOptions() io.Options {
@@ -67,7 +65,6 @@ func (c *Checker) checkReadOptions() io.Options {
 
 // judgeFile solves an input once, and returns a result for each submission.
 func (c *Checker) judgeFile(ctx context.Context, input string, submissions ...Submission) []Result {
-	start := time.Now()
 	var judges []Judge
 	err := c.WithSource(input, c.checkReadOptions(), func(source *io.Source) (err error) {
 		judges, err = c.judgeSource(ctx, source, submissions)
@@ -75,7 +72,7 @@ func (c *Checker) judgeFile(ctx context.Context, input string, submissions ...Su
 	})
 	results := make([]Result, len(submissions))
 	for i, sub := range submissions {
-		results[i] = Result{Input: infile.Name(input), Output: infile.Name(sub.path), Err: err, Took: time.Since(start)}
+		results[i] = Result{Input: infile.Name(input), Output: infile.Name(sub.path), Err: err}
 		if i < len(judges) {
 			results[i].Score = judges[i].Score()
 		}
@@ -103,7 +100,10 @@ func (c *Checker) judgeSource(ctx context.Context, source *io.Source, submission
 	request.Need.Moves = request.Need.Moves || slices.Contains(c.Fields, BestField) || slices.Contains(c.Fields, ExcessField)
 	labels := Labels{Fields: c.Fields}
 	if len(c.Fields) > 0 {
-		if labels.Rows, err = c.Stdout.Start(source, c.Names, request.OwnGoals); err != nil {
+		if labels.Rows, err = answer.NewRows(source, c.Names, request.OwnGoals); err != nil {
+			return nil, err
+		}
+		if err := c.InTurn(func() error { return c.Stdout.Start(source, labels.Rows) }); err != nil {
 			return nil, err
 		}
 	}
@@ -134,7 +134,7 @@ func (c *Checker) judgeSource(ctx context.Context, source *io.Source, submission
 		}
 		rows := labels.Text
 		labels.Text = rows[:0]
-		return c.Stdout.Add(rows)
+		return c.WriteInTurn(rows, c.Stdout.Add)
 	})
 	for i := 0; i < len(judges) && err == nil; i++ {
 		err = judges[i].Finish()
@@ -151,7 +151,7 @@ func (c *Checker) judgeColumn(ctx context.Context, source *io.Source, request an
 		if err := column.Check(chunk); err != nil {
 			return err
 		}
-		return c.Stdout.Add(chunk.Text)
+		return c.WriteInTurn(chunk.Text, c.Stdout.Add)
 	})
 	return []Judge{column}, err
 }
@@ -183,10 +183,7 @@ func (c *Checker) JudgeBesideJury(ctx context.Context, input string, contestant 
 	}
 	results := c.judgeFile(ctx, input, submissions...)
 	if last := &results[len(results)-1]; last.Err == nil && len(jury) > 0 && last.Wrong > 0 {
-		return nil, fmt.Errorf("%w: %s", ErrWrongJury, last.Describe(&last.Shown[0]))
+		return nil, fault.Invalid("the jury's answer is wrong: " + last.Describe(&last.Shown[0]))
 	}
 	return &results[0], results[0].Err
 }
-
-// ErrWrongJury means that the test set is at fault, and not the contestant.
-var ErrWrongJury = errors.New("the jury's answer is wrong")

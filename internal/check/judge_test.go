@@ -3,12 +3,14 @@ package check
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	stdio "io"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode"
@@ -18,6 +20,7 @@ import (
 	"batch/internal/io"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
+	"batch/internal/report"
 	"batch/internal/solve"
 )
 
@@ -260,23 +263,47 @@ func TestReportsKeepTextAsText(t *testing.T) {
 			}
 		}
 	}
+	all := report.Report{Command: "check", Explain: error.Error}
 	for _, r := range results {
 		inert("the report", r.Report())
+		entry := report.File{Name: r.Input, Err: r.Err}
+		r.Enter(&entry)
+		all.Files = append(all.Files, entry)
 	}
 
-	annotations := Annotations(results)
+	annotations := all.Annotations()
 	inert("an annotation", strings.ReplaceAll("\n"+annotations, "\n::error file=%3A%3Aa%2Cb%25%0D%0A%3A%3Aerror", "\n"))
-	if lines := strings.Count(annotations, "\n"); lines != MaxAnnotations {
+	if lines := strings.Count(annotations, "\n"); lines != 10 {
 		t.Errorf("%d annotations", lines)
 	}
 
-	var report struct {
-		Suite junitSuite `xml:"testsuite"`
+	var junit struct {
+		Suite struct {
+			Tests    int `xml:"tests,attr"`
+			Failures int `xml:"failures,attr"`
+			Errors   int `xml:"errors,attr"`
+			Cases    []struct {
+				Name    string `xml:"name,attr"`
+				Failure string `xml:"failure"`
+				Error   string `xml:"error"`
+			} `xml:"testcase"`
+		} `xml:"testsuite"`
 	}
-	reference.Check(xml.Unmarshal(reference.Must(JUnit(results)), &report))
-	suite := report.Suite
-	if got := fmt.Sprint(suite.Tests, suite.Failures, suite.Errors, strings.Count(suite.Cases[0].Failure.Text, "expected 5")); got != "3 2 1 10" {
+	reference.Check(xml.Unmarshal(reference.Must(all.JUnit()), &junit))
+	suite := junit.Suite
+	if got := fmt.Sprint(suite.Tests, suite.Failures, suite.Errors, strings.Count(suite.Cases[0].Failure, "expected 5")); got != "3 2 1 10" {
 		t.Errorf("tests, failures, errors and mismatches: %s", got)
 	}
-	inert("JUnit", suite.Cases[0].Name+"\n"+suite.Cases[0].Failure.Text+"\n"+suite.Cases[2].Error.Text)
+	inert("JUnit", suite.Cases[0].Name+"\n"+suite.Cases[0].Failure+"\n"+suite.Cases[2].Error)
+
+	var text strings.Builder
+	reference.Check(all.WriteJSON(&text))
+	inert("JSON", text.String())
+	var decoded struct {
+		Files []struct{ File, Result string }
+	}
+	reference.Check(json.Unmarshal([]byte(text.String()), &decoded))
+	if got := decoded.Files[2]; reference.Must(strconv.Unquote(got.File)) != nasty || got.Result != "unfinished" {
+		t.Errorf("the last entry is %+v", got)
+	}
 }

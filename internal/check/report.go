@@ -1,11 +1,11 @@
 package check
 
 import (
-	"encoding/xml"
 	"fmt"
 	"strings"
 	"time"
 
+	"batch/internal/report"
 	"batch/internal/sys/infile"
 	"batch/internal/sys/quote"
 )
@@ -17,10 +17,10 @@ type Result struct {
 	// Failure is why the output fails whatever its answers: it is not there, or its program failed.
 	Failure string
 	Err     error // why no verdict was reached
-	Took    time.Duration
 
-	// These are set if a program was run on the input, and Took is its time.
-	Ran    bool
+	// These are set if a program was to be run on the input.
+	Run    *report.Run
+	Took   time.Duration
 	Remark string
 }
 
@@ -59,7 +59,7 @@ func (r *Result) Total() string {
 	if r.Remark != "" {
 		total += "; " + r.Remark
 	}
-	if r.Ran {
+	if r.Run != nil {
 		total += fmt.Sprintf(" (%.3f s)", r.Took.Seconds())
 	}
 	return total
@@ -87,92 +87,37 @@ func (r *Result) Verdict() string {
 
 // Name returns the file that the result goes by.
 func (r *Result) Name() string {
-	if r.Ran {
+	if r.Run != nil {
 		return r.Input
 	}
 	return r.Output
 }
 
-// MaxAnnotations is the most errors that GitHub shows for one step.
-const MaxAnnotations = 10
-
-// Annotations returns GitHub Actions commands for the first failures.
-func Annotations(results []Result) string {
-	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
-	var lines []string
-	add := func(file string, line int64, message string) {
-		if len(lines) < MaxAnnotations {
-			lines = append(lines, fmt.Sprintf("::error file=%s,line=%d,title=batch check::%s\n",
-				quote.Line(property.Replace(file)), line, data.Replace(message)))
-		}
-	}
-	for i := range results {
-		r := &results[i]
-		if r.Failure != "" || r.Err != nil && len(r.Shown) == 0 || r.Wrong > 0 && len(r.Shown) == 0 {
-			add(r.Input, 1, r.Total())
-		}
-		// Standard input and a program's output are no files to point at.
-		for _, m := range r.Shown {
-			if r.Output == infile.StdinName || r.Ran {
-				add(r.Input, max(m.InputLine, 1), r.Describe(&m))
-			} else {
-				add(r.Output, m.OutputLine, r.Describe(&m))
-			}
-		}
-	}
-	return strings.Join(lines, "")
-}
-
 // outputName is what reports call the output of a program that was run.
 const outputName = "<output>"
 
-type junitSuite struct {
-	Name     string      `xml:"name,attr"`
-	Tests    int         `xml:"tests,attr"`
-	Failures int         `xml:"failures,attr"`
-	Errors   int         `xml:"errors,attr"`
-	Time     string      `xml:"time,attr"`
-	Cases    []junitCase `xml:"testcase"`
-}
-
-type junitCase struct {
-	Class   string        `xml:"classname,attr"`
-	Name    string        `xml:"name,attr"`
-	Time    string        `xml:"time,attr"`
-	Failure *junitProblem `xml:"failure"`
-	Error   *junitProblem `xml:"error"`
-}
-
-type junitProblem struct {
-	Message string `xml:"message,attr"`
-	Text    string `xml:",chardata"`
-}
-
-// JUnit returns an XML report with a test case for each result.
-func JUnit(results []Result) ([]byte, error) {
-	seconds := func(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }
-	suite := junitSuite{Name: "batch", Tests: len(results)}
-	var took time.Duration
-	for i := range results {
-		r := &results[i]
-		c := junitCase{Class: "batch", Name: quote.Name(r.Input), Time: seconds(r.Took)}
-		problem := &junitProblem{r.Total(), r.mismatches() + r.Total()}
-		if r.Err != nil {
-			c.Error = problem
-			suite.Errors++
-		} else if !r.Passed() {
-			c.Failure = problem
-			suite.Failures++
-		}
-		suite.Cases, took = append(suite.Cases, c), took+r.Took
+// Enter puts the result into its input's entry of the report.
+func (r *Result) Enter(entry *report.File) {
+	entry.Judged = &report.Judgement{Passed: r.Passed(), Run: r.Run}
+	if r.Run != nil {
+		entry.Took = r.Took
 	}
-	suite.Time = seconds(took)
-	text, err := xml.MarshalIndent(struct {
-		XMLName xml.Name   `xml:"testsuites"`
-		Suite   junitSuite `xml:"testsuite"`
-	}{Suite: suite}, "", "  ")
-	return []byte(xml.Header + string(text) + "\n"), err
+	if r.Output != r.Input && r.Run == nil {
+		entry.Output = r.Output
+	}
+	if r.Passed() {
+		return
+	}
+	entry.Judged.Summary = r.Total()
+	for i := range r.Shown {
+		m := &r.Shown[i]
+		at := report.Mismatch{File: r.Output, Line: m.OutputLine, Text: r.Describe(m)}
+		// Standard input and a program's output are no files to point at.
+		if r.Output == infile.StdinName || r.Run != nil {
+			at.File, at.Line = r.Input, max(m.InputLine, 1)
+		}
+		entry.Judged.Mismatches = append(entry.Judged.Mismatches, at)
+	}
 }
 
 // TestlibXML returns a verdict as testlib's checkers write it with -appes.

@@ -9,13 +9,18 @@ import (
 	"batch/internal/fault"
 	"batch/internal/io"
 	"batch/internal/io/decode"
+	"batch/internal/report"
 	"batch/internal/sys/infile"
 	"batch/internal/sys/partial"
 )
 
 // judgeProgram runs the command on an input, and judges what it prints.
 func (c *Checker) judgeProgram(ctx context.Context, input string) Result {
-	result := Result{Input: infile.Name(input), Output: outputName, Ran: true}
+	result := Result{Input: infile.Name(input), Output: outputName, Run: &report.Run{Program: c.Command}}
+	// A program has the machine to itself, so that its time is its own.
+	if result.Err = c.AwaitTurn(); result.Err != nil {
+		return result
+	}
 	result.Err = withPlainFile(input, func(path string) error {
 		run, err := c.runOn(path)
 		if err != nil {
@@ -23,6 +28,7 @@ func (c *Checker) judgeProgram(ctx context.Context, input string) Result {
 		}
 		defer run.Close()
 		result.Took, result.Failure = run.Took, run.Failure
+		result.Run.Verdict, result.Run.CPU = run.Verdict, run.CPU
 		if run.LeftRunning {
 			result.Remark = "the program left a process running, which was ended"
 		}
@@ -36,6 +42,11 @@ func (c *Checker) judgeProgram(ctx context.Context, input string) Result {
 			return err
 		})
 	})
+	if result.Passed() {
+		result.Run.Verdict = report.Accepted
+	} else if result.Failure == "" && result.Err == nil {
+		result.Run.Verdict = report.WrongAnswer
+	}
 	return result
 }
 
@@ -45,7 +56,7 @@ func (c *Checker) runOn(path string) (*program.Run, error) {
 		return nil, err
 	}
 	defer release()
-	defer c.Out.Track(func() string { return "running the program" })()
+	defer c.Out.Track(func() string { return c.Place() + "running the program" })()
 	return program.Start(c.Command, file, c.Timeout)
 }
 

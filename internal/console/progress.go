@@ -7,8 +7,13 @@ import (
 
 // ProgressLine words work of which done units took elapsed. A total of 0 is unknown.
 func ProgressLine(what, unit string, done, total int64, elapsed time.Duration) string {
+	return fmt.Sprintf("%s: %s %s, %s", what, Abbreviate(float64(done)), unit, Pace(done, total, elapsed))
+}
+
+// Pace words the rate of such work, and how much of it is left.
+func Pace(done, total int64, elapsed time.Duration) string {
 	rate := float64(done) / elapsed.Seconds()
-	line := fmt.Sprintf("%s: %s %s, %s/s", what, Abbreviate(float64(done)), unit, Abbreviate(rate))
+	line := Abbreviate(rate) + "/s"
 	if total > 0 && done > 0 {
 		const longest = 1e9 // seconds
 		left := time.Duration(min(float64(max(0, total-done))/rate, longest) * float64(time.Second))

@@ -66,6 +66,14 @@ func (e *Input) Error() string {
 	return text + e.Message
 }
 
+// Invalid is a fault in what files hold that has no position.
+type Invalid string
+
+func (e Invalid) Error() string { return string(e) }
+
+// IsBadInput reports whether an error is the fault of what files hold.
+func IsBadInput(err error) bool { return Is[*Input](err) || Is[Invalid](err) }
+
 // Op is what was being done to a file.
 type Op string
 

@@ -3,6 +3,7 @@ package format
 import (
 	"slices"
 	"strconv"
+	"sync"
 
 	"batch/internal/sys/simd"
 )
@@ -40,6 +41,25 @@ func (w *Wording) Speller(kernel simd.Kernel, most int) *Speller {
 	if w.Print != Moves || w.Numbered || w.Parted || len(w.Unsolvable) >= maxSpelledLine {
 		return nil
 	}
+	key := spellerKey{w.Unsolvable, kernel, most}
+	known, found := spellers.Load(key)
+	if !found {
+		known, _ = spellers.LoadOrStore(key, w.newSpeller(kernel, most))
+	}
+	s, _ := known.(*Speller)
+	return s
+}
+
+// spellers keeps each *Speller by its key, since making one takes longer than answering a small file.
+var spellers sync.Map
+
+type spellerKey struct {
+	unsolvable string
+	kernel     simd.Kernel
+	most       int
+}
+
+func (w *Wording) newSpeller(kernel simd.Kernel, most int) *Speller {
 	s := &Speller{}
 	set := func(moves int, line string) {
 		s.words[moves][15] = byte(copy(s.words[moves][:], line+"\n"))

@@ -27,9 +27,6 @@ type frame struct {
 
 // appendSteps draws the boards on the way side by side, wrapped like words.
 func (w *Wording) appendSteps(dst []byte, a *Answer) []byte {
-	if a.Follows {
-		dst = append(dst, '\n')
-	}
 	summary := a.Outcome.word("unsolvable")
 	switch {
 	case a.Outcome == Solved && a.Moves == 0:

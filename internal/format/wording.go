@@ -45,6 +45,11 @@ type Wording struct {
 	Width      int  // of Steps, in columns
 }
 
+// PartsAnswers reports whether an empty line stands between two answers.
+func (w *Wording) PartsAnswers() bool {
+	return w.Print == Steps || w.Parted && w.Print != JSONL && w.Print != CSV
+}
+
 // Outcome is what became of a board.
 type Outcome uint8
 
@@ -60,7 +65,6 @@ const (
 type Answer struct {
 	File    string
 	Index   int64 // in its file, from 1
-	Follows bool  // another answer stands before it in the output
 	Shape   puzzle.Shape
 	Board   puzzle.Board
 	Goal    puzzle.Board
@@ -73,6 +77,9 @@ type Answer struct {
 
 // Append writes an answer.
 func (w *Wording) Append(dst []byte, a *Answer) []byte {
+	if a.Index > 1 && w.PartsAnswers() {
+		dst = append(dst, '\n')
+	}
 	switch w.Print {
 	case Steps:
 		return w.appendSteps(dst, a)
@@ -80,9 +87,6 @@ func (w *Wording) Append(dst []byte, a *Answer) []byte {
 		return w.appendJSON(dst, a)
 	case CSV:
 		return appendCSV(dst, a)
-	}
-	if w.Parted && a.Follows {
-		dst = append(dst, '\n')
 	}
 	if w.Numbered {
 		dst = append(strconv.AppendInt(append(dst, "Case "...), a.Index, 10), ": "...)

@@ -38,7 +38,8 @@ func TestSpellerEqualsWording(t *testing.T) {
 func TestStepsWrapToTheWidth(t *testing.T) {
 	w := Wording{Print: Steps, Width: 20}
 	a := Answer{Index: 2, Shape: puzzle.Square(2), Board: puzzle.Board{0, 1, 3, 2}, Moves: 2, Path: []byte("rd")}
-	want := `Board 2: 2 moves, rd
+	want := `
+Board 2: 2 moves, rd
 
 start     1 right
 ┌─────┐   ┌─────┐

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"sync"
 
 	"batch/internal/fault"
 	"batch/internal/io/cases"
 	"batch/internal/io/decode"
 	"batch/internal/io/fastpath"
+	"batch/internal/sys/crash"
 	"batch/internal/sys/mem"
 	"batch/internal/sys/parallel"
 )
@@ -69,21 +71,56 @@ type worker[Result any] struct {
 // input order. It does not wait for a read that is stalled.
 func Run[Result any](ctx context.Context, s *Source, job Job[Result]) (err error) {
 	defer s.in.Close()
+	if s.isSmall {
+		job.Workers = 1
+	}
 	// A stream has a writer or a decoder at work, which needs the processor more than a poll does.
-	poll := s.in.Seekable() && job.Workers <= runtime.GOMAXPROCS(0)
+	poll := s.in.Seekable() && 1 < job.Workers && job.Workers <= runtime.GOMAXPROCS(0)
 	newReader := s.newReaders(func() *parallel.Turn { return parallel.NewTurn(job.Workers, poll) })
-	s.Workers, err = parallel.Runner[item[Result]]{
-		Workers: job.Workers, Spares: (job.Workers + 2) / 4, Poll: poll,
-		NewWorker: func() parallel.Worker[item[Result]] {
-			return &worker[Result]{source: s, reader: newReader(), step: job.NewStep(), maxBatch: job.MaxBatch}
-		},
-		Deliver: func(it *item[Result]) error { return job.Deliver(&it.result) },
-	}.Run(ctx)
+	newWorker := func() *worker[Result] {
+		return &worker[Result]{source: s, reader: newReader(), step: job.NewStep(), maxBatch: job.MaxBatch}
+	}
+	if s.isSmall {
+		s.Workers, err = 1, crash.Guard(func() error { return newWorker().runAlone(ctx, job.Deliver) })
+	} else {
+		s.Workers, err = parallel.Runner[item[Result]]{
+			Workers: job.Workers, Spares: (job.Workers + 2) / 4, Poll: poll,
+			NewWorker: func() parallel.Worker[item[Result]] { return newWorker() },
+			Deliver:   func(it *item[Result]) error { return job.Deliver(&it.result) },
+		}.Run(ctx)
+	}
 	if err == nil {
 		s.in.LeaveAtEnd()
 	}
 	if _, isBadInput := errors.AsType[*fault.Input](err); isBadInput && s.recheck != nil {
 		return cmp.Or(s.recheck.soFar(), err)
+	}
+	return err
+}
+
+// spareBlocks keeps the buffers of small sources, which would cost more than reading them.
+var spareBlocks = sync.Pool{New: func() any { return new(block) }}
+
+// runAlone is the fast path of a parallel.Runner for one worker that cannot be stalled. It starts no goroutine.
+func (w *worker[Result]) runAlone(ctx context.Context, deliver func(*Result) error) (err error) {
+	spare, _ := spareBlocks.Get().(*block)
+	defer spareBlocks.Put(spare)
+	it := &item[Result]{block: *spare}
+	defer func() { *spare = it.block }()
+	var undelivered error
+	flush := func() error {
+		if undelivered = cmp.Or(undelivered, context.Cause(ctx)); undelivered == nil {
+			undelivered = deliver(&it.result)
+		}
+		return undelivered
+	}
+	for err == nil {
+		w.Claim(ctx, it)
+		failure := w.Process(ctx, it, flush)
+		err = cmp.Or(flush(), failure)
+	}
+	if errors.Is(err, parallel.ErrDone) {
+		return nil
 	}
 	return err
 }

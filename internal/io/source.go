@@ -65,6 +65,7 @@ type Source struct {
 	// text returns the lines of text that Run has passed over, and that of a label which mentions a goal.
 	text    func() (skipped syntax.Skipped, mention int64)
 	recheck *recheck // of a provisional plan, or nil
+	isSmall bool
 }
 
 // reader is one worker's way to turn blocks into batches.
@@ -100,6 +101,7 @@ func Open(r io.Reader, o Options) (*Source, error) {
 	if s.Rows != nil {
 		s.newReaders = s.newRowReaders
 	}
+	s.isSmall = s.in.IsOneBlock()
 	return s, nil
 }
 
@@ -134,6 +136,9 @@ func (s *Source) Expected() (boards int64, whole bool) {
 	}
 	return max(boards, int64(float64(boards)*float64(s.in.Size())/float64(read))), true
 }
+
+// IsSmall reports whether the text is known to be too short for a second worker.
+func (s *Source) IsSmall() bool { return s.isSmall }
 
 // HasOneSize reports whether every board must be of the size that is planned.
 func (s *Source) HasOneSize() bool { return s.Rows == nil || s.Rows.Shape.Known() }

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"os"
@@ -10,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"batch/internal/fault"
 	"batch/internal/puzzle"
@@ -80,6 +83,7 @@ type Engine struct {
 	SearchWorkers func() int
 
 	thresholds
+	places  func() *semaphore.Weighted // one for each of the SearchWorkers
 	pool    func() *ida.Pool
 	beams   func() *beams
 	states  atomic.Int64 // expanded
@@ -130,9 +134,15 @@ func newEngine(c Config, tables *cache.Keeper) *Engine {
 		}
 		return fit
 	})
+	e.places = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(int64(e.SearchWorkers())) })
 	e.pool = sync.OnceValue(func() *ida.Pool { return ida.NewPool(e.SearchWorkers()) })
 	e.beams = sync.OnceValue(func() *beams { return newBeams(tables.Spare()) })
 	return e
+}
+
+// Admit waits until fewer than SearchWorkers boards are being searched, however many inputs they come from.
+func (e *Engine) Admit(ctx context.Context) (release func(), err error) {
+	return func() { e.places().Release(1) }, e.places().Acquire(ctx, 1)
 }
 
 func (e *Engine) notef(layout string, args ...any) {

@@ -104,10 +104,12 @@ func (l *lookUp) open(ctx context.Context) (*views, error) {
 	return l.views.Load(), nil
 }
 
+// scratches outlive the workers, of which each small file has its own.
+var scratches = sync.Pool{New: func() any { return new(lookup.Scratch) }}
+
 type lookUpWorker struct {
 	*lookUp
-	scratch lookup.Scratch
-	path    []byte
+	path []byte
 }
 
 func (l *lookUp) NewWorker() Worker { return &lookUpWorker{lookUp: l} }
@@ -146,9 +148,11 @@ func (w *lookUpWorker) Distances(ctx context.Context, dst []uint8, paths *puzzle
 			return err
 		}
 	}
+	scratch, _ := scratches.Get().(*lookup.Scratch)
+	defer scratches.Put(scratch)
 	if paths != nil {
-		return v.paths().Paths(paths, dst, boards, &w.scratch)
+		return v.paths().Paths(paths, dst, boards, scratch)
 	}
-	v.plain.Distances(dst, boards, &w.scratch)
+	v.plain.Distances(dst, boards, scratch)
 	return nil
 }

@@ -47,7 +47,8 @@ type Want struct {
 	// Within, if positive, lets a search stop once it has proved that the board needs more moves.
 	Within int
 
-	Number int64 // the board's in its input
+	Input  string // the name of the board's
+	Number int64  // the board's in that
 	// Coming, if set, returns how many more boards are known to need the same tables.
 	Coming func() int64
 }

@@ -234,6 +234,7 @@ func (w *watch) end() {
 
 // Progress is how far the search of one board has come.
 type Progress struct {
+	Input  string
 	Board  int64
 	Lower  int
 	States int64
@@ -244,7 +245,7 @@ type Progress struct {
 func (e *Engine) Hardest() (p Progress, found bool) {
 	for key := range e.watches.Range {
 		if w, _ := key.(*watch); !found || w.want.Number < p.Board {
-			p, found = Progress{w.want.Number, int(w.lower.Load()), w.states.Load(), time.Since(w.start)}, true
+			p, found = Progress{w.want.Input, w.want.Number, int(w.lower.Load()), w.states.Load(), time.Since(w.start)}, true
 		}
 	}
 	return p, found

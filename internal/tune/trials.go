@@ -13,6 +13,7 @@ import (
 	"batch/internal/answer"
 	"batch/internal/fault"
 	"batch/internal/io"
+	"batch/internal/io/folder"
 	"batch/internal/solve"
 	"batch/internal/sys/infile"
 	"batch/internal/sys/mem"
@@ -29,7 +30,7 @@ const (
 
 // tuning is the timing of one file.
 type tuning struct {
-	*answer.Session
+	*answer.Visit
 	path     string
 	sample   int64
 	file     string // that holds the sample
@@ -37,17 +38,24 @@ type tuning struct {
 	warm     bool
 }
 
-// Run times the first bytes of a file at some worker counts, reports the times, and returns the best count.
-func Run(ctx context.Context, s *answer.Session, path string, sample int64, counts []int) (int, error) {
-	t := &tuning{Session: s, path: path, sample: sample}
+// Run times the first bytes of a file at some worker counts. It shows the times, and puts them and the best count in the session's report.
+func Run(ctx context.Context, s *answer.Session, path string, sample int64, counts []int) error {
+	return s.Each(ctx, []folder.Input{{Path: path}}, answer.Visitor{
+		Read: func(ctx context.Context, v *answer.Visit) error {
+			return (&tuning{Visit: v, path: path, sample: sample}).compare(ctx, counts)
+		},
+	})
+}
+
+func (t *tuning) compare(ctx context.Context, counts []int) error {
 	release, err := t.holdSample()
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer release()
 	// An untimed trial warms the caches, gives the notes and shows whether boards are searched.
 	if _, err := t.trial(ctx, t.Engine.Workers); err != nil {
-		return 0, err
+		return err
 	}
 	t.warm = true
 	counts = slices.DeleteFunc(counts, func(n int) bool { return n > t.Engine.Workers })
@@ -56,7 +64,7 @@ func Run(ctx context.Context, s *answer.Session, path string, sample int64, coun
 	}
 	results, err := Measure(counts, func(workers int) (Trial, error) { return t.trial(ctx, workers) })
 	if err != nil {
-		return 0, err
+		return err
 	}
 	unit := "boards"
 	if t.searches {
@@ -71,7 +79,8 @@ func Run(ctx context.Context, s *answer.Session, path string, sample int64, coun
 	if results.TooNoisy() {
 		t.Out.Note("the machine is too noisy to tell the best counts apart: their trials vary by more than they differ")
 	}
-	return results.Best().Workers, nil
+	t.Report.Trials, t.Report.Best = results.Times(), results.Best().Workers
+	return nil
 }
 
 // holdSample copies the start of an input that cannot be read twice to a temporary file.
@@ -150,6 +159,7 @@ func (t *tuning) trial(ctx context.Context, workers int) (trial Trial, err error
 	}
 	trial.Tables = engine.Tables.Stats().Time - tablesBefore
 	trial.Solving = max(time.Since(start)-trial.Tables, time.Microsecond)
+	t.Entry.Boards = max(t.Entry.Boards, trial.Work)
 	if states := engine.Stats().States; states > 0 {
 		t.searches, trial.Work = true, states
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"batch/internal/console"
+	"batch/internal/report"
 )
 
 const (
@@ -84,6 +85,20 @@ func (rs Results) TooNoisy() bool {
 		noise, difference := max(r.spread(), best.spread()), max(r.rate()/best.rate()-1, 1-r.rate()/best.rate())
 		return r.Workers != best.Workers && noise > tolerance-1 && noise > difference
 	})
+}
+
+// Times returns how long each count takes, at its best rate, for the most work that any trial did.
+func (rs Results) Times() (times []report.Trial) {
+	var work int64
+	for _, r := range rs {
+		work = max(work, r.Trials[0].Work)
+	}
+	for _, r := range rs {
+		best := r.Trials[0]
+		scale := float64(max(1, work)) / float64(max(1, best.Work))
+		times = append(times, report.Trial{Workers: r.Workers, Took: time.Duration(scale * float64(best.Tables+best.Solving))})
+	}
+	return times
 }
 
 // Table words the results, given what their work is counted in.

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	stdio "io"
 	"os"
+	"sync/atomic"
 
 	"batch/internal/answer"
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
 	"batch/internal/io/cases"
+	"batch/internal/io/folder"
 	"batch/internal/puzzle"
 	"batch/internal/sys/partial"
 	"batch/internal/sys/quote"
@@ -22,17 +24,18 @@ import (
 type converting struct {
 	*answer.Session
 	to       format.Format
-	files    []string
+	inputs   []folder.Input
 	body     stdio.Writer
-	started  bool
-	hasGoals bool // as the first input has
+	started  atomic.Bool
+	hasGoals bool         // as the first input has
+	shape    puzzle.Shape // of all boards, once that is known
 	cases    int64
 }
 
 // Run writes the boards of some files to a path, as one file of a format.
-func Run(ctx context.Context, s *answer.Session, files []string, path string, to format.Format) error {
-	c := &converting{Session: s, to: to, files: files}
-	output, err := c.CreateOutput(path, nil)
+func Run(ctx context.Context, s *answer.Session, inputs []folder.Input, path string, to format.Format) error {
+	c := &converting{Session: s, to: to, inputs: inputs, shape: to.Shape}
+	output, err := c.CreateOutput(path)
 	if err != nil {
 		return err
 	}
@@ -59,10 +62,10 @@ func Run(ctx context.Context, s *answer.Session, files []string, path string, to
 	if err := c.convertAll(ctx); err != nil {
 		return err
 	}
-	if c.to.Header == format.Side && (c.cases != 1 || !c.to.Shape.IsSquare()) {
-		return fault.Usagef("the %s format holds one square board, not %d of %v", c.to.Name, c.cases, c.to.Shape)
+	if c.to.Header == format.Side && (c.cases != 1 || !c.shape.IsSquare()) {
+		return fault.Usagef("the %s format holds one square board, not %d of %v", c.to.Name, c.cases, c.shape)
 	}
-	if _, err := output.Write(c.to.AppendHead(nil, c.to.Shape, c.cases)); err != nil {
+	if _, err := output.Write(c.to.AppendHead(nil, c.shape, c.cases)); err != nil {
 		return err
 	}
 	if _, err := stdio.Copy(output, stdio.NewSectionReader(spool, 0, spool.Size())); err != nil {
@@ -72,17 +75,17 @@ func Run(ctx context.Context, s *answer.Session, files []string, path string, to
 }
 
 func (c *converting) convertAll(ctx context.Context) error {
-	for _, file := range c.files {
-		if err := c.WithSource(file, c.ReadOptions(), func(source *io.Source) error { return c.convert(ctx, source) }); err != nil {
-			return err
-		}
-	}
-	return nil
+	return c.Each(ctx, c.inputs, answer.Visitor{
+		Read: func(ctx context.Context, v *answer.Visit) error {
+			return v.WithSource(v.Input.Path, c.ReadOptions(), func(source *io.Source) error { return c.convert(ctx, v, source) })
+		},
+	})
 }
 
 // start lets the first input decide what the format leaves open.
 func (c *converting) start(source *io.Source) error {
-	c.started, c.hasGoals = true, c.OwnGoals(source)
+	defer c.started.Store(true)
+	c.hasGoals = c.OwnGoals(source)
 	if c.hasGoals && !c.to.Paired && c.to.Rows != format.CSVRows && c.to.Rows != format.JSONRows {
 		c.Out.Advise(fault.Message{Text: "each board is followed by its goal", Lacks: fault.PairedOutput})
 	} else if !c.hasGoals && !c.to.Paired && c.GoalName(source) != string(cmp.Or(c.to.Goal.Name, puzzle.Standard)) {
@@ -90,12 +93,12 @@ func (c *converting) start(source *io.Source) error {
 	}
 	c.to.Paired = c.to.Paired || c.hasGoals
 	if c.to.Rows == "" {
-		c.to.Shape = cmp.Or(c.to.Shape, source.Shape)
+		c.shape = cmp.Or(c.shape, source.Shape)
 	}
 	if c.to.Header != format.NoHeader {
 		return nil
 	}
-	_, err := c.body.Write(c.to.AppendHead(nil, c.to.Shape, 0))
+	_, err := c.body.Write(c.to.AppendHead(nil, c.shape, 0))
 	return err
 }
 
@@ -107,16 +110,20 @@ type converted struct {
 	other *fault.Input // refuses the first, if the size proves to be another
 }
 
-func (c *converting) convert(ctx context.Context, source *io.Source) error {
-	if !c.started {
-		if err := c.start(source); err != nil {
-			return err
-		}
+func (c *converting) convert(ctx context.Context, v *answer.Visit, source *io.Source) error {
+	var err error
+	if v.Index == 0 {
+		err = c.start(source)
+	} else if !c.started.Load() {
+		err = v.AwaitTurn()
+	}
+	if err != nil {
+		return err
 	}
 	if c.OwnGoals(source) && !c.to.Paired {
 		return fault.Usagef("the boards of %s have goals of their own, and those before have none; name it first", quote.Name(source.Name))
 	}
-	return c.Follow(source, func(count func(int64)) error {
+	return v.Follow(source, func(count func(int64)) error {
 		return io.Run(ctx, source, io.Job[converted]{
 			Workers: c.Engine.Workers,
 			NewStep: func() io.Step[converted] {
@@ -125,23 +132,29 @@ func (c *converting) convert(ctx context.Context, source *io.Source) error {
 				}
 			},
 			Deliver: func(out *converted) error {
-				if c.to.Rows == "" && out.cases > 0 {
-					if c.to.Shape = cmp.Or(c.to.Shape, out.shape); c.to.Shape != out.shape {
-						out.other.Message = c.wrongSize(out.shape, c.to.Shape)
-						return out.other
-					}
-				}
-				count(out.cases)
-				c.cases += out.cases
-				_, err := c.body.Write(out.text)
+				done := *out
 				*out = converted{text: out.text[:0]}
-				if !fault.Is[*fault.File](err) {
-					return fault.Write.Failed(os.TempDir(), err)
-				}
-				return err
+				count(done.cases)
+				return v.WriteInTurn(done.text, func(text []byte) error { return c.write(&done, text) })
 			},
 		})
 	})
+}
+
+// write adds some cases, given their text, to those before them.
+func (c *converting) write(out *converted, text []byte) error {
+	if c.to.Rows == "" && out.cases > 0 {
+		if c.shape = cmp.Or(c.shape, out.shape); c.shape != out.shape {
+			out.other.Message = c.wrongSize(out.shape, c.shape)
+			return out.other
+		}
+	}
+	c.cases += out.cases
+	_, err := c.body.Write(text)
+	if !fault.Is[*fault.File](err) {
+		return fault.Write.Failed(os.TempDir(), err)
+	}
+	return err
 }
 
 func (c *converting) wrongSize(found, want puzzle.Shape) string {

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"batch/internal/fault"
+	"batch/internal/report"
 	"batch/internal/sys/mem"
 	"batch/internal/sys/partial"
 	"batch/internal/sys/quote"
@@ -24,9 +25,10 @@ import (
 
 // Run is a program that has run.
 type Run struct {
-	Took time.Duration
-	// Failure says why it fails whatever it printed, if it does.
+	Took, CPU time.Duration
+	// Failure says why it fails whatever it printed, if it does, and Verdict is the word for that.
 	Failure string
+	Verdict report.Verdict
 	// LeftRunning says that a process which it started had to be ended.
 	LeftRunning bool
 	output      *partial.File
@@ -82,12 +84,12 @@ func (r *Run) supervise(command string, input *os.File, timeout time.Duration, m
 	}
 	started := time.Now()
 	var first sync.Once
-	stop := func(why string) {
-		first.Do(func() { r.Failure = why })
+	stop := func(verdict report.Verdict, why string) {
+		first.Do(func() { r.Verdict, r.Failure = verdict, why })
 		p.end()
 	}
 	if timeout > 0 {
-		timer := time.AfterFunc(timeout, func() { stop(fmt.Sprintf("the program did not finish within %v", timeout)) })
+		timer := time.AfterFunc(timeout, func() { stop(report.TimeLimit, fmt.Sprintf("the program did not finish within %v", timeout)) })
 		defer timer.Stop()
 	}
 
@@ -100,7 +102,7 @@ func (r *Run) supervise(command string, input *os.File, timeout time.Duration, m
 	group.Go(func() error {
 		n, err := io.Copy(r.output, io.LimitReader(p.stdout, most+1))
 		if n > most {
-			stop(fmt.Sprintf("the program printed more than %v", mem.Size(most)))
+			stop(report.OutputLimit, fmt.Sprintf("the program printed more than %v", mem.Size(most)))
 		} else if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
 			p.end()
 			return fault.Write.Failed(os.TempDir(), err)
@@ -110,7 +112,14 @@ func (r *Run) supervise(command string, input *os.File, timeout time.Duration, m
 
 	waitErr := p.command.Wait()
 	r.Took = time.Since(started)
-	first.Do(func() { r.Failure = describe(waitErr) })
+	if state := p.command.ProcessState; state != nil {
+		r.CPU = state.UserTime() + state.SystemTime()
+	}
+	first.Do(func() {
+		if r.Failure = describe(waitErr); r.Failure != "" {
+			r.Verdict = report.RuntimeError
+		}
+	})
 	r.LeftRunning = p.finish() && r.Failure == ""
 	err = group.Wait()
 	_ = errors.Join(p.stdout.Close(), p.stderr.Close())

@@ -104,6 +104,9 @@ func (in *Input) changed() bool {
 func (in *Input) Peek(n int) []byte {
 	for len(in.pending) < n && in.err == nil {
 		size := min(firstRead, in.blockSize)
+		if left := in.size - in.Consumed(); in.Seekable() && left >= 0 {
+			size = int(min(int64(size), left+1)) // one more, to find the end
+		}
 		if cap(in.pending)-len(in.pending) < size {
 			in.pending = slices.Grow(in.pending, max(size, min(len(in.pending), n+size-len(in.pending))))
 		}
@@ -215,6 +218,14 @@ func (b Block) endedBy(err error) Block {
 
 // Seekable reports whether workers read side by side, with no writer or decoder to wait for.
 func (in *Input) Seekable() bool { return in.file != nil && !in.decoded }
+
+// IsOneBlock reports whether all of the text fits in a block. It unpacks that much, but waits for no writer.
+func (in *Input) IsOneBlock() bool {
+	if in.Seekable() {
+		return in.size <= int64(in.blockSize)
+	}
+	return !in.mayStall && len(in.Peek(in.blockSize+1)) <= in.blockSize
+}
 
 // IsPipe reports whether the text comes straight from a pipe.
 func (in *Input) IsPipe() bool { return in.isPipe }

@@ -17,6 +17,9 @@ type Queue struct {
 	lineEnded bool // after the last token
 }
 
+// firstTokens is room for a small file of one board.
+const firstTokens = 12
+
 var notYet = Token{Class: End, Lead: Lead{Breaks: 1}}
 
 // Len counts the tokens queued.
@@ -60,6 +63,9 @@ func (q *Queue) Drop(n int) {
 }
 
 func (q *Queue) push(t *Token) {
+	if q.tokens == nil {
+		q.tokens = make([]Token, 0, firstTokens)
+	}
 	if len(q.tokens) == cap(q.tokens) && q.head > len(q.tokens)/2 {
 		q.tokens, q.head = q.tokens[:copy(q.tokens, q.tokens[q.head:])], 0
 	}

@@ -55,11 +55,11 @@ func CheckName(name string) error {
 	return nil
 }
 
-// Create opens a named output, compressed if its name ends in .gz or .zst. If digest
-// is not nil, it gets the same bytes as the file.
-func Create(name string, digest hash.Hash) (*Output, error) { return CreateIn(nil, name, digest) }
+// Create opens a named output, compressed if its name ends in .gz or .zst.
+func Create(name string) (*Output, error) { return CreateIn(nil, name, nil) }
 
-// CreateIn is Create for one of many files, whose commit a group completes. The group may be nil.
+// CreateIn is Create for one of many files, whose commit a group completes.
+// The digest gets the same bytes as the file. Either may be nil.
 func CreateIn(group *partial.Group, name string, digest hash.Hash) (*Output, error) {
 	if err := CheckName(name); err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func CreateIn(group *partial.Group, name string, digest hash.Hash) (*Output, err
 
 // WriteFile makes a whole output at once.
 func WriteFile(name string, data []byte) error {
-	o, err := Create(name, nil)
+	o, err := Create(name)
 	if err != nil {
 		return err
 	}

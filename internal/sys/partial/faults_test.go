@@ -18,7 +18,7 @@ import (
 )
 
 func writeOutput(path string) error {
-	out, err := outfile.Create(path, nil)
+	out, err := outfile.Create(path)
 	if err != nil {
 		return err
 	}

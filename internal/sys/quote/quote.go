@@ -50,9 +50,14 @@ func Line(message string) string {
 	return defuse(safe.String())
 }
 
-// defuse breaks the marker that GitHub's and Azure's runners act on anywhere in a line.
-func defuse(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "##[", `##\x5b`), "##vso[", `##vso\x5b`)
+func defuse(text string) string { return Defuse(text, `\x5b`) }
+
+// Defuse breaks the marker that GitHub's and Azure's runners act on anywhere in a line, with an escape for its [.
+func Defuse(text, bracket string) string {
+	if !strings.Contains(text, "##") {
+		return text
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "##[", "##"+bracket), "##vso[", "##vso"+bracket)
 }
 
 // Count returns "1 board" or "2 boards".

@@ -1,0 +1,181 @@
+package answer
+
+import (
+	"crypto/sha256"
+	"hash"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"batch/internal/answer/resume"
+	"batch/internal/fault"
+	"batch/internal/io/folder"
+	"batch/internal/report"
+	"batch/internal/sys/outfile"
+	"batch/internal/sys/partial"
+	"batch/internal/sys/quote"
+)
+
+// outputOf returns the path in Dir for an input's answers.
+func (j *Job) outputOf(input *folder.Input) string {
+	if input.Stem != "" {
+		return filepath.Join(j.Dir, input.Stem+j.Extension)
+	}
+	return filepath.Join(j.Dir, stem(input.Path)+"."+j.Extension)
+}
+
+// stem returns NAME for dir/NAME.txt and for dir/NAME.txt.gz.
+func stem(path string) string {
+	name := filepath.Base(path)
+	for more := true; more; {
+		extension := filepath.Ext(name)
+		if extension == name {
+			break
+		}
+		name, more = strings.TrimSuffix(name, extension), extension == ".gz" || extension == ".zst"
+	}
+	return name
+}
+
+func (j *Job) outputsInDir() ([]string, error) {
+	outputs, claimed := make([]string, 0, len(j.Inputs)), make(map[string]*folder.Input, len(j.Inputs))
+	for i := range j.Inputs {
+		input := &j.Inputs[i]
+		if input.Err != nil {
+			continue
+		}
+		path := j.outputOf(input)
+		if other := claimed[path]; other != nil {
+			return nil, fault.Usagef("%s and %s would both be answered in %s", quote.Name(other.Path), quote.Name(input.Path), quote.Name(path))
+		}
+		outputs, claimed[path] = append(outputs, path), input
+	}
+	return outputs, nil
+}
+
+func makeFolder(dir string) error { return fault.Write.Failed(dir, os.MkdirAll(dir, 0o777)) }
+
+// tree is the destination that has an output for each input. A bad input stops no other.
+type tree struct {
+	*solving
+	group  *partial.Group // or nil
+	folder string         // the last that was made
+
+	// These are for the input that has the turn.
+	out     *output   // or nil
+	written hash.Hash // of its bytes, if the journal wants that
+}
+
+func (s *solving) newTree() *tree {
+	t := &tree{solving: s}
+	// A run for one file shares no sync, and would spend its time on listing a large folder.
+	if !folder.IsOneFile(s.Inputs) {
+		t.sweep()
+		t.group = partial.NewGroup(s.Dir)
+	}
+	return t
+}
+
+// sweep removes what killed runs have left in the folders of the outputs.
+func (t *tree) sweep() {
+	folders := map[string]bool{".": true}
+	for i := range t.Inputs {
+		if dir, _ := filepath.Split(t.Inputs[i].Stem); dir != "" {
+			folders[dir] = true
+		}
+	}
+	for dir := range folders {
+		partial.Sweep(filepath.Join(t.Dir, dir))
+	}
+}
+
+func (t *tree) holds(v *Visit) bool {
+	return t.Update && t.isUpToDate(&v.Input) || t.isComplete(v)
+}
+
+func (t *tree) isUpToDate(input *folder.Input) bool {
+	output, err := os.Stat(t.outputOf(input))
+	if err != nil || !output.Mode().IsRegular() || !input.IsRegular {
+		return false
+	}
+	source, err := os.Stat(input.Path)
+	return err == nil && output.ModTime().After(source.ModTime())
+}
+
+func (t *tree) open(v *Visit) (*output, error) {
+	path := t.outputOf(&v.Input)
+	if dir := filepath.Dir(path); dir != t.folder {
+		if err := makeFolder(dir); err != nil {
+			return nil, err
+		}
+		t.folder = dir
+	}
+	if t.keepsOutputs() {
+		t.written = sha256.New()
+	}
+	file, err := outfile.CreateIn(t.group, path, t.written)
+	if err == nil {
+		t.out = t.newOutput(file)
+	}
+	return t.out, err
+}
+
+func (t *tree) conclude(v *Visit, err error) error {
+	if out := t.out; out != nil {
+		defer out.File.Discard()
+		if err == nil {
+			err = t.commit(v, out)
+		}
+	}
+	t.out, t.errors = nil, 0
+	switch {
+	case err == nil:
+		v.Entry.Output = t.outputOf(&v.Input)
+	case fault.Is[*fault.Usage](err):
+		return err
+	default:
+		t.fail(&v.Entry, err)
+	}
+	return nil
+}
+
+// fail reports an error that leaves an input's output as it was.
+func (t *tree) fail(entry *report.File, err error) {
+	entry.Fail(err)
+	entry.Output, t.incomplete = "", true
+	t.OnError(err, 1)
+}
+
+func (t *tree) commit(v *Visit, out *output) error {
+	if err := out.finish(); err != nil {
+		return err
+	}
+	hasErrors := t.errors > 0
+	if hasErrors {
+		// Were it newer than its input, the next update would pass over its errors.
+		if info, err := os.Stat(v.Input.Path); err == nil {
+			out.File.Backdate(info.ModTime())
+		}
+	}
+	if err := out.File.Commit(); err != nil {
+		return err
+	}
+	if !t.keepsOutputs() || hasErrors || t.atStart[v.Index].isOutdated {
+		return nil
+	}
+	// The group may yet fail to put the file in place, but then its digest will not match.
+	return t.journal.Input(v.Index).RecordOutput(resume.Digest(t.written.Sum(nil)))
+}
+
+func (t *tree) close(err error) error {
+	if t.out != nil {
+		t.out.File.Discard()
+	}
+	failures := t.group.Close()
+	for i := 0; len(failures) > 0 && i < len(t.Inputs); i++ {
+		if path := t.outputOf(&t.Inputs[i]); failures[path] != nil && t.Inputs[i].Err == nil {
+			t.fail(&t.Report.Files[i], fault.Write.Failed(path, failures[path]))
+		}
+	}
+	return err
+}

@@ -1,0 +1,35 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"batch/internal/sys/quote"
+)
+
+// maxAnnotations is the most errors that GitHub shows for one step.
+const maxAnnotations = 10
+
+// Annotations returns GitHub Actions commands for the first failures.
+func (r *Report) Annotations() string {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	var lines []string
+	add := func(m Mismatch) {
+		if len(lines) < maxAnnotations {
+			lines = append(lines, fmt.Sprintf("::error file=%s,line=%d,title=batch %s::%s\n",
+				quote.Line(property.Replace(m.File)), m.Line, r.Command, data.Replace(m.Text)))
+		}
+	}
+	for i := range r.Files {
+		f := &r.Files[i]
+		programFailed := f.run() != nil && f.run().Verdict != WrongAnswer && f.run().Verdict != ""
+		if f.Failed() && (programFailed || len(f.mismatches()) == 0) {
+			add(Mismatch{File: f.Name, Line: 1, Text: r.summary(f)})
+		}
+		for _, m := range f.mismatches() {
+			add(m)
+		}
+	}
+	return strings.Join(lines, "")
+}
