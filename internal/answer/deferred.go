@@ -35,8 +35,8 @@ func (s *step) postpone(b *cases.Batch, d *deferred) {
 		own, _ := s.problem(b, i)
 		switch last := len(d.pieces) - 1; {
 		case !s.isQuick(own, b):
-			own.backlog.Add(1)
-			d.pieces = append(d.pieces, piece{batch, i, 1, own.backlog})
+			own.backlog().Add(1)
+			d.pieces = append(d.pieces, piece{batch, i, 1, own.backlog()})
 		case i > 0 && d.pieces[last].backlog == nil:
 			d.pieces[last].boards++
 		default:
@@ -59,7 +59,7 @@ func (b *backlogs) of(p solve.Problem) *atomic.Int64 {
 func (t *task) coming(own *solver, number int64) int64 {
 	isUniform := t.source.HasOneSize() && (!t.OwnGoals || !t.source.HasGoals())
 	if !isUniform || t.onlyBacklogCounts.Load() {
-		return own.backlog.Load()
+		return own.backlog().Load()
 	}
 	all, _ := t.source.Expected()
 	return max(0, all-number)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"batch/internal/answer/resume"
@@ -35,14 +36,15 @@ type step struct {
 // goal's blank: renaming the tiles makes any such goal the ordered one.
 type solvers struct {
 	given   *solver
-	byBlank [puzzle.MaxCells]*solver
+	byBlank []*solver
 }
 
 type solver struct {
 	solve.Worker
-	bulk    solve.Bulk    // or nil
-	backlog *atomic.Int64 // the task's, for its tables
-	shape   puzzle.Shape
+	bulk  solve.Bulk // or nil
+	shape puzzle.Shape
+	// backlog returns the task's for its tables.
+	backlog func() *atomic.Int64
 
 	// These hold its share of a mixed batch.
 	boards    puzzle.Boards
@@ -68,6 +70,9 @@ func (s *step) solverFor(shape puzzle.Shape, goalBlank int) *solver {
 	}
 	known := &(*all).given
 	if goalBlank != noBlank {
+		if (*all).byBlank == nil {
+			(*all).byBlank = make([]*solver, shape.Cells())
+		}
 		known = &(*all).byBlank[goalBlank]
 	}
 	if *known == nil {
@@ -82,7 +87,8 @@ func (s *step) newSolver(shape puzzle.Shape, goalBlank int) *solver {
 		goal = shape.Ordered(goalBlank)
 	}
 	p := solve.Problem{Shape: shape, Goal: goal, OnlySolvable: s.Need == Need{}}
-	return &solver{Worker: s.engine.Method(p).NewWorker(), backlog: s.backlogs.of(p), shape: shape, boards: puzzle.Boards{Cells: shape.Cells()}}
+	backlog := sync.OnceValue(func() *atomic.Int64 { return s.backlogs.of(p) })
+	return &solver{Worker: s.engine.Method(p).NewWorker(), backlog: backlog, shape: shape, boards: puzzle.Boards{Cells: shape.Cells()}}
 }
 
 // isQuick reports whether a solver's boards can be looked up, by the time of some batch.

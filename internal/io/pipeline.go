@@ -89,6 +89,7 @@ func Run[Result any](ctx context.Context, s *Source, job Job[Result]) (err error
 			Deliver:   func(it *item[Result]) error { return job.Deliver(&it.result) },
 		}.Run(ctx)
 	}
+	s.skipped, s.mention = s.endReaders()
 	if err == nil {
 		s.in.LeaveAtEnd()
 	}

@@ -43,7 +43,7 @@ func (s *Source) newRowReaders(newTurn func() *parallel.Turn) func() reader {
 	if s.Rows.GoalRows {
 		shared.pairer, o.KeepRows = &rows.Pairer{Name: s.Name}, false
 	}
-	s.text = func() (syntax.Skipped, int64) { return shared.footer.Skipped, 0 }
+	s.endReaders = func() (syntax.Skipped, int64) { return shared.footer.Skipped, 0 }
 	return func() reader { return &rowReader{rowTurns: shared, source: s, parser: rows.NewParser(s.Rows, o)} }
 }
 

@@ -62,10 +62,12 @@ type Source struct {
 	numbered   atomic.Int64 // boards, with those Before
 	offset     atomic.Int64 // where they end
 	fast       atomic.Int64 // boards that fast paths took
-	// text returns the lines of text that Run has passed over, and that of a label which mentions a goal.
-	text    func() (skipped syntax.Skipped, mention int64)
-	recheck *recheck // of a provisional plan, or nil
-	isSmall bool
+	// endReaders ends a run. It returns the lines of text that were passed over, and that of a label which mentions a goal.
+	endReaders func() (skipped syntax.Skipped, mention int64)
+	skipped    syntax.Skipped
+	mention    int64
+	recheck    *recheck // of a provisional plan, or nil
+	isSmall    bool
 }
 
 // reader is one worker's way to turn blocks into batches.
@@ -109,7 +111,7 @@ func newSource(r io.Reader, o Options) *Source {
 	o.blockSize = cmp.Or(o.blockSize, defaultBlockSize)
 	s := &Source{Name: o.Name, options: o, in: decode.New(r, o.Name, o.blockSize)}
 	s.numbered.Store(o.Before)
-	s.text = func() (syntax.Skipped, int64) { return syntax.Skipped{}, 0 }
+	s.endReaders = func() (syntax.Skipped, int64) { return syntax.Skipped{}, 0 }
 	return s
 }
 
@@ -185,7 +187,7 @@ func ParseBoard(text string, shape puzzle.Shape, blank string) (board puzzle.Boa
 
 // TextNotes tells what Run has made of the text around the boards.
 func (s *Source) TextNotes() (notes []fault.Message) {
-	skipped, mention := s.text()
+	skipped, mention := s.skipped, s.mention
 	skipped.Add(s.Titles)
 	if skipped.Lines > 0 {
 		kind := "line"

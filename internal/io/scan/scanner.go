@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"batch/internal/fault"
 	"batch/internal/format"
@@ -86,13 +87,20 @@ func New(plan Plan, o Options) *Scanner {
 	if o.MaxBoards == 0 {
 		o.MaxBoards = math.MaxInt64
 	}
-	s := &Scanner{plan: plan, options: o, section: section{left: math.MaxInt64}}
+	s, _ := spareScanners.Get().(*Scanner)
+	*s = Scanner{plan: plan, options: o, section: section{left: math.MaxInt64}, tokens: s.tokens, last: Spelling{Cells: s.last.Cells[:0]}}
 	s.tokens.Reset(plan.Syntax, o.Start, o.Offset)
 	s.parser = syntax.Parser{Grammar: plan.Grammar, Queue: &s.tokens.Queue}
 	s.recovery = recovery{Parser: s.parser, usual: &s.usual}
 	s.text.forms = slices.Clone(plan.Headings)
 	return s
 }
+
+// spareScanners keeps buffers, which would cost a small file more than scanning it.
+var spareScanners = sync.Pool{New: func() any { return new(Scanner) }}
+
+// Release lets New use the scanner's buffers again.
+func (s *Scanner) Release() { spareScanners.Put(s) }
 
 // Done reports whether the stream has been read to its end, or to an error.
 func (s *Scanner) Done() (bool, error) { return s.done, s.err }

@@ -55,6 +55,7 @@ func (f *file) try(a *attempt) {
 
 func (f *file) tryStream(a *attempt) {
 	scanner := scan.New(*a.plan.Stream, scan.Options{Name: f.Name, Start: a.plan.At, Offset: int64(a.plan.Start)})
+	defer scanner.Release()
 	text, isCut := sampleFrom(f.text, a.plan.Start)
 	var found cases.Collector
 	var boards int64

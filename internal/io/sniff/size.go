@@ -48,6 +48,7 @@ func sizeLine(e *evidence, i int) []layout {
 // gridSizes takes the first line for a row, and proposes the square first.
 func gridSizes(e *evidence, i int) (all []layout) {
 	cols := lineWidth(e.Parser, i)
+	all = make([]layout, 0, puzzle.MaxSide)
 	if square := puzzle.Square(cols); square.Valid() && cols != threeByThree.Cells() {
 		all = append(all, layout{shape: square, shownBy: byLines})
 	}

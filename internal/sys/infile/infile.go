@@ -27,7 +27,7 @@ func Open(path string) (file *os.File, release func(), err error) {
 	if path == Stdin {
 		return os.Stdin, func() {}, nil
 	}
-	if file, err = os.Open(path); err != nil {
+	if file, err = open(path); err != nil {
 		return nil, nil, fault.Read.Failed(path, err)
 	}
 	return file, func() { _ = file.Close() }, nil

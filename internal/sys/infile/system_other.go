@@ -12,3 +12,5 @@ func Changed(file *os.File) (int64, error) {
 	}
 	return info.ModTime().UnixNano(), nil
 }
+
+func open(path string) (*os.File, error) { return os.Open(path) }
