@@ -62,8 +62,9 @@ func checkCommand(out *console.Console) *cli.Command {
 type checkOptions struct {
 	common
 	check.Options
-	args  []string
-	pairs []check.Pair
+	args    []string
+	inputs  []folder.Input
+	answers []check.Answer // one for each input
 
 	extensions []string // of answer files
 	answersDir string
@@ -160,18 +161,20 @@ func (o *checkOptions) checkArguments(f *flagReader) {
 func (o *checkOptions) findPairs(f *flagReader) {
 	switch {
 	case o.isOnePair():
-		o.pairs = []check.Pair{{Input: folder.Input{Path: o.args[0]}, Output: o.args[1]}}
+		o.inputs, o.answers = []folder.Input{{Path: o.args[0]}}, []check.Answer{{Path: o.args[1]}}
 	case o.hasOutputs():
 		for _, dir := range o.args {
-			answers := check.Answers{Dir: cmp.Or(o.answersDir, dir), Extensions: o.extensions}
-			o.pairs = append(o.pairs, answers.Pairs(folder.Below(dir))...)
+			inputs, where := folder.Below(dir), check.Answers{Dir: cmp.Or(o.answersDir, dir), Extensions: o.extensions}
+			o.answers = append(o.answers, where.Find(inputs)...)
+			o.inputs = append(o.inputs, inputs...)
 		}
 	default:
-		o.pairs = new(check.Answers).Pairs(folder.Inputs(o.args))
+		o.inputs = folder.Inputs(o.args)
+		o.answers = new(check.Answers).Find(o.inputs)
 	}
-	var files []string
-	for _, pair := range o.pairs {
-		files = append(files, pair.Input.Path, pair.Output)
+	files := folder.Paths(o.inputs)
+	for _, answer := range o.answers {
+		files = append(files, answer.Path)
 	}
 	o.checkOutputs(f, files, outfile.StdoutPath, o.junit)
 }
@@ -192,7 +195,7 @@ func (c *checking) checker(v *answer.Visit) *check.Checker {
 }
 
 func checkAll(ctx context.Context, s *answer.Session, o *checkOptions) error {
-	c := &checking{Session: s, checkOptions: o}
+	c := &checking{Session: s, checkOptions: o, isList: !folder.IsOneFile(o.inputs)}
 	c.stdout.File = outfile.Stdout(s.Out.Stdout())
 	if o.protocol == kattis {
 		return c.runForKattis(ctx)
@@ -203,22 +206,18 @@ func checkAll(ctx context.Context, s *answer.Session, o *checkOptions) error {
 	if o.Command != "" {
 		adoptOrphans()
 	}
-	inputs := make([]folder.Input, len(o.pairs))
-	for i, pair := range o.pairs {
-		inputs[i] = pair.Input
-	}
-	c.isList = !folder.IsOneFile(inputs)
-	if err := s.Each(ctx, inputs, answer.Visitor{Read: c.judge, Conclude: c.conclude}); err != nil {
+	s.Report.IsWanted = s.Report.IsWanted || o.github || o.junit != ""
+	if err := s.Each(ctx, o.inputs, answer.Visitor{Read: c.judge, Conclude: c.conclude}); err != nil {
 		return err
 	}
 	if failed := s.Report.FailedFiles(); c.isList {
-		c.tell(fmt.Sprintf("%s: %d passed, %d failed\n", quote.Count(int64(len(inputs)), "file"), len(inputs)-failed, failed))
+		c.tell(fmt.Sprintf("%s: %d passed, %d failed\n", quote.Count(int64(len(o.inputs)), "file"), len(o.inputs)-failed, failed))
 	}
 	return c.finish()
 }
 
 func (c *checking) judge(ctx context.Context, v *answer.Visit) error {
-	result := c.checker(v).JudgePair(ctx, c.pairs[v.Index])
+	result := c.checker(v).Judge(ctx, c.answers[v.Index])
 	v.Tell(func() { c.latest = &result })
 	return result.Err
 }
@@ -238,7 +237,7 @@ func (c *checking) conclude(v *answer.Visit, err error) error {
 	if fault.Is[*fault.Usage](err) || isClosedPipe(err) {
 		return err
 	}
-	result := cmp.Or(c.latest, &check.Result{Input: v.Entry.Name, Output: infile.Name(c.pairs[v.Index].Output)})
+	result := cmp.Or(c.latest, &check.Result{Input: v.Entry.Name, Output: infile.Name(c.answers[v.Index].Path)})
 	c.latest = nil
 	if err != nil {
 		result.Err = errors.New(explain(err)) // the verdict gives the advice too

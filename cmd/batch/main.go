@@ -106,12 +106,13 @@ func action[Options interface{ shared() *common }](out *console.Console, read fu
 		}
 		start := time.Now()
 		s := newSession(out, options.shared())
-		s.Report = report.Report{Version: version, Command: c.Command.Name, Explain: explain}
+		reportPath := options.shared().report
+		s.Report = report.Report{IsWanted: reportPath != "", Version: version, Command: c.Command.Name, Explain: explain}
 		defer reportStats(s, start)
 		defer s.Engine.Tables.Stop()
 		err := crash.Guard(func() error { return run(c.Context, s, options) })
-		if path := options.shared().report; path != "" {
-			return writeReport(s, path, start, err)
+		if reportPath != "" {
+			return writeReport(s, reportPath, start, err)
 		}
 		return err
 	}

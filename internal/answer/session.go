@@ -27,7 +27,7 @@ type Session struct {
 	Settings
 	Engine *solve.Engine
 	Out    *console.Console
-	Report report.Report // its Files are those of the last call of Each
+	Report report.Report
 
 	Totals      Totals
 	Solved      bool // unsolvable boards were counted

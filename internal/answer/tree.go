@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"hash"
 	"os"
@@ -10,7 +11,6 @@ import (
 	"batch/internal/answer/resume"
 	"batch/internal/fault"
 	"batch/internal/io/folder"
-	"batch/internal/report"
 	"batch/internal/sys/outfile"
 	"batch/internal/sys/partial"
 	"batch/internal/sys/quote"
@@ -134,15 +134,15 @@ func (t *tree) conclude(v *Visit, err error) error {
 	case fault.Is[*fault.Usage](err):
 		return err
 	default:
-		t.fail(&v.Entry, err)
+		v.Entry.Fail(err)
+		t.fail(err)
 	}
 	return nil
 }
 
 // fail reports an error that leaves an input's output as it was.
-func (t *tree) fail(entry *report.File, err error) {
-	entry.Fail(err)
-	entry.Output, t.incomplete = "", true
+func (t *tree) fail(err error) {
+	t.incomplete = true
 	t.OnError(err, 1)
 }
 
@@ -171,11 +171,13 @@ func (t *tree) close(err error) error {
 	if t.out != nil {
 		t.out.File.Discard()
 	}
-	failures := t.group.Close()
+	failures, syncErr := t.group.Close()
 	for i := 0; len(failures) > 0 && i < len(t.Inputs); i++ {
 		if path := t.outputOf(&t.Inputs[i]); failures[path] != nil && t.Inputs[i].Err == nil {
-			t.fail(&t.Report.Files[i], fault.Write.Failed(path, failures[path]))
+			failure := fault.Write.Failed(path, failures[path])
+			t.Report.Unwritten(i, failure)
+			t.fail(failure)
 		}
 	}
-	return err
+	return cmp.Or(err, fault.Write.Failed(t.Dir, syncErr))
 }

@@ -121,7 +121,7 @@ func (t *turns) isAhead(index int) bool { return t != nil && t.concluded.Load() 
 // Each visits some inputs side by side, with their effects in order.
 func (s *Session) Each(ctx context.Context, inputs []folder.Input, visitor Visitor) error {
 	t := &turns{Visitor: visitor, session: s, inputs: inputs}
-	s.listInputs(inputs)
+	s.Report.Start(len(inputs), func(i int) string { return infile.Name(inputs[i].Path) })
 	if len(inputs) == 1 {
 		v := &Visit{Session: s, Input: inputs[0]}
 		t.read(ctx, v)
@@ -135,14 +135,6 @@ func (s *Session) Each(ctx context.Context, inputs []folder.Input, visitor Visit
 	}.Run(ctx)
 	s.WorkersUsed = max(s.WorkersUsed, used)
 	return err
-}
-
-// listInputs gives each an entry in the report, which stays as it is if the run ends before that input.
-func (s *Session) listInputs(inputs []folder.Input) {
-	s.Report.Files = make([]report.File, len(inputs))
-	for i := range inputs {
-		s.Report.Files[i] = report.File{Name: infile.Name(inputs[i].Path), Skipped: true}
-	}
 }
 
 func (t *turns) Claim(_ context.Context, v *Visit) parallel.Ticket {
@@ -184,7 +176,7 @@ func (t *turns) deliver(v *Visit) error {
 	if t.Conclude != nil {
 		err = t.Conclude(v, err)
 	}
-	t.session.Report.Files[v.Index] = v.Entry
+	t.session.Report.Enter(v.Index, &v.Entry)
 	t.concluded.Add(1)
 	return err
 }

@@ -46,15 +46,15 @@ func (c *Checker) Submission(path string) Submission {
 	return Submission{path: path, ExactCase: c.Exact, ExactSpacing: c.Exact}
 }
 
-// JudgePair judges a pair's output, or else what the program prints.
-func (c *Checker) JudgePair(ctx context.Context, pair Pair) Result {
+// Judge judges the answer to the input, or else what the program prints.
+func (c *Checker) Judge(ctx context.Context, answer Answer) Result {
 	switch {
-	case pair.Failure != "":
-		return Result{Input: pair.Input.Path, Output: pair.Output, Failure: pair.Failure}
+	case answer.Failure != "":
+		return Result{Input: c.Input.Path, Output: answer.Path, Failure: answer.Failure}
 	case c.Command != "":
-		return c.judgeProgram(ctx, pair.Input.Path)
+		return c.judgeProgram(ctx, c.Input.Path)
 	}
-	return c.judgeFile(ctx, pair.Input.Path, c.Submission(pair.Output))[0]
+	return c.judgeFile(ctx, c.Input.Path, c.Submission(answer.Path))[0]
 }
 
 func (c *Checker) checkReadOptions() io.Options {

@@ -10,11 +10,10 @@ import (
 	"batch/internal/sys/quote"
 )
 
-// Pair is an input and the file that should answer it.
-type Pair struct {
-	Input  folder.Input
-	Output string
-	// Failure says why the pair fails without being read.
+// Answer is the file that should answer an input.
+type Answer struct {
+	Path string
+	// Failure says why it fails without being read.
 	Failure string
 }
 
@@ -27,34 +26,34 @@ type Answers struct {
 	names map[string]map[string]string // of each folder's files, by their lower case
 }
 
-// Pairs finds the answers to some inputs.
-func (a *Answers) Pairs(inputs []folder.Input) []Pair {
-	pairs := make([]Pair, len(inputs))
-	for i, input := range inputs {
-		pair := Pair{Input: input, Output: input.Path}
+// Find returns the answer to each input. One that is no regular file has a failure in place of its error.
+func (a *Answers) Find(inputs []folder.Input) []Answer {
+	answers := make([]Answer, len(inputs))
+	for i := range inputs {
+		input := &inputs[i]
+		answers[i] = Answer{Path: input.Path}
 		if input.Stem != "" && len(a.Extensions) > 0 {
-			pair.Output, pair.Failure = a.find(input)
+			answers[i] = a.find(input)
 		}
 		if errors.Is(input.Err, folder.ErrIrregular) {
-			pair.Input.Err, pair.Failure = nil, "the input "+quote.Name(input.Path)+" is no regular file"
+			input.Err, answers[i].Failure = nil, "the input "+quote.Name(input.Path)+" is no regular file"
 		}
-		pairs[i] = pair
 	}
-	return pairs
+	return answers
 }
 
-func (a *Answers) find(input folder.Input) (path, failure string) {
+func (a *Answers) find(input *folder.Input) Answer {
 	usual := filepath.Join(a.Dir, input.Stem+a.Extensions[0])
 	stem := strings.TrimSuffix(usual, a.Extensions[0])
 	for _, extension := range a.Extensions {
 		path := a.inAnyCase(stem, extension)
 		if found, err := os.Stat(path); err == nil && found.Mode().IsRegular() {
-			return path, ""
+			return Answer{Path: path}
 		} else if err == nil {
-			return path, "it is no regular file"
+			return Answer{path, "it is no regular file"}
 		}
 	}
-	return usual, "no answer file for " + quote.Name(input.Path)
+	return Answer{usual, "no answer file for " + quote.Name(input.Path)}
 }
 
 // inAnyCase returns the path of a file whose extension may be in another letter case.

@@ -9,25 +9,29 @@ import (
 	"batch/internal/io/decode"
 )
 
-const readSize = 64 << 10
+const minRead, maxRead = 4 << 10, 64 << 10
 
 // output reads somebody's output in flat memory.
 type output struct {
-	reader io.Reader
-	space  []byte
-	unread []byte
-	line   int64
-	ended  bool
-	err    error
+	reader   io.Reader
+	readSize int
+	space    []byte
+	unread   []byte
+	line     int64
+	ended    bool
+	err      error
 	// overflowed says that too much blank space has ended it.
 	overflowed bool
 }
 
 // newOutput decodes UTF-16, and passes over a byte order mark.
 func newOutput(r io.Reader, name string) *output {
-	in := decode.New(r, name, readSize)
+	in := decode.New(r, name, maxRead)
 	in.DecodeUTF16()
-	o := &output{reader: in.Rest(), line: 1}
+	o := &output{reader: in.Rest(), line: 1, readSize: maxRead}
+	if 0 < in.Size() && in.Size() < minRead {
+		o.readSize = minRead
+	}
 	const mark = "\ufeff"
 	o.ensure(len(mark))
 	o.unread = bytes.TrimPrefix(o.unread, []byte(mark))
@@ -39,12 +43,12 @@ func (o *output) ensure(n int) bool {
 	if len(o.unread) >= n || o.ended {
 		return len(o.unread) >= n
 	}
-	if len(o.space) < n+readSize {
-		o.space = make([]byte, n+2*readSize)
+	if len(o.space) < n+o.readSize {
+		o.space = make([]byte, n+2*o.readSize)
 	}
 	filled := copy(o.space, o.unread)
 	// Reading little more than is needed leaves little to move next time.
-	more, err := io.ReadAtLeast(o.reader, o.space[filled:max(n+4<<10, readSize)], n-filled)
+	more, err := io.ReadAtLeast(o.reader, o.space[filled:max(n+minRead, o.readSize)], n-filled)
 	o.unread, o.ended = o.space[:filled+more], err != nil
 	if failure := fault.Unreadable(err); failure != nil && !errors.Is(err, io.EOF) {
 		o.err = failure

@@ -98,17 +98,15 @@ const outputName = "<output>"
 
 // Enter puts the result into its input's entry of the report.
 func (r *Result) Enter(entry *report.File) {
-	entry.Judged = &report.Judgement{Passed: r.Passed(), Run: r.Run}
-	if r.Run != nil {
+	if entry.Run = r.Run; r.Run != nil {
 		entry.Took = r.Took
-	}
-	if r.Output != r.Input && r.Run == nil {
+	} else if r.Output != r.Input {
 		entry.Output = r.Output
 	}
 	if r.Passed() {
 		return
 	}
-	entry.Judged.Summary = r.Total()
+	entry.Rejection = &report.Rejection{Summary: r.Total()}
 	for i := range r.Shown {
 		m := &r.Shown[i]
 		at := report.Mismatch{File: r.Output, Line: m.OutputLine, Text: r.Describe(m)}
@@ -116,7 +114,7 @@ func (r *Result) Enter(entry *report.File) {
 		if r.Output == infile.StdinName || r.Run != nil {
 			at.File, at.Line = r.Input, max(m.InputLine, 1)
 		}
-		entry.Judged.Mismatches = append(entry.Judged.Mismatches, at)
+		entry.Rejection.Mismatches = append(entry.Rejection.Mismatches, at)
 	}
 }
 

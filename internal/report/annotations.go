@@ -23,7 +23,7 @@ func (r *Report) Annotations() string {
 	}
 	for i := range r.Files {
 		f := &r.Files[i]
-		programFailed := f.run() != nil && f.run().Verdict != WrongAnswer && f.run().Verdict != ""
+		programFailed := f.Run != nil && f.Run.Verdict != WrongAnswer && f.Run.Verdict != ""
 		if f.Failed() && (programFailed || len(f.mismatches()) == 0) {
 			add(Mismatch{File: f.Name, Line: 1, Text: r.summary(f)})
 		}

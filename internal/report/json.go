@@ -45,7 +45,7 @@ func (r *Report) members(f *File) string {
 	if f.Output != "" {
 		all += `, "output": ` + text(f.Output)
 	}
-	if run := f.run(); run != nil {
+	if run := f.Run; run != nil {
 		all += fmt.Sprintf(`, "program": %s, "cpu_seconds": %s`, text(run.Program), seconds(run.CPU))
 		if run.Verdict != "" {
 			all += fmt.Sprintf(`, "verdict": "%s"`, run.Verdict)
@@ -55,9 +55,9 @@ func (r *Report) members(f *File) string {
 	case f.Err != nil:
 		all += `, "error": ` + text(r.Explain(f.Err))
 	case f.Failed() && len(f.mismatches()) > 0:
-		all += `, "error": ` + text(f.Judged.Summary+"; "+f.mismatches()[0].Text)
+		all += `, "error": ` + text(f.Rejection.Summary+"; "+f.mismatches()[0].Text)
 	case f.Failed():
-		all += `, "error": ` + text(f.Judged.Summary)
+		all += `, "error": ` + text(f.Rejection.Summary)
 	}
 	return all
 }

@@ -17,7 +17,11 @@ type Report struct {
 	Workers          int
 	Took, CPU        time.Duration
 	Err              error // that has ended the run
-	Files            []File
+	// IsWanted says that it is to be written. Otherwise it keeps no Files, and only counts them.
+	IsWanted bool
+	Files    []File
+	Inputs   int
+	failed   map[int]bool // by index
 
 	Trials []Trial // of worker counts
 	Best   int     // among them
@@ -39,16 +43,16 @@ type File struct {
 	Boards  int64
 	Took    time.Duration
 	Skipped bool
-	Err     error      // why it is invalid or unfinished
-	Judged  *Judgement // or nil
+	Err     error // why it is invalid or unfinished
+
+	Rejection *Rejection // if its answers were judged, and did not pass
+	Run       *Run       // if a program was to give them
 }
 
-// Judgement is what was found of somebody's answers to an input.
-type Judgement struct {
-	Passed     bool
+// Rejection says why somebody's answers to an input do not pass.
+type Rejection struct {
 	Summary    string
 	Mismatches []Mismatch // the first ones
-	Run        *Run       // if a program gave the answers
 }
 
 // Mismatch is a wrong answer, and the line that best shows it.
@@ -96,7 +100,7 @@ func (f *File) Result() Result {
 		return Invalid
 	case f.Err != nil:
 		return Unfinished
-	case f.Judged != nil && !f.Judged.Passed:
+	case f.Rejection != nil:
 		return Wrong
 	case f.Skipped:
 		return Skipped
@@ -112,36 +116,52 @@ func (f *File) Fail(err error) {
 	}
 }
 
-// FailedFiles counts those that give the run a status above 0.
-func (r *Report) FailedFiles() (n int) {
-	for i := range r.Files {
-		if r.Files[i].Failed() {
-			n++
-		}
+// Start makes an entry for each of so many inputs, which stays as it is if the run ends before that one.
+func (r *Report) Start(inputs int, nameOf func(index int) string) {
+	r.Inputs, r.failed = inputs, map[int]bool{}
+	if r.IsWanted {
+		r.Files = make([]File, inputs)
 	}
-	return n
+	for i := range r.Files {
+		r.Files[i] = File{Name: nameOf(i), Skipped: true}
+	}
 }
+
+// Enter takes what became of an input.
+func (r *Report) Enter(index int, f *File) {
+	if r.IsWanted {
+		r.Files[index] = *f
+	}
+	if f.Failed() {
+		r.failed[index] = true
+	}
+}
+
+// Unwritten amends the entry of an input whose output could not be put in place after all.
+func (r *Report) Unwritten(index int, err error) {
+	if r.IsWanted {
+		r.Files[index].Fail(err)
+		r.Files[index].Output = ""
+	}
+	r.failed[index] = true
+}
+
+// FailedFiles counts the inputs that give the run a status above 0.
+func (r *Report) FailedFiles() int { return len(r.failed) }
 
 // summary says on one line why a file has failed.
 func (r *Report) summary(f *File) string {
 	if f.Err != nil {
 		return "not judged: " + quote.Line(r.Explain(f.Err))
 	}
-	return f.Judged.Summary
+	return f.Rejection.Summary
 }
 
 func (f *File) mismatches() []Mismatch {
-	if f.Judged == nil {
+	if f.Rejection == nil {
 		return nil
 	}
-	return f.Judged.Mismatches
-}
-
-func (f *File) run() *Run {
-	if f.Judged == nil {
-		return nil
-	}
-	return f.Judged.Run
+	return f.Rejection.Mismatches
 }
 
 // Failed reports whether the file gives the run a status above 0.

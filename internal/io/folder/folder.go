@@ -155,7 +155,9 @@ func (w *walk) addIfInput(name string, kind fs.FileMode) {
 	if !isInput {
 		return
 	}
-	input := Input{Path: filepath.Join(w.root, name), Stem: stem, IsRegular: kind.IsRegular()}
+	path := filepath.Join(w.root, name)
+	stem = path[len(path)-len(name):][:len(stem)] // the same text, in no memory of its own
+	input := Input{Path: path, Stem: stem, IsRegular: kind.IsRegular()}
 	if !slices.Contains(readable, ending) {
 		input.Err = fault.Invalid(quote.Name(input.Path) + ": batch does not unpack " + ending + " files; unpack it, or use .gz or .zst")
 	} else if !input.IsRegular {

@@ -93,6 +93,11 @@ func WriteFile(name string, data []byte) error {
 }
 
 func (o *Output) open(group *partial.Group) error {
+	if _, err := os.Lstat(o.name); errors.Is(err, fs.ErrNotExist) && !isDescriptorPath(o.name) {
+		o.partial, err = partial.Create(group, o.name)
+		o.writer = o.partial
+		return err
+	}
 	target, isDescriptor, err := followLinks(o.name)
 	if err != nil {
 		return err

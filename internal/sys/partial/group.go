@@ -1,6 +1,7 @@
 package partial
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"strconv"
@@ -12,7 +13,7 @@ const (
 	// gatherTime is how long a finished file waits for others to share its sync.
 	gatherTime = 100 * time.Millisecond
 	// maxWaiting bounds the files that do.
-	maxWaiting = 8192
+	maxWaiting = 4096
 	// manyFiles repay syncing a whole file system, which takes other programs' data along.
 	manyFiles = 16
 	// memberMark stands between the name of a group's lock and the number of one of its files.
@@ -32,8 +33,8 @@ type Group struct {
 	closed  chan struct{}
 
 	// These are the background's, until it has ended.
-	renamed  map[string][]string // targets, by their folders
-	failures map[string]error    // by target
+	folders  map[string]bool  // in which files were renamed
+	failures map[string]error // by target
 }
 
 // NewGroup starts a group for the files below a folder. It returns nil if that cannot be written to.
@@ -44,7 +45,7 @@ func NewGroup(dir string) *Group {
 	}
 	g := &Group{
 		lock: lock, waiting: make(chan *File, maxWaiting), closing: make(chan struct{}), closed: make(chan struct{}),
-		renamed: map[string][]string{}, failures: map[string]error{},
+		folders: map[string]bool{}, failures: map[string]error{},
 	}
 	go g.commitAll()
 	return g
@@ -64,16 +65,17 @@ func (g *Group) take(f *File) error {
 	return nil
 }
 
-// Close waits for every file that was committed, and returns the errors of those that failed, by target.
-func (g *Group) Close() map[string]error {
+// Close waits for every file that was committed. It returns the errors of those that could
+// not be put in place, by target, and any from syncing the folders of the others.
+func (g *Group) Close() (failures map[string]error, err error) {
 	if g == nil {
-		return nil
+		return nil, nil
 	}
 	close(g.waiting)
 	close(g.closing)
 	<-g.closed
 	g.lock.Discard()
-	return g.failures
+	return g.failures, g.syncFolders()
 }
 
 func (g *Group) commitAll() {
@@ -89,7 +91,6 @@ func (g *Group) commitAll() {
 		}
 		g.commit(files)
 	}
-	g.syncFolders()
 }
 
 func (g *Group) commit(files []*File) {
@@ -109,22 +110,17 @@ func (g *Group) commit(files []*File) {
 		}
 		if f.discard(); err != nil {
 			g.failures[f.target] = err
-		} else {
-			dir := folderOf(f.target)
-			g.renamed[dir] = append(g.renamed[dir], f.target)
 		}
 	}
+	maps.Copy(g.folders, folders)
 }
 
-func (g *Group) syncFolders() {
-	if len(g.renamed) >= manyFiles && syncFileSystems(maps.Keys(g.renamed)) == nil {
-		return
+func (g *Group) syncFolders() (err error) {
+	if len(g.folders) >= manyFiles && syncFileSystems(maps.Keys(g.folders)) == nil {
+		return nil
 	}
-	for dir, targets := range g.renamed {
-		if err := syncFolder(dir); err != nil {
-			for _, target := range targets {
-				g.failures[target] = err
-			}
-		}
+	for dir := range g.folders {
+		err = cmp.Or(err, syncFolder(dir))
 	}
+	return err
 }

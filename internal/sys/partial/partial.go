@@ -95,7 +95,7 @@ func create(group *Group, target string, mode fs.FileMode) (f *File, err error) 
 }
 
 func createNew(name string, mode fs.FileMode) (*os.File, error) {
-	return os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+	return os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL|unpolled, mode)
 }
 
 func createLocked(dir string, mode fs.FileMode) (file, held *os.File, err error) {

@@ -26,6 +26,9 @@ func lock(name string, wait bool) (held *os.File, ok bool) {
 	return held, true
 }
 
+// unpolled means nothing to a regular file, and spares the four system calls that set and clear it for the poller.
+const unpolled = syscall.O_NONBLOCK
+
 // openToSync is how a file must be opened to be synced.
 const openToSync = os.O_RDONLY
 
