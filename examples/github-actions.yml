@@ -20,7 +20,7 @@ jobs:
       - run: mkdir -p tests
       - run: batch gen -n 100 --seed 1 -o tests/random.in
       - run: batch gen --all --distance 31 -o tests/deepest.in
-      - run: batch validate -f boj11112 --max-boards 100 tests/*.in
+      - run: batch validate -f boj11112 --max-boards 100 tests
       - run: batch check -f boj11112 tests --run ./my-solution --timeout 10s --github --junit report.xml
       - uses: actions/upload-artifact@v7
         if: always()

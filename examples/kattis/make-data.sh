@@ -11,6 +11,4 @@ batch gen -n 100 --seed 1 -o data/secret/random.in
 batch gen -n 100 --seed 2 --unsolvable -o data/secret/impossible.in
 batch gen --all --distance 0..3 -o data/secret/near.in
 batch gen --all --distance 31 -o data/secret/deepest.in
-for group in data/sample data/secret; do
-  batch solve -q -f boj11112 --output-dir "$group" "$group"/*.in
-done
+batch solve -q -f boj11112 data --output-dir data --update

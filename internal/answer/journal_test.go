@@ -2,17 +2,13 @@ package answer
 
 import (
 	"fmt"
-	stdio "io"
 	"os"
 	"testing"
 	"time"
 
-	"batch/internal/console"
-	"batch/internal/format"
 	"batch/internal/io"
 	"batch/internal/io/folder"
 	"batch/internal/reference"
-	"batch/internal/solve"
 )
 
 func write(name, text string) { reference.Check(os.WriteFile(name, []byte(text), 0o666)) }
@@ -26,8 +22,7 @@ func nearly(moves int) string {
 // solveResumably answers the files a, b and bad into a folder, and fails on the last, which leaves the journal as a kill does.
 // It calls onOpened with each input's name, and returns those names and the answers to b.
 func solveResumably(t *testing.T, onOpened func(input string)) (opened, answers string) {
-	s := &Session{Engine: solve.NewEngine(solve.Config{Workers: 1}), Out: console.New(stdio.Discard)}
-	s.Reading.Format, _ = format.Named(format.Auto)
+	s := newSession(1)
 	job := &Job{Dir: "out", Extension: "ans", Resume: true, OnAnswered: func(*io.Source, Totals, bool) {}}
 	job.OnOpened = func(source *io.Source) {
 		opened += source.Name

@@ -71,8 +71,10 @@ type walk struct {
 func appendBelow(inputs []Input, root string) []Input {
 	w := &walk{root: root, inputs: inputs, visited: map[string]bool{}, links: []string{"."}}
 	// Links come last, so that a folder that has a name of its own goes by that.
-	for i := 0; i < len(w.links); i++ {
-		w.follow(w.links[i])
+	for len(w.links) > 0 {
+		next := w.links[0]
+		w.links = w.links[1:]
+		w.follow(next)
 	}
 	if len(w.inputs) == len(inputs) {
 		return append(inputs, Input{Path: root, Err: fault.Invalid(quote.Name(root) + ": there are no .in files below it")})

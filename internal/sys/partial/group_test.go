@@ -1,0 +1,82 @@
+package partial
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"batch/internal/reference"
+)
+
+// commitAll hands so many files to a group at once, and returns their failures.
+func commitAll(dir string, count int) (map[string]error, error) {
+	g := NewGroup(dir)
+	var files []*File
+	for i := range count {
+		f := reference.Must(Create(g, filepath.Join(dir, fmt.Sprint(i))))
+		reference.Must(f.Write([]byte("new")))
+		files = append(files, f)
+	}
+	for _, f := range files {
+		reference.Check(f.Commit())
+		f.Discard()
+	}
+	return g.Close()
+}
+
+func TestAGroupRenamesOnlyWhatItHasSynced(t *testing.T) {
+	defer func(original func(string) error) { Intercept = original }(Intercept)
+	for _, c := range []struct {
+		files     int
+		fails     string // the kind of operation that always does
+		mostSyncs int    // on Linux
+	}{{3, "", 4}, {200, "", 50}, {3, "sync", 4}, {200, "sync", 250}, {200, "rename", 50}} {
+		dir, syncs := t.TempDir(), 0
+		Intercept = func(op string) error {
+			if op == "sync" {
+				syncs++
+			} else if op == "rename" && syncs == 0 {
+				t.Error("a rename before any sync")
+			}
+			if op == c.fails {
+				return syscall.EIO
+			}
+			return nil
+		}
+		failures, err := commitAll(dir, c.files)
+		wantFiles := c.files
+		if c.fails != "" {
+			wantFiles = 0
+		}
+		files := len(reference.Must(os.ReadDir(dir)))
+		if files != wantFiles || len(failures) != c.files-wantFiles || runtime.GOOS == "linux" && syncs > c.mostSyncs {
+			t.Errorf("%+v: %d files, %d failures, %d syncs", c, files, len(failures), syncs)
+		}
+		if folderFails := c.fails == "sync" && runtime.GOOS != "windows"; errors.Is(err, syscall.EIO) != folderFails {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
+func TestSweepSparesTheFilesOfALiveGroup(t *testing.T) {
+	dir := t.TempDir()
+	below := filepath.Join(dir, "a", "b")
+	reference.Check(os.MkdirAll(below, 0o777))
+	g := NewGroup(dir)
+	live := reference.Must(Create(g, filepath.Join(below, "out")))
+	dead := strings.Replace(filepath.Base(live.Name()), prefix, prefix+"dead", 1)
+	deadLock, _, _ := strings.Cut(dead, memberMark)
+	reference.Check(os.WriteFile(filepath.Join(below, dead), nil, 0o666))
+	reference.Check(os.WriteFile(filepath.Join(dir, deadLock+suffix), nil, 0o666))
+	Sweep(below)
+	reference.Check(live.Commit())
+	failures, err := g.Close()
+	if left := len(reference.Must(os.ReadDir(dir))) + len(reference.Must(os.ReadDir(below))); len(failures) > 0 || err != nil || left != 2 {
+		t.Errorf("%v, %v, %d files and folders", failures, err, left)
+	}
+}
