@@ -20,6 +20,7 @@ import (
 	"batch/internal/format"
 	"batch/internal/io/folder"
 	"batch/internal/sys/infile"
+	"batch/internal/sys/links"
 	"batch/internal/sys/outfile"
 	"batch/internal/sys/quote"
 )
@@ -88,7 +89,7 @@ func readCheck(f *flagReader) *checkOptions {
 			Extract: parsed(f, "extract", nil, reply.ParsePattern),
 		},
 		extensions: []string{"ans", "out"}, answersDir: f.once("answers"),
-		junit: f.text("junit"), github: f.Bool("github"), asXML: f.Bool("appes") || f.Bool("APPES"),
+		junit: f.reportName("junit"), github: f.Bool("github"), asXML: f.Bool("appes") || f.Bool("APPES"),
 	}
 	c := &o.common
 	o.protocol = readProtocol(f, c)
@@ -164,7 +165,8 @@ func (o *checkOptions) findPairs(f *flagReader) {
 		o.inputs, o.answers = []folder.Input{{Path: o.args[0]}}, []check.Answer{{Path: o.args[1]}}
 	case o.hasOutputs():
 		for _, dir := range o.args {
-			inputs, where := folder.Below(dir), check.Answers{Dir: cmp.Or(o.answersDir, dir), Extensions: o.extensions}
+			inputs := folder.Below(dir)
+			where := check.Answers{Dir: links.Joinable(cmp.Or(o.answersDir, dir)), Extensions: o.extensions}
 			o.answers = append(o.answers, where.Find(inputs)...)
 			o.inputs = append(o.inputs, inputs...)
 		}

@@ -13,6 +13,7 @@ import (
 	"batch/internal/check"
 	"batch/internal/fault"
 	"batch/internal/sys/infile"
+	"batch/internal/sys/links"
 	"batch/internal/sys/outfile"
 	"batch/internal/sys/quote"
 )
@@ -72,6 +73,7 @@ func (o *checkOptions) checkProtocolArguments(f *flagReader) {
 	case o.protocol == kattis && (len(args) < 3 || args[0] == infile.Stdin || args[1] == infile.Stdin):
 		f.failf("with --protocol kattis the call is: batch check IN ANS FEEDBACK_DIR [ARG...] < OUT")
 	case o.protocol == kattis:
+		args[2] = links.Joinable(args[2])
 		inputs := []string{args[0], args[1], infile.Stdin}
 		f.fail(outfile.CheckDistinct(inputs, filepath.Join(args[2], kattisMessage), filepath.Join(args[2], kattisError)))
 	case len(args) < 2 || len(args) > 4:

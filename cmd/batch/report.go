@@ -20,12 +20,20 @@ func jsonFlag() cli.Flag {
 
 // reportPath reads --json.
 func (f *flagReader) reportPath() string {
-	path := f.text("json")
+	path := f.reportName("json")
 	f.fail(outfile.CheckName(path))
 	f.atMostOne("json", "protocol")
-	// As in --json *.in, from one who takes the flag for a switch.
+	if path != "" && outfile.LeadsToStdout(path) {
+		return outfile.StdoutPath
+	}
+	return path
+}
+
+// reportName refuses the name of an input, as in --json *.in from one who takes the flag for a switch.
+func (f *flagReader) reportName(flag string) string {
+	path := f.text(flag)
 	if folder.IsInputName(path) {
-		f.failf("--json takes the name of the report, and %s is that of an input", quote.Name(path))
+		f.failf("--%s takes the name of the report, and %s is that of an input", flag, quote.Name(path))
 	}
 	return path
 }
@@ -65,14 +73,24 @@ type tally struct {
 	worst         exit
 }
 
-// add takes an error, given which it is of those of its output.
-func (t *tally) add(err error, number int64) {
+// add takes an error, and shows it unless too many of the same output have come before it.
+func (t *tally) add(err error, earlier int64) {
+	if earlier < t.MaxErrors {
+		t.addShown(err)
+	} else {
+		t.count(err)
+	}
+}
+
+func (t *tally) addShown(err error) {
+	t.count(err)
+	t.shown++
+	t.Out.Error(err)
+}
+
+func (t *tally) count(err error) {
 	t.errors++
 	t.worst = max(t.worst, statusOf(err))
-	if number <= t.MaxErrors {
-		t.shown++
-		t.Out.Error(err)
-	}
 }
 
 // end sums up a run that has ended with some error, and returns the error to end with.
@@ -80,7 +98,8 @@ func (t *tally) end(err error, countFiles bool) error {
 	if t.errors == 0 || isClosedPipe(err) {
 		return err
 	}
-	if t.Report.Err = err; err != nil {
+	t.Report.Err = err
+	if err != nil {
 		t.Out.Error(err)
 	}
 	if t.Reading.KeepGoing {

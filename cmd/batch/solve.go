@@ -20,6 +20,7 @@ import (
 	"batch/internal/puzzle"
 	"batch/internal/solve/beam"
 	"batch/internal/sys/infile"
+	"batch/internal/sys/links"
 	"batch/internal/sys/outfile"
 	"batch/internal/sys/quote"
 )
@@ -67,7 +68,7 @@ type solveOptions struct {
 
 func readSolve(f *flagReader) *solveOptions {
 	o := &solveOptions{common: readCommonAndWorkers(f), job: answer.Job{
-		Output: f.outputPath(), Dir: f.text("output-dir"), Extension: parsed(f, "ext", "ans", parseExtension),
+		Output: f.outputPath(), Dir: links.Joinable(f.text("output-dir")), Extension: parsed(f, "ext", "ans", parseExtension),
 		Update: f.Bool("update"), Resume: f.Bool("resume"), Boards: f.StringSlice("board"),
 	}}
 	job := &o.job
@@ -86,7 +87,7 @@ func readSolve(f *flagReader) *solveOptions {
 	if job.Resume {
 		checkResumable(f, job)
 	}
-	if o.report == outfile.StdoutPath && job.Dir == "" && outfile.IsStdout(job.Output) {
+	if o.report == outfile.StdoutPath && job.Dir == "" && outfile.LeadsToStdout(job.Output) {
 		f.failf("--json - needs --output or --output-dir, since the answers go to standard output")
 	}
 	outputs, err := job.OutputFiles()
@@ -138,7 +139,7 @@ type solving struct {
 func solveAll(ctx context.Context, session *answer.Session, o *solveOptions) error {
 	// The note on the goal is for a person.
 	s, job := &solving{tally: tally{Session: session}, toldGoal: !console.IsTerminal(os.Stderr)}, &o.job
-	job.OnError, job.OnOpened, job.OnAnswered = s.add, s.tellGoal, s.doubtGoal
+	job.OnError, job.OnFailure, job.OnOpened, job.OnAnswered = s.add, s.addShown, s.tellGoal, s.doubtGoal
 	s.Out.Explain = func(err error) string { return explain(err) + suggestBoard(err) }
 	err := s.Solve(ctx, job)
 	if s.Totals.Unproved > 0 {

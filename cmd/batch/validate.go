@@ -55,7 +55,7 @@ func readValidate(f *flagReader) *validateOptions {
 func validate(ctx context.Context, s *answer.Session, o *validateOptions) error {
 	reading := s.ReadOptions()
 	reading.Verbatim, reading.MaxBoards = o.protocol != "", o.maxBoards
-	errors := tally{Session: s}
+	failures := tally{Session: s}
 	err := s.Each(ctx, o.inputs, answer.Visitor{
 		Read: func(ctx context.Context, v *answer.Visit) error {
 			return v.WithSource(v.Input.Path, reading, func(source *io.Source) error { return v.Validate(ctx, source, o.minBoards) })
@@ -64,13 +64,13 @@ func validate(ctx context.Context, s *answer.Session, o *validateOptions) error 
 			if err == nil || o.protocol != "" { // which has room for one verdict
 				return err
 			}
-			errors.add(err, 1)
+			failures.addShown(err)
 			return nil
 		},
 	})
 	switch {
 	case o.protocol != kattis:
-		return errors.end(err, true) // conclude words it for testlib
+		return failures.end(err, true) // conclude words it for testlib
 	case err == nil:
 		return kattisAccepted
 	case statusOf(err) == exitBadInput:

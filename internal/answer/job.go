@@ -30,8 +30,10 @@ type Job struct {
 	Names  []string // of the fields to add
 	Fields []Field
 
-	// OnError hears of each error that is passed over, and which it is of those of its output, from 1.
-	OnError    func(err error, number int64)
+	// OnError hears of each error that is passed over, and of how many the same output has had before.
+	OnError func(err error, earlier int64)
+	// OnFailure hears of each error that leaves an output in Dir as it was.
+	OnFailure  func(error)
 	OnOpened   func(*io.Source)
 	OnAnswered func(source *io.Source, totals Totals, whole bool)
 }
@@ -63,11 +65,11 @@ func (j *Job) OutputFiles() (outputs []string, err error) {
 
 // destination is where a job's answers go: a joined output, or a tree of them.
 type destination interface {
-	// holds reports whether an input need not be answered. It may be called ahead of the input's turn.
-	holds(*Visit) bool
+	// canSkip reports whether an input need not be answered. It may be called ahead of the input's turn.
+	canSkip(*Visit) bool
 	// open returns the output of an input.
 	open(*Visit) (*output, error)
-	// conclude is a Visitor's.
+	// conclude serves as Visitor.Conclude.
 	conclude(*Visit, error) error
 	// close ends the run, which an error may have cut short.
 	close(error) error
@@ -86,41 +88,60 @@ type solving struct {
 }
 
 // Solve answers a job's inputs, and returns the error that has ended it early.
-func (s *Session) Solve(ctx context.Context, job *Job) (err error) {
+func (s *Session) Solve(ctx context.Context, job *Job) error {
 	run := &solving{Session: s, Job: job}
 	s.Solved = true
-	if job.Dir != "" {
-		if err := makeFolder(job.Dir); err != nil {
-			return err
-		}
-	}
-	if job.Resume {
-		if run.journal, err = run.openJournal(); err != nil {
-			return err
-		}
+	err := run.prepare()
+	if run.journal != nil {
 		defer run.journal.Close()
 	}
-	if job.Dir != "" {
-		run.to = run.newTree()
-	} else if run.to, err = run.newJoined(); err != nil {
+	if err != nil {
+		s.startReport(job.Inputs)
 		return err
 	}
-	err = run.to.close(s.Each(ctx, job.Inputs, Visitor{Read: run.answerInput, Conclude: run.to.conclude}))
+	err = s.Each(ctx, job.Inputs, Visitor{Read: run.answerInput, Conclude: run.to.conclude})
+	err = run.to.close(err)
 	if err == nil && job.Resume && !run.incomplete {
 		return run.journal.Remove()
 	}
 	return err
 }
 
+// prepare opens the destination, and any journal.
+func (s *solving) prepare() (err error) {
+	if s.Dir != "" {
+		if err := makeFolder(s.Dir); err != nil {
+			return err
+		}
+	}
+	if s.Resume {
+		if s.journal, err = s.openJournal(); err != nil {
+			return err
+		}
+	}
+	if s.Dir != "" {
+		s.to = s.newTree()
+		return nil
+	}
+	s.to, err = s.newJoined()
+	return err
+}
+
 // passOver reports an error that does not end the run.
 func (s *solving) passOver(v *Visit, err error) {
 	v.Entry.Fail(err)
-	s.errors++
 	s.OnError(err, s.errors)
+	s.errors++
+}
+
+func isInputFault(err error) bool { return fault.IsBadInput(err) || fault.Unreadable(err) != nil }
+
+func (s *solving) noteLeftAsItWas(output string) {
+	s.Out.Note(quote.Name(output) + " is left as it was, since an input could not be read to its end")
 }
 
 func (s *solving) answerInput(ctx context.Context, v *Visit) error {
-	if s.to.holds(v) {
+	if s.to.canSkip(v) {
 		v.Tell(func() { v.Entry.Skipped = true })
 		return nil
 	}

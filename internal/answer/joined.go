@@ -6,8 +6,9 @@ import (
 
 	"batch/internal/console"
 	"batch/internal/fault"
+	"batch/internal/io/folder"
 	"batch/internal/sys/outfile"
-	"batch/internal/sys/quote"
+	"batch/internal/sys/partial"
 )
 
 // joined is the destination that takes the answers to all inputs in one output.
@@ -18,12 +19,15 @@ type joined struct {
 }
 
 func (s *solving) newJoined() (*joined, error) {
+	if !folder.IsOneFile(s.Inputs) && !outfile.IsStdout(s.Output) {
+		partial.SweepBeside(s.Output)
+	}
 	file, err := s.CreateOutput(s.Output)
 	s.atTerminal = outfile.IsStdout(s.Output) && console.IsTerminal(os.Stdout)
 	return &joined{solving: s, out: s.newOutput(file), whole: true}, err
 }
 
-func (*joined) holds(*Visit) bool { return false }
+func (*joined) canSkip(*Visit) bool { return false }
 
 func (j *joined) open(*Visit) (*output, error) { return j.out, nil }
 
@@ -43,7 +47,7 @@ func (j *joined) mayGoPast(err error) bool {
 	if bad, hasPosition := errors.AsType[*fault.Input](err); hasPosition && bad.LostSync {
 		return false
 	}
-	return j.Reading.KeepGoing && (fault.IsBadInput(err) || fault.Unreadable(err) != nil)
+	return j.Reading.KeepGoing && isInputFault(err)
 }
 
 func (j *joined) close(err error) error {
@@ -57,13 +61,13 @@ func (j *joined) close(err error) error {
 	}
 	if !j.whole && file.Replaces() {
 		j.incomplete = true
-		j.Out.Note(quote.Name(j.Output) + " is left as it was, since an input could not be read to its end")
+		j.noteLeftAsItWas(j.Output)
 		return nil
 	}
-	if err := file.Commit(); err != nil {
+	if err := file.Commit(); err != nil || outfile.IsStdout(j.Output) {
 		return err
 	}
-	for i := 0; !outfile.IsStdout(j.Output) && i < len(j.Report.Files); i++ {
+	for i := range j.Report.Files {
 		j.Report.Files[i].Output = j.Output
 	}
 	return nil

@@ -37,7 +37,7 @@ func (s *solving) openJournal() (*resume.Journal, error) {
 	}
 	j, err := resume.Open(path, s.fingerprint())
 	if err == nil {
-		partial.Sweep(filepath.Dir(path))
+		partial.SweepBeside(path)
 	}
 	return j, err
 }

@@ -28,7 +28,7 @@ func solveResumably(t *testing.T, onOpened func(input string)) (opened, answers 
 		opened += source.Name
 		onOpened(source.Name)
 	}
-	job.Inputs, job.OnError = folder.Inputs([]string{"a", "b", "bad"}), func(error, int64) {}
+	job.Inputs, job.OnFailure = folder.Inputs([]string{"a", "b", "bad"}), func(error) {}
 	if err := s.Solve(t.Context(), job); err != nil || s.Report.FailedFiles() != 1 {
 		t.Fatalf("the last input is not the one that is refused: %v", err)
 	}

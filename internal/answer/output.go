@@ -14,10 +14,10 @@ import (
 type output struct {
 	*solving
 	RowsOutput
-	histogram Histogram
-	started   bool
-	follows   bool // the next answers follow those of another input
-	parted    bool // by an empty line
+	histogram        Histogram
+	started          bool
+	follows          bool // the next answers follow those of another input
+	blankLineBetween bool // the answers of two inputs
 }
 
 func (s *solving) newOutput(file *outfile.Output) *output {
@@ -30,7 +30,7 @@ func (o *output) start(source *io.Source, rows *Rows) error {
 		return o.Start(source, rows)
 	}
 	isFirst, wording := !o.started, o.Wording(source)
-	o.started, o.parted = true, wording.PartsAnswers()
+	o.started, o.blankLineBetween = true, wording.PartsAnswers()
 	if o.Print == format.CSV && isFirst {
 		return o.Add([]byte(format.CSVHeader))
 	}
@@ -38,7 +38,7 @@ func (o *output) start(source *io.Source, rows *Rows) error {
 }
 
 func (o *output) add(text []byte) error {
-	if len(text) > 0 && o.follows && o.parted {
+	if len(text) > 0 && o.follows && o.blankLineBetween {
 		o.follows = false
 		if err := o.Add([]byte("\n")); err != nil {
 			return err

@@ -30,6 +30,7 @@ func (v *Visit) withSourceOf(file *os.File, path string, o io.Options, use func(
 		v.Out.Note("reading boards from the terminal; end with Ctrl-D (on Windows, Ctrl-Z and Enter)")
 	}
 	o.Name = cmp.Or(o.Name, infile.Name(path))
+	o.BeforeLargeWindow = v.AwaitTurn
 	source, err := io.Open(file, o)
 	if err == nil && !source.IsSmall() {
 		err = v.AwaitTurn()

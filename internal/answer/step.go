@@ -43,7 +43,7 @@ type solver struct {
 	solve.Worker
 	bulk  solve.Bulk // or nil
 	shape puzzle.Shape
-	// backlog returns the task's for its tables.
+	// backlog returns the count of the task's boards that wait for the same tables.
 	backlog func() *atomic.Int64
 
 	// These hold its share of a mixed batch.

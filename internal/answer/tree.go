@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"hash"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,8 +19,8 @@ import (
 
 // outputOf returns the path in Dir for an input's answers.
 func (j *Job) outputOf(input *folder.Input) string {
-	if input.Stem != "" {
-		return filepath.Join(j.Dir, input.Stem+j.Extension)
+	if input.InFolder {
+		return filepath.Join(j.Dir, input.Stem+"."+j.Extension)
 	}
 	return filepath.Join(j.Dir, stem(input.Path)+"."+j.Extension)
 }
@@ -58,12 +59,15 @@ func makeFolder(dir string) error { return fault.Write.Failed(dir, os.MkdirAll(d
 // tree is the destination that has an output for each input. A bad input stops no other.
 type tree struct {
 	*solving
-	group  *partial.Group // or nil
-	folder string         // the last that was made
+	group *partial.Group // or nil
+
+	folder      string         // the last that was made
+	folderGroup *partial.Group // for its files, or nil
 
 	// These are for the input that has the turn.
-	out     *output   // or nil
-	written hash.Hash // of its bytes, if the journal wants that
+	before  fs.FileInfo // the input, before it was read; or nil
+	out     *output     // or nil
+	written hash.Hash   // of its bytes, if the journal wants that
 }
 
 func (s *solving) newTree() *tree {
@@ -89,17 +93,16 @@ func (t *tree) sweep() {
 	}
 }
 
-func (t *tree) holds(v *Visit) bool {
-	return t.Update && t.isUpToDate(&v.Input) || t.isComplete(v)
+func (t *tree) canSkip(v *Visit) bool {
+	before, err := os.Stat(v.Input.Path)
+	v.Tell(func() { t.before = before })
+	mayBeUpToDate := t.Update && err == nil && before.Mode().IsRegular()
+	return mayBeUpToDate && isNewer(t.outputOf(&v.Input), before) || t.isComplete(v)
 }
 
-func (t *tree) isUpToDate(input *folder.Input) bool {
-	output, err := os.Stat(t.outputOf(input))
-	if err != nil || !output.Mode().IsRegular() || !input.IsRegular {
-		return false
-	}
-	source, err := os.Stat(input.Path)
-	return err == nil && output.ModTime().After(source.ModTime())
+func isNewer(path string, input fs.FileInfo) bool {
+	output, err := os.Stat(path)
+	return err == nil && output.Mode().IsRegular() && output.ModTime().After(input.ModTime())
 }
 
 func (t *tree) open(v *Visit) (*output, error) {
@@ -108,12 +111,12 @@ func (t *tree) open(v *Visit) (*output, error) {
 		if err := makeFolder(dir); err != nil {
 			return nil, err
 		}
-		t.folder = dir
+		t.folder, t.folderGroup = dir, t.group.For(dir)
 	}
 	if t.keepsOutputs() {
 		t.written = sha256.New()
 	}
-	file, err := outfile.CreateIn(t.group, path, t.written)
+	file, err := outfile.CreateIn(t.folderGroup, path, t.written)
 	if err == nil {
 		t.out = t.newOutput(file)
 	}
@@ -127,7 +130,7 @@ func (t *tree) conclude(v *Visit, err error) error {
 			err = t.commit(v, out)
 		}
 	}
-	t.out, t.errors = nil, 0
+	t.before, t.out, t.errors = nil, nil, 0
 	switch {
 	case err == nil:
 		v.Entry.Output = t.outputOf(&v.Input)
@@ -136,6 +139,9 @@ func (t *tree) conclude(v *Visit, err error) error {
 	default:
 		v.Entry.Fail(err)
 		t.fail(err)
+		if t.Reading.KeepGoing && isInputFault(err) && v.Input.Err == nil {
+			t.noteLeftAsItWas(t.outputOf(&v.Input))
+		}
 	}
 	return nil
 }
@@ -143,7 +149,7 @@ func (t *tree) conclude(v *Visit, err error) error {
 // fail reports an error that leaves an input's output as it was.
 func (t *tree) fail(err error) {
 	t.incomplete = true
-	t.OnError(err, 1)
+	t.OnFailure(err)
 }
 
 func (t *tree) commit(v *Visit, out *output) error {
@@ -151,11 +157,9 @@ func (t *tree) commit(v *Visit, out *output) error {
 		return err
 	}
 	hasErrors := t.errors > 0
-	if hasErrors {
-		// Were it newer than its input, the next update would pass over its errors.
-		if info, err := os.Stat(v.Input.Path); err == nil {
-			out.File.Backdate(info.ModTime())
-		}
+	// Were it newer than its input, the next update would pass over its errors, or over the edit.
+	if now, err := os.Stat(v.Input.Path); err == nil && (hasErrors || wasEdited(t.before, now)) {
+		out.File.Backdate(now.ModTime())
 	}
 	if err := out.File.Commit(); err != nil {
 		return err
@@ -167,17 +171,28 @@ func (t *tree) commit(v *Visit, out *output) error {
 	return t.journal.Input(v.Index).RecordOutput(resume.Digest(t.written.Sum(nil)))
 }
 
+func wasEdited(before, now fs.FileInfo) bool {
+	return before == nil || !now.ModTime().Equal(before.ModTime()) || now.Size() != before.Size()
+}
+
 func (t *tree) close(err error) error {
 	if t.out != nil {
 		t.out.File.Discard()
 	}
 	failures, syncErr := t.group.Close()
-	for i := 0; len(failures) > 0 && i < len(t.Inputs); i++ {
+	if len(failures) > 0 {
+		t.reportUnwritten(failures)
+	}
+	return cmp.Or(err, fault.Write.Failed(t.Dir, syncErr))
+}
+
+// reportUnwritten takes the errors of the outputs that the group could not put in place.
+func (t *tree) reportUnwritten(failures map[string]error) {
+	for i := range t.Inputs {
 		if path := t.outputOf(&t.Inputs[i]); failures[path] != nil && t.Inputs[i].Err == nil {
 			failure := fault.Write.Failed(path, failures[path])
 			t.Report.Unwritten(i, failure)
 			t.fail(failure)
 		}
 	}
-	return cmp.Or(err, fault.Write.Failed(t.Dir, syncErr))
 }

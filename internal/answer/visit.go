@@ -66,7 +66,8 @@ func (v *Visit) WriteInTurn(text []byte, write func([]byte) error) error {
 	if err := v.AwaitTurn(); err != nil {
 		return err
 	}
-	return write(text)
+	v.failure = write(text)
+	return v.failure
 }
 
 // Tell is InTurn for an effect that cannot fail.
@@ -121,7 +122,7 @@ func (t *turns) isAhead(index int) bool { return t != nil && t.concluded.Load() 
 // Each visits some inputs side by side, with their effects in order.
 func (s *Session) Each(ctx context.Context, inputs []folder.Input, visitor Visitor) error {
 	t := &turns{Visitor: visitor, session: s, inputs: inputs}
-	s.Report.Start(len(inputs), func(i int) string { return infile.Name(inputs[i].Path) })
+	s.startReport(inputs)
 	if len(inputs) == 1 {
 		v := &Visit{Session: s, Input: inputs[0]}
 		t.read(ctx, v)
@@ -135,6 +136,10 @@ func (s *Session) Each(ctx context.Context, inputs []folder.Input, visitor Visit
 	}.Run(ctx)
 	s.WorkersUsed = max(s.WorkersUsed, used)
 	return err
+}
+
+func (s *Session) startReport(inputs []folder.Input) {
+	s.Report.Start(len(inputs), func(i int) string { return infile.Name(inputs[i].Path) })
 }
 
 func (t *turns) Claim(_ context.Context, v *Visit) parallel.Ticket {
@@ -154,7 +159,8 @@ func (t *turns) Process(ctx context.Context, v *Visit, deliverInTurn func() erro
 
 func (t *turns) read(ctx context.Context, v *Visit) {
 	start := time.Now()
-	v.Entry.Name, v.err = infile.Name(v.Input.Path), v.Input.Err
+	v.Entry.Name = infile.Name(v.Input.Path)
+	v.err = v.Input.Err
 	if !v.Input.IsRegular && v.err == nil {
 		v.err = v.AwaitTurn()
 	}
@@ -167,7 +173,8 @@ func (t *turns) read(ctx context.Context, v *Visit) {
 
 // deliver runs in an input's turn: if it has asked for that, and again once it is over.
 func (t *turns) deliver(v *Visit) error {
-	if v.catchUp(); !v.isOver {
+	v.catchUp()
+	if !v.isOver {
 		return nil
 	}
 	err := cmp.Or(v.failure, v.err)

@@ -26,13 +26,13 @@ type Answers struct {
 	names map[string]map[string]string // of each folder's files, by their lower case
 }
 
-// Find returns the answer to each input. One that is no regular file has a failure in place of its error.
+// Find returns the answer to each input. It takes the error from an input that is no regular file, and fails its answer instead.
 func (a *Answers) Find(inputs []folder.Input) []Answer {
 	answers := make([]Answer, len(inputs))
 	for i := range inputs {
 		input := &inputs[i]
 		answers[i] = Answer{Path: input.Path}
-		if input.Stem != "" && len(a.Extensions) > 0 {
+		if input.InFolder && len(a.Extensions) > 0 {
 			answers[i] = a.find(input)
 		}
 		if errors.Is(input.Err, folder.ErrIrregular) {
@@ -43,7 +43,7 @@ func (a *Answers) Find(inputs []folder.Input) []Answer {
 }
 
 func (a *Answers) find(input *folder.Input) Answer {
-	usual := filepath.Join(a.Dir, input.Stem+a.Extensions[0])
+	usual := filepath.Join(a.Dir, input.Stem+"."+a.Extensions[0])
 	stem := strings.TrimSuffix(usual, a.Extensions[0])
 	for _, extension := range a.Extensions {
 		path := a.inAnyCase(stem, extension)

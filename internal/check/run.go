@@ -42,9 +42,12 @@ func (c *Checker) judgeProgram(ctx context.Context, input string) Result {
 			return err
 		})
 	})
-	if result.Passed() {
+	switch {
+	case result.Err != nil:
+		result.Run.Verdict = ""
+	case result.Passed():
 		result.Run.Verdict = report.Accepted
-	} else if result.Failure == "" && result.Err == nil {
+	case result.Failure == "":
 		result.Run.Verdict = report.WrongAnswer
 	}
 	return result

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -144,7 +145,7 @@ func (c *Console) showProgress(redraw bool) (more bool) {
 	case len(text) == 0:
 	case redraw:
 		if width > 1 && len(text) >= width {
-			text = text[len(text)-width+1:] // a wrapped line could not be erased
+			text = cutMiddle(text, width-1) // a wrapped line could not be erased
 		}
 		_, _ = fmt.Fprint(c.stderr, "\r"+string(text)+"\x1b[K")
 		c.showing = true
@@ -152,6 +153,13 @@ func (c *Console) showProgress(redraw bool) (more bool) {
 		_, _ = fmt.Fprintln(c.stderr, "batch: "+string(text))
 	}
 	return true
+}
+
+// cutMiddle shortens a progress line, which has a count of files before a name, and figures after it.
+func cutMiddle(text []rune, width int) []rune {
+	head := width / 3
+	tail := width - head - 1
+	return slices.Concat(text[:head], []rune{'~'}, text[len(text)-tail:])
 }
 
 // StopProgress ends the progress line for good.

@@ -43,6 +43,8 @@ type Options struct {
 	MaxBoards int64 // 0 for any number
 	Before    int64 // boards that earlier inputs added to the same numbering
 	Sample    int64 // if positive, stop quietly after this many decoded bytes
+	// BeforeLargeWindow, if it is set, is called before a decoder may take many blocks' worth of memory.
+	BeforeLargeWindow func() error
 
 	plain, eager bool // tests: no fast paths, or them wherever they work
 	blockSize    int
@@ -80,6 +82,11 @@ type reader interface {
 // Open reads as much of r as it takes to plan the rest.
 func Open(r io.Reader, o Options) (*Source, error) {
 	s := newSource(r, o)
+	if o.BeforeLargeWindow != nil && !o.Verbatim && s.in.MayNeedLargeWindow() {
+		if err := o.BeforeLargeWindow(); err != nil {
+			return nil, err
+		}
+	}
 	var err error
 	if !o.Verbatim {
 		err = s.in.Decompress()

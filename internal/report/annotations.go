@@ -23,8 +23,9 @@ func (r *Report) Annotations() string {
 	}
 	for i := range r.Files {
 		f := &r.Files[i]
-		programFailed := f.Run != nil && f.Run.Verdict != WrongAnswer && f.Run.Verdict != ""
-		if f.Failed() && (programFailed || len(f.mismatches()) == 0) {
+		programFailed := f.Run != nil && f.Run.Verdict != WrongAnswer
+		mismatchesTellAll := len(f.mismatches()) > 0 && f.Err == nil && !programFailed
+		if f.Failed() && !mismatchesTellAll {
 			add(Mismatch{File: f.Name, Line: 1, Text: r.summary(f)})
 		}
 		for _, m := range f.mismatches() {

@@ -93,7 +93,7 @@ const (
 	Unfinished Result = "unfinished"
 )
 
-// Result returns the file's.
+// Result says what became of the input.
 func (f *File) Result() Result {
 	switch {
 	case f.Err != nil && fault.IsBadInput(f.Err):

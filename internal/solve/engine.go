@@ -22,6 +22,7 @@ import (
 	"batch/internal/solve/ida"
 	"batch/internal/solve/lookup"
 	"batch/internal/solve/pdb"
+	"batch/internal/sys/links"
 	"batch/internal/sys/mem"
 	"batch/internal/sys/simd"
 )
@@ -83,11 +84,11 @@ type Engine struct {
 	SearchWorkers func() int
 
 	thresholds
-	places  func() *semaphore.Weighted // one for each of the SearchWorkers
-	pool    func() *ida.Pool
-	beams   func() *beams
-	states  atomic.Int64 // expanded
-	watches sync.Map     // the *watch of each board that has been searched for a while
+	searchSlots func() *semaphore.Weighted // one for each of the SearchWorkers
+	pool        func() *ida.Pool
+	beams       func() *beams
+	states      atomic.Int64 // expanded
+	watches     sync.Map     // the *watch of each board that has been searched for a while
 
 	mutex    sync.Mutex
 	methods  map[methodKey]Method
@@ -101,7 +102,7 @@ func NewEngine(c Config) *Engine {
 	wanted := cmp.Or(c.Workers, EveryCPU())
 	config := cache.Config{Workers: wanted, InlineSmall: c.Workers == 0, Memory: c.Memory, Listener: c.Listener}
 	if c.CacheDir != "" {
-		config.Store = &cache.Store{Dir: c.CacheDir, Workers: wanted}
+		config.Store = &cache.Store{Dir: links.Joinable(c.CacheDir), Workers: wanted}
 	}
 	tables := cache.NewKeeper(config)
 	c.Workers = tables.FitWorkers(wanted, c.WorkerMemory)
@@ -134,7 +135,7 @@ func newEngine(c Config, tables *cache.Keeper) *Engine {
 		}
 		return fit
 	})
-	e.places = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(int64(e.SearchWorkers())) })
+	e.searchSlots = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(int64(e.SearchWorkers())) })
 	e.pool = sync.OnceValue(func() *ida.Pool { return ida.NewPool(e.SearchWorkers()) })
 	e.beams = sync.OnceValue(func() *beams { return newBeams(tables.Spare()) })
 	return e
@@ -142,7 +143,10 @@ func newEngine(c Config, tables *cache.Keeper) *Engine {
 
 // Admit waits until fewer than SearchWorkers boards are being searched, however many inputs they come from.
 func (e *Engine) Admit(ctx context.Context) (release func(), err error) {
-	return func() { e.places().Release(1) }, e.places().Acquire(ctx, 1)
+	if err := e.searchSlots().Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	return func() { e.searchSlots().Release(1) }, nil
 }
 
 func (e *Engine) notef(layout string, args ...any) {

@@ -47,8 +47,8 @@ type Want struct {
 	// Within, if positive, lets a search stop once it has proved that the board needs more moves.
 	Within int
 
-	Input  string // the name of the board's
-	Number int64  // the board's in that
+	Input  string // the name of the board's input
+	Number int64  // of the board in its input
 	// Coming, if set, returns how many more boards are known to need the same tables.
 	Coming func() int64
 }

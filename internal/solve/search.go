@@ -241,11 +241,12 @@ type Progress struct {
 	Time   time.Duration
 }
 
-// Hardest returns the progress of the first board that has been searched for a while, if there is one.
+// Hardest returns the progress of the board that has been searched for longest, if any has been for a while.
 func (e *Engine) Hardest() (p Progress, found bool) {
 	for key := range e.watches.Range {
-		if w, _ := key.(*watch); !found || w.want.Number < p.Board {
-			p, found = Progress{w.want.Input, w.want.Number, int(w.lower.Load()), w.states.Load(), time.Since(w.start)}, true
+		w, _ := key.(*watch)
+		if took := time.Since(w.start); !found || took > p.Time {
+			p, found = Progress{w.want.Input, w.want.Number, int(w.lower.Load()), w.states.Load(), took}, true
 		}
 	}
 	return p, found

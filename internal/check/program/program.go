@@ -78,11 +78,11 @@ func Start(command string, input *os.File, timeout time.Duration) (*Run, error) 
 }
 
 func (r *Run) supervise(command string, input *os.File, timeout time.Duration, most int64) error {
+	started := time.Now() // the program runs before launch returns
 	p, err := launch(command, input)
 	if err != nil {
 		return fmt.Errorf("cannot run the program: %w", err)
 	}
-	started := time.Now()
 	var first sync.Once
 	stop := func(verdict report.Verdict, why string) {
 		first.Do(func() { r.Verdict, r.Failure = verdict, why })

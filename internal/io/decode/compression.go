@@ -58,13 +58,25 @@ func (in *Input) Decompress() error {
 		in.Wrap(func(r io.Reader) io.Reader {
 			return &decompressor{codec: "gzip", open: func() (io.Reader, error) { return newGzipReader(r) }}
 		})
-	case in.startsWith(zstdMagic), in.startsWithSkippableFrame():
+	case in.isZstd():
 		in.Wrap(func(r io.Reader) io.Reader {
 			return &decompressor{codec: "zstd", open: func() (io.Reader, error) { return in.newZstdReader(r) }}
 		})
 	}
 	return in.refuseArchive()
 }
+
+// MayNeedLargeWindow reports whether the input is zstd, and does not promise to unpack to a block at most.
+func (in *Input) MayNeedLargeWindow() bool {
+	if !in.isZstd() {
+		return false
+	}
+	var header zstd.Header
+	statesSize := header.Decode(in.Peek(zstd.HeaderMaxSize)) == nil && header.HasFCS
+	return !statesSize || header.FrameContentSize > uint64(in.blockSize)
+}
+
+func (in *Input) isZstd() bool { return in.startsWith(zstdMagic) || in.startsWithSkippableFrame() }
 
 // startsWithSkippableFrame finds any of zstd's sixteen, such as pzstd starts its output with.
 func (in *Input) startsWithSkippableFrame() bool {

@@ -15,6 +15,7 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/sys/infile"
+	"batch/internal/sys/links"
 	"batch/internal/sys/quote"
 )
 
@@ -24,8 +25,9 @@ var ErrIrregular = errors.New("it is no regular file")
 // Input is a file to read.
 type Input struct {
 	Path string
-	// Stem is "2025/NAME." for the input 2025/NAME.in below a folder, and "" for one that was named.
-	Stem string
+	// Stem is 2025/NAME for 2025/NAME.in, if that was found below a folder, as InFolder says.
+	Stem     string
+	InFolder bool
 	// IsRegular says that it can be opened early, with no wait and no effect on a writer.
 	IsRegular bool
 	// Err says why it cannot be read. Path may then be a folder.
@@ -59,7 +61,7 @@ func Paths(inputs []Input) []string {
 }
 
 // IsOneFile reports whether some inputs are only one file that was named, or only an error.
-func IsOneFile(inputs []Input) bool { return len(inputs) == 1 && inputs[0].Stem == "" }
+func IsOneFile(inputs []Input) bool { return len(inputs) == 1 && !inputs[0].InFolder }
 
 type walk struct {
 	root    string
@@ -69,30 +71,17 @@ type walk struct {
 }
 
 func appendBelow(inputs []Input, root string) []Input {
-	w := &walk{root: root, inputs: inputs, visited: map[string]bool{}, links: []string{"."}}
+	w := &walk{root: links.Joinable(root), inputs: inputs, visited: map[string]bool{}, links: []string{"."}}
 	// Links come last, so that a folder that has a name of its own goes by that.
 	for len(w.links) > 0 {
 		next := w.links[0]
 		w.links = w.links[1:]
-		w.follow(next)
+		w.enter(next, links.Resolve(filepath.Join(w.root, next)))
 	}
 	if len(w.inputs) == len(inputs) {
 		return append(inputs, Input{Path: root, Err: fault.Invalid(quote.Name(root) + ": there are no .in files below it")})
 	}
 	return w.inputs
-}
-
-func (w *walk) follow(link string) {
-	dir := filepath.Join(w.root, link)
-	resolved, err := filepath.Abs(dir)
-	if err == nil {
-		resolved, err = filepath.EvalSymlinks(resolved)
-	}
-	if err != nil {
-		w.inputs = append(w.inputs, Input{Path: dir, Err: fault.Read.Failed(dir, err)})
-		return
-	}
-	w.enter(link, resolved)
 }
 
 // enter lists a folder, given its path below the root and its real one.
@@ -104,26 +93,42 @@ func (w *walk) enter(below, resolved string) {
 	dir := filepath.Join(w.root, below)
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		w.inputs = append(w.inputs, Input{Path: dir, Err: fault.Read.Failed(dir, err)})
+		w.addUnreadable(dir, err)
 		return
 	}
 	for _, entry := range entries {
-		name, kind := filepath.Join(below, entry.Name()), entry.Type()
-		if kind&(fs.ModeSymlink|fs.ModeIrregular) != 0 { // Windows calls a junction irregular
-			if target, err := os.Stat(filepath.Join(w.root, name)); err == nil {
-				kind = target.Mode()
-			}
-		}
+		name := filepath.Join(below, entry.Name())
+		kind, err := w.kindOf(name, entry)
+		mayBeFolder := kind.IsDir() || errors.Is(err, fs.ErrPermission)
 		switch {
-		case !kind.IsDir():
+		case !mayBeFolder:
 			w.addIfInput(name, kind)
 		case strings.HasPrefix(entry.Name(), "invalid_"): // where Kattis keeps what validators must refuse
+		case err != nil:
+			w.addUnreadable(filepath.Join(w.root, name), err)
 		case entry.IsDir():
 			w.enter(name, filepath.Join(resolved, entry.Name()))
 		default:
 			w.links = append(w.links, name)
 		}
 	}
+}
+
+// kindOf returns the type of an entry, or of its target if it is a link that can be followed.
+func (w *walk) kindOf(name string, entry fs.DirEntry) (fs.FileMode, error) {
+	const anyLink = fs.ModeSymlink | fs.ModeIrregular // Windows calls a junction irregular
+	if entry.Type()&anyLink == 0 {
+		return entry.Type(), nil
+	}
+	target, err := os.Stat(filepath.Join(w.root, name))
+	if err != nil {
+		return entry.Type(), err
+	}
+	return target.Mode(), nil
+}
+
+func (w *walk) addUnreadable(path string, err error) {
+	w.inputs = append(w.inputs, Input{Path: path, Err: fault.Read.Failed(path, err)})
 }
 
 // What may follow NAME.in: the endings that are read, and those of other archives, which are errors.
@@ -135,12 +140,12 @@ var (
 	})
 )
 
-// cutEnding returns "NAME." and ".gz" for NAME.in.gz.
+// cutEnding returns "NAME" and ".gz" for NAME.in.gz.
 func cutEnding(name string) (stem, ending string, isInput bool) {
 	for _, ending := range endings {
 		start := len(name) - len(".in") - len(ending)
 		if start >= 0 && name[start] == '.' && strings.EqualFold(name[start:], ".in"+ending) {
-			return name[:start+1], ending, true
+			return name[:start], ending, true
 		}
 	}
 	return "", "", false
@@ -153,13 +158,13 @@ func IsInputName(name string) bool {
 }
 
 func (w *walk) addIfInput(name string, kind fs.FileMode) {
+	path := filepath.Join(w.root, name)
+	name = path[len(path)-len(name):] // the same text, in no memory of its own
 	stem, ending, isInput := cutEnding(name)
 	if !isInput {
 		return
 	}
-	path := filepath.Join(w.root, name)
-	stem = path[len(path)-len(name):][:len(stem)] // the same text, in no memory of its own
-	input := Input{Path: path, Stem: stem, IsRegular: kind.IsRegular()}
+	input := Input{Path: path, InFolder: true, Stem: stem, IsRegular: kind.IsRegular()}
 	if !slices.Contains(readable, ending) {
 		input.Err = fault.Invalid(quote.Name(input.Path) + ": batch does not unpack " + ending + " files; unpack it, or use .gz or .zst")
 	} else if !input.IsRegular {

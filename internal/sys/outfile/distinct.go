@@ -7,6 +7,7 @@ import (
 
 	"batch/internal/fault"
 	"batch/internal/sys/infile"
+	"batch/internal/sys/links"
 	"batch/internal/sys/quote"
 )
 
@@ -24,8 +25,9 @@ type places struct {
 	byKey map[placeKey][]string
 
 	// The folder that was looked at last, which is likely the next output's too.
-	dir     string
-	dirInfo fs.FileInfo
+	dir       string
+	dirInfo   fs.FileInfo
+	dirToCome string // where it will be, if it is missing
 }
 
 type placeKey struct {
@@ -49,14 +51,23 @@ func (all *places) of(output string) (p place, isFile bool) {
 		return place{info: info, path: output, isStream: isDescriptor}, info.Mode().IsRegular()
 	}
 	dir, name := filepath.Split(target)
-	if dir += "."; dir != all.dir {
-		all.dir = dir
-		all.dirInfo, _ = os.Stat(dir)
+	dir += "."
+	if dir != all.dir {
+		all.lookAt(dir)
 	}
 	if all.dirInfo == nil {
-		return place{name: target, path: output}, true
+		return place{name: filepath.Join(all.dirToCome, name), path: output}, true
 	}
 	return place{info: all.dirInfo, name: name, path: output}, true
+}
+
+func (all *places) lookAt(dir string) {
+	all.dir = dir
+	all.dirInfo, _ = os.Stat(dir)
+	if all.dirInfo == nil {
+		all.dirToCome = links.Resolve(dir)
+		all.dirInfo, _ = os.Stat(all.dirToCome) // new/.. is there once new is
+	}
 }
 
 func (p place) key() placeKey {

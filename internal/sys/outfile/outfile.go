@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"batch/internal/fault"
+	"batch/internal/sys/links"
 	"batch/internal/sys/partial"
 	"batch/internal/sys/pipe"
 	"batch/internal/sys/quote"
@@ -43,6 +44,12 @@ func Stdout(w io.Writer) *Output { return &Output{name: StdoutName, writer: w} }
 
 // IsStdout reports whether a path stands for standard output.
 func IsStdout(path string) bool { return path == "" || path == StdoutPath }
+
+// LeadsToStdout is IsStdout, but also for a name such as /dev/stdout.
+func LeadsToStdout(path string) bool {
+	target, isDescriptor, _ := followLinks(path)
+	return IsStdout(path) || isDescriptor && (target == "/dev/stdout" || strings.HasSuffix(target, "/fd/1"))
+}
 
 // CheckName refuses a name that promises an archive which Create cannot write.
 func CheckName(name string) error {
@@ -151,8 +158,7 @@ func (o *Output) compress() error {
 // followLinks returns the file that a name leads to, which need not exist, and
 // whether it does so through an open descriptor, as /dev/stdout does.
 func followLinks(name string) (target string, isDescriptor bool, err error) {
-	const maxLinks = 40 // as on Linux
-	for range maxLinks {
+	for range links.Max {
 		if isDescriptorPath(name) {
 			return name, true, nil
 		}

@@ -38,7 +38,7 @@ func (f *File) copyIn() error {
 	defer alive.RUnlock()
 	err = overwrite(existing, finished, f.written)
 	if err == nil {
-		f.date(f.target)
+		f.setModTime(f.target)
 	} else if overwrite(existing, backup, backup.written) != nil {
 		return fmt.Errorf("%v, and its old content could not be put back", err) //nolint:errorlint // unwrapping would drop the warning
 	}

@@ -39,7 +39,7 @@ type Group struct {
 
 // NewGroup starts a group for the files below a folder. It returns nil if that cannot be written to.
 func NewGroup(dir string) *Group {
-	lock, err := Create(nil, dir+string(filepath.Separator))
+	lock, err := Create(nil, dir+separator)
 	if err != nil {
 		return nil
 	}
@@ -48,6 +48,14 @@ func NewGroup(dir string) *Group {
 		folders: map[string]bool{}, failures: map[string]error{},
 	}
 	go g.commitAll()
+	return g
+}
+
+// For returns the group if it may take the files of a folder, and else nil: a link may lead out of its own.
+func (g *Group) For(dir string) *Group {
+	if g == nil || findAbove(dir, filepath.Base(g.lock.Name())) == "" {
+		return nil
+	}
 	return g
 }
 
@@ -60,7 +68,7 @@ func (g *Group) take(f *File) error {
 	if err := f.file.Close(); err != nil {
 		return err
 	}
-	f.handedOn = true
+	f.queued = true
 	g.waiting <- f
 	return nil
 }
@@ -108,7 +116,8 @@ func (g *Group) commit(files []*File) {
 		if err == nil {
 			_, err = f.putInPlace()
 		}
-		if f.discard(); err != nil {
+		f.discard()
+		if err != nil {
 			g.failures[f.target] = err
 		}
 	}

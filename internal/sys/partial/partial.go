@@ -20,6 +20,9 @@ import (
 
 const prefix, suffix = ".batch-", ".partial"
 
+// Paths are joined by hand, since filepath.Join cleans: .. may lead out of a linked folder.
+const separator = string(filepath.Separator)
+
 // Intercept is called before each write, sync and rename, and an error from it
 // takes the place of that operation. Tests replace it to inject faults.
 var Intercept = func(string) error { return nil }
@@ -29,13 +32,13 @@ type File struct {
 	file   *os.File
 	target string
 	lock   *os.File // tells Sweep that the writer is alive
-	group  *Group   // that is to commit it, or nil
+	group  *Group   // or nil
 	// Modified, if it is set, becomes the target's time of modification.
 	Modified time.Time
 
 	replaces bool // the target exists, and may be overwritten in place
 	copiedIn bool // the file is never renamed: it is not beside its target, or would lack its rights
-	handedOn bool // to its group
+	queued   bool // its group is to commit it
 	written  int64
 	flushed  int64
 }
@@ -52,6 +55,10 @@ func Create(group *Group, target string) (*File, error) { return create(group, t
 // Replace is Create for a target that exists and is open for writing. The new file
 // gets its mode, its access control list and, where that is allowed, its owner.
 func Replace(group *Group, target string, existing *os.File, info fs.FileInfo) (*File, error) {
+	const ownerMayRead = 0o400
+	if info.Mode()&ownerMayRead == 0 {
+		group = nil // it could not open the file again to sync it
+	}
 	f, err := create(group, target, 0o600)
 	if err == nil {
 		keepOwner(f.file, info)
@@ -69,7 +76,7 @@ func Replace(group *Group, target string, existing *os.File, info fs.FileInfo) (
 
 // Scratch starts a private file in the temporary folder, to be discarded after use.
 func Scratch() (*File, error) {
-	f, err := create(nil, os.TempDir()+string(filepath.Separator), 0o600)
+	f, err := create(nil, os.TempDir()+separator, 0o600)
 	if err == nil {
 		f.copiedIn = true
 	}
@@ -140,6 +147,7 @@ func (f *File) Write(p []byte) (int, error) {
 // Commit puts the file in its target's place, or leaves that to its group.
 func (f *File) Commit() error {
 	defer f.Discard()
+	f.setModTime(f.Name())
 	switch {
 	case f.copiedIn:
 		return f.copyIn()
@@ -170,7 +178,6 @@ func (f *File) rename() error {
 	if err := Intercept("rename"); err != nil {
 		return err
 	}
-	f.date(f.Name())
 	if err := os.Rename(f.Name(), f.target); err != nil {
 		return err
 	}
@@ -178,8 +185,8 @@ func (f *File) rename() error {
 	return nil
 }
 
-// date sets a file's time to Modified, as far as that is allowed.
-func (f *File) date(path string) {
+// setModTime sets a file's time to Modified, as far as that is allowed.
+func (f *File) setModTime(path string) {
 	if !f.Modified.IsZero() {
 		_ = os.Chtimes(path, time.Time{}, f.Modified)
 	}
@@ -187,7 +194,7 @@ func (f *File) date(path string) {
 
 // Discard removes the file, unless it has been committed.
 func (f *File) Discard() {
-	if !f.handedOn {
+	if !f.queued {
 		f.discard()
 	}
 }

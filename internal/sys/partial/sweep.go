@@ -1,11 +1,12 @@
 package partial
 
 import (
-	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 )
+
+// SweepBeside sweeps the folder of a file.
+func SweepBeside(path string) { Sweep(folderOf(path)) }
 
 // Sweep removes from a folder the unfinished files of writers that were killed.
 func Sweep(dir string) {
@@ -22,7 +23,7 @@ func Sweep(dir string) {
 		if !isPartial || !entry.Type().IsRegular() {
 			continue
 		}
-		path := filepath.Join(dir, name)
+		path := dir + separator + name
 		if groupName, _, isMember := strings.Cut(name, memberMark); isMember {
 			members[groupName+suffix] = append(members[groupName+suffix], path)
 		} else {
@@ -30,7 +31,7 @@ func Sweep(dir string) {
 		}
 	}
 	for lockName, paths := range members {
-		if isLockedAbove(dir, lockName) {
+		if path := findAbove(dir, lockName); path != "" && !removeUnlessLocked(path) {
 			continue
 		}
 		for _, path := range paths {
@@ -39,21 +40,28 @@ func Sweep(dir string) {
 	}
 }
 
-func removeUnlessLocked(path string) {
-	if held, ok := lock(path, false); ok {
-		_ = errors.Join(os.Remove(path), held.Close())
+func removeUnlessLocked(path string) (isDead bool) {
+	held, isDead := lock(path, false)
+	if isDead {
+		_ = os.Remove(path)
+		_ = held.Close()
 	}
+	return isDead
 }
 
-// isLockedAbove reports whether a live writer has a file of some name in a folder, or in one above that.
-func isLockedAbove(dir, name string) bool {
-	dir, _ = filepath.Abs(dir)
-	for below := ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		path := filepath.Join(dir, name)
-		removeUnlessLocked(path)
+// findAbove returns the path of a file of some name in a folder, or in one above that, or else "".
+func findAbove(dir, name string) string {
+	var below os.FileInfo
+	for {
+		path := dir + separator + name
 		if _, err := os.Lstat(path); err == nil {
-			return true
+			return path
 		}
+		here, err := os.Stat(dir)
+		if isPastRoot := err != nil || os.SameFile(here, below); isPastRoot {
+			return ""
+		}
+		below = here
+		dir += separator + ".."
 	}
-	return false
 }

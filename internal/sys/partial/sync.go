@@ -38,7 +38,7 @@ func syncFolder(dir string) error {
 	return nil
 }
 
-// folderOf is not filepath.Dir, which cleans: .. may lead out of a linked folder.
+// folderOf is filepath.Dir without the cleaning.
 func folderOf(path string) string {
 	dir, _ := filepath.Split(path)
 	return dir + "."

@@ -41,6 +41,10 @@ func syncFileSystem(dir string) error {
 	if err := Intercept("sync"); err != nil {
 		return err
 	}
+	var system unix.Statfs_t
+	if unix.Statfs(dir, &system) != nil || system.Type == unix.FUSE_SUPER_MAGIC { // whose server would not hear of it
+		return errors.ErrUnsupported
+	}
 	folder, err := os.Open(dir)
 	if err != nil {
 		return err
