@@ -13,7 +13,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"batch/internal/reference"
 )
@@ -71,12 +70,17 @@ func TestAFolderGivesTheSameAtAnyWorkerCount(t *testing.T) {
 	s.mixedFolder(30, false)
 	s.ok("", "solve", "t", "--output-dir", "t")
 	s.write("t/1/011.ans", "99\n")
-	for _, command := range []string{
-		"solve -f uva652 t/0/007.in t/0/007.in", "solve --print csv", "solve --print histogram", "solve --add moves --keep-going",
-		"convert --to lines", "convert --to boj11112", "validate -f boj11112", "check", "check --add verdict",
+	for i := range 30 {
+		name, seed := fmt.Sprintf("rows/%02d", i), fmt.Sprint(i)
+		s.write(name+".in", s.ok("", "gen", "-n", "3", "-f", "csv", "--seed", seed))
+		s.write(name+".ans", "7\n8\n9\n")
+	}
+	for command, status := range map[string]int{
+		"solve t --print csv": 0, "solve t --print histogram": 0, "solve rows --add moves": 0, "convert t --to lines": 0,
+		"convert rows --to boj11112": 0, "validate t -f boj11112": 3, "check t": 1, "check rows --add verdict": 1,
 	} {
-		args := append(strings.Fields(command), "t")
-		if alone, many := s.batch("", append(args, "-j1")...), s.batch("", append(args, "-j16")...); alone != many || alone.status == 2 {
+		args := strings.Fields(command)
+		if alone, many := s.batch("", append(args, "-j1")...), s.batch("", append(args, "-j16")...); alone != many || alone.status != status {
 			t.Errorf("%s: status %d and %d, with\n%s\n%s", command, alone.status, many.status, alone.stderr, many.stderr)
 		}
 	}
@@ -117,9 +121,8 @@ func (s sandbox) startStalled() (kill func()) {
 	reference.Check(cmd.Start())
 	writer := reference.Must(os.OpenFile(fifo, os.O_WRONLY, 0))
 	reference.Must(writer.WriteString("413726058\n"))
-	for len(reference.Must(filepath.Glob(filepath.Join(s.dir, "o", ".batch-*")))) < 2 { // with the lock
-		time.Sleep(200 * time.Microsecond)
-	}
+	const lockAndOutput = 2
+	waitUntil(func() bool { return len(reference.Must(filepath.Glob(s.dir+"/o/.batch-*"))) >= lockAndOutput })
 	return func() {
 		reference.Check(cmd.Process.Kill())
 		killedBy(cmd)
@@ -169,9 +172,7 @@ func TestFinishedOutputsLandWhileARunIsStalled(t *testing.T) {
 	s := newSandbox(t)
 	s.smallFiles(2)
 	defer s.startStalled()()
-	for sizeOrZero(filepath.Join(s.dir, "o/000/1.ans")) == 0 {
-		time.Sleep(time.Millisecond)
-	}
+	waitUntil(func() bool { return sizeOrZero(filepath.Join(s.dir, "o/000/1.ans")) > 0 })
 	s.ok("", "solve", "t", "--output-dir", "o")
 	if answers, live := s.outputs(); answers != 2 || live != 2 {
 		t.Errorf("%d answers, and %d of the live run's 2 files", answers, live)
@@ -186,6 +187,29 @@ func TestAFolderThatCannotBeReadStopsNoOther(t *testing.T) {
 	r := run("solve", "t", "--output-dir", "o", "--no-cache")
 	if answers, _ := s.outputs(); r.status != 4 || answers != 4 || !strings.Contains(r.stderr, "cannot read t/001: permission denied") {
 		t.Errorf("%d answers: %+v", answers, r)
+	}
+}
+
+func TestALinkThatCannotBeFollowedMayHideInputs(t *testing.T) {
+	s, run := unprivileged(t)
+	s.smallFiles(2)
+	s.shell("mkdir -p locked/more; ln -s ../locked/more t/more; ln -s nowhere t/broken; chmod 0 locked")
+	defer s.shell("chmod 755 locked")
+	if r := run("solve", "t", "--no-cache"); r.status != 4 || !strings.Contains(r.stderr, "cannot read t/more: permission denied") {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestAnOutputThatCannotBeReadIsReplaced(t *testing.T) {
+	s, run := unprivileged(t)
+	s.smallFiles(2)
+	s.shell("mkdir -m 777 o")
+	run("solve", "t", "--output-dir", "o", "--no-cache")
+	s.shell("echo old > o/000/0.ans; chmod 200 o/000/0.ans")
+	r := run("solve", "t", "--output-dir", "o", "--no-cache")
+	s.shell("chmod 600 o/000/0.ans")
+	if answers, litter := s.outputs(); r.status != 0 || answers != 2 || litter != 0 {
+		t.Errorf("%d answers and %d other files: %+v", answers, litter, r)
 	}
 }
 

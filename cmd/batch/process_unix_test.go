@@ -31,11 +31,15 @@ func killedBy(cmd *exec.Cmd) syscall.Signal {
 	return status.Signal()
 }
 
-func waitForFiles(dir string, n int) {
-	for len(list(dir)) < n {
-		time.Sleep(200 * time.Microsecond)
+func waitUntil(isDone func() bool) {
+	for deadline := time.Now().Add(time.Minute); !isDone(); time.Sleep(200 * time.Microsecond) {
+		if time.Now().After(deadline) {
+			panic("waited for a minute")
+		}
 	}
 }
+
+func waitForFiles(dir string, n int) { waitUntil(func() bool { return len(list(dir)) >= n }) }
 
 func TestSignalsEndAWaitingRunAndLeaveTheOutputAlone(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {

@@ -54,6 +54,17 @@ func TestEffectsKeepTheirOrderAndEndAtAFailure(t *testing.T) {
 	}
 }
 
+func TestAFailedWriteInTurnIsTheInputsError(t *testing.T) {
+	failure := errors.New("failure")
+	err := newSession(1).Each(t.Context(), []folder.Input{{}}, Visitor{Read: func(_ context.Context, v *Visit) error {
+		_ = v.WriteInTurn([]byte("text"), func([]byte) error { return failure })
+		return errors.New("a bad board after that text")
+	}})
+	if !errors.Is(err, failure) {
+		t.Error(err)
+	}
+}
+
 func TestOnlyALargeInputWaitsForItsTurnAndHasEveryWorker(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write("small", "413726058\n")

@@ -31,3 +31,9 @@ total 3,251 boards, mean 1.38 moves, deepest 2 moves (1,250 of them)
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestALongProgressLineKeepsItsCountAndItsFigures(t *testing.T) {
+	if got := string(cutMiddle([]rune("2 of 3 files, a/long/name.in: 25%, 6s left"), 24)); got != "2 of 3 f~n: 25%, 6s left" {
+		t.Errorf("got %q", got)
+	}
+}

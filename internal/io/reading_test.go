@@ -2,6 +2,7 @@ package io
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -174,6 +175,23 @@ func TestParseBoard(t *testing.T) {
 	} {
 		if _, shape, problem := ParseBoard(text, puzzle.Shape{}, ""); (problem != nil) != (want == "") || problem == nil && shape.String() != want {
 			t.Errorf("%q: %v, %v", text, shape, problem)
+		}
+	}
+}
+
+func TestOnlyZstdThatMayBeLargeAsksBeforeItsWindow(t *testing.T) {
+	small := bytes.Repeat([]byte("413726058\n"), 100)
+	large := bytes.Repeat(small, 1000)
+	ofUnknownSize := reference.Must((&zstd.Header{WindowSize: 8 << 20}).AppendTo(nil))
+	refusal := errors.New("not yet")
+	for i, c := range []struct {
+		data []byte
+		asks bool
+	}{{large, false}, {gzipped(large), false}, {zstded(small), false}, {zstded(large), true}, {ofUnknownSize, true}} {
+		o := Options{BeforeLargeWindow: func() error { return refusal }}
+		o.Format, _ = format.Named(format.Auto)
+		if _, err := Open(bytes.NewReader(c.data), o); errors.Is(err, refusal) != c.asks {
+			t.Errorf("input %d: %v", i, err)
 		}
 	}
 }

@@ -63,6 +63,39 @@ func TestAGroupRenamesOnlyWhatItHasSynced(t *testing.T) {
 	}
 }
 
+func TestLaterFilesOfAGroupGetSyncsOfTheirOwn(t *testing.T) {
+	defer func(original func(string) error) { Intercept = original }(Intercept)
+	operations := make(chan string, 100)
+	Intercept = func(op string) error {
+		operations <- op
+		return nil
+	}
+	dir := t.TempDir()
+	g := NewGroup(dir)
+	for i := range 3 {
+		reference.Check(reference.Must(Create(g, filepath.Join(dir, fmt.Sprint(i)))).Commit())
+		if first, second := <-operations, <-operations; first != "sync" || second != "rename" {
+			t.Errorf("file %d: %s, and then %s", i, first, second)
+		}
+	}
+	reference.Must(g.Close())
+}
+
+// Sweep could not find the group's lock from there.
+func TestAGroupTakesNoFolderThatALinkLeadsOutTo(t *testing.T) {
+	dir := t.TempDir()
+	inside, outside := filepath.Join(dir, "inside"), filepath.Join(dir, "outside")
+	reference.Check(os.Mkdir(inside, 0o777))
+	if err := os.Symlink(t.TempDir(), outside); err != nil {
+		t.Skip(err)
+	}
+	g := NewGroup(dir)
+	if g.For(inside) != g || g.For(outside) != nil {
+		t.Errorf("inside: %p, outside: %p", g.For(inside), g.For(outside))
+	}
+	reference.Must(g.Close())
+}
+
 func TestSweepSparesTheFilesOfALiveGroup(t *testing.T) {
 	dir := t.TempDir()
 	below := filepath.Join(dir, "a", "b")
