@@ -135,7 +135,7 @@ func unprivileged(t *testing.T) (s sandbox, run func(args ...string) result) {
 	dir := reference.Must(os.MkdirTemp("/tmp", "batch-test")) //nolint:usetesting // only its owner can enter t.TempDir
 	t.Cleanup(func() { reference.Check(os.RemoveAll(dir)) })
 	s = sandbox{t, dir, filepath.Join(dir, "cache")}
-	s.write("batch", readFile(reference.Must(exec.LookPath("batch"))))
+	s.shell(`cp "$(command -v batch)" batch && chmod 755 batch`)
 	reference.Check(os.Chmod(dir, 0o755))
 	return s, func(args ...string) result {
 		cmd := s.command("./batch", args...)
