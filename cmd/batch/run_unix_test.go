@@ -65,24 +65,15 @@ func TestEachKindOfProgramGetsItsOwnCause(t *testing.T) {
 			if failed := c.status != 0; strings.Contains(readFile(s.dir, "report"), "<failure") != failed || strings.Contains(r.stdout, "::error") != failed {
 				t.Errorf("the reports disagree: %+v", r)
 			}
-			if name == "endless" && !testing.Short() {
-				checkPeak(t, cmd, 64)
+			if name == "endless" && !testing.Short() && peakMiB(cmd) > 64 {
+				t.Errorf("it took %d MiB", peakMiB(cmd))
 			}
 		})
 	}
 }
 
-// checkPeak allows for Linux, where a child's peak is never below its parent's.
-func checkPeak(t *testing.T, cmd *exec.Cmd, mostMiB int64) {
-	var parent syscall.Rusage
-	reference.Check(syscall.Getrusage(syscall.RUSAGE_SELF, &parent))
-	child, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-	if peakMiB(child) > max(mostMiB, peakMiB(&parent)) {
-		t.Errorf("it took %d MiB", peakMiB(child))
-	}
-}
-
-func peakMiB(usage *syscall.Rusage) int64 {
+func peakMiB(cmd *exec.Cmd) int64 {
+	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
 	if runtime.GOOS == "darwin" {
 		return usage.Maxrss >> 20
 	}
