@@ -127,6 +127,10 @@ func (s *solving) prepare() (err error) {
 	return err
 }
 
+// sweeps reports whether the run first removes what a killed one has left beside its outputs.
+// A plain run for one file would spend its time on listing a large folder.
+func (s *solving) sweeps() bool { return s.Resume || !folder.IsOneFile(s.Inputs) }
+
 // passOver reports an error that does not end the run.
 func (s *solving) passOver(v *Visit, err error) {
 	v.Entry.Fail(err)

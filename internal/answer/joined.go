@@ -6,7 +6,6 @@ import (
 
 	"batch/internal/console"
 	"batch/internal/fault"
-	"batch/internal/io/folder"
 	"batch/internal/sys/outfile"
 	"batch/internal/sys/partial"
 )
@@ -19,7 +18,7 @@ type joined struct {
 }
 
 func (s *solving) newJoined() (*joined, error) {
-	if !folder.IsOneFile(s.Inputs) && !outfile.IsStdout(s.Output) {
+	if s.sweeps() && !outfile.IsStdout(s.Output) {
 		partial.SweepBeside(s.Output)
 	}
 	file, err := s.CreateOutput(s.Output)

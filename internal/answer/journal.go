@@ -10,7 +10,6 @@ import (
 	"batch/internal/answer/resume"
 	"batch/internal/fault"
 	"batch/internal/sys/infile"
-	"batch/internal/sys/partial"
 )
 
 // journalPath returns the name of the job's resume file.
@@ -21,9 +20,8 @@ func (j *Job) journalPath() string {
 	return j.Output + ".resume"
 }
 
-// openJournal opens the resume file, and clears away what a killed run has left beside it.
+// openJournal opens the resume file for the inputs as they are now.
 func (s *solving) openJournal() (*resume.Journal, error) {
-	path := s.journalPath()
 	for i, path := range s.InputFiles() {
 		var state fileState
 		err := s.Inputs[i].Err
@@ -35,11 +33,7 @@ func (s *solving) openJournal() (*resume.Journal, error) {
 		}
 		s.atStart = append(s.atStart, state)
 	}
-	j, err := resume.Open(path, s.fingerprint())
-	if err == nil {
-		partial.SweepBeside(path)
-	}
-	return j, err
+	return resume.Open(s.journalPath(), s.fingerprint())
 }
 
 // fingerprint stands for all that decides the answers. Its text is part of the

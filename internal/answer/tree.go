@@ -72,9 +72,10 @@ type tree struct {
 
 func (s *solving) newTree() *tree {
 	t := &tree{solving: s}
-	// A run for one file shares no sync, and would spend its time on listing a large folder.
-	if !folder.IsOneFile(s.Inputs) {
+	if s.sweeps() {
 		t.sweep()
+	}
+	if !folder.IsOneFile(s.Inputs) {
 		t.group = partial.NewGroup(s.Dir)
 	}
 	return t
