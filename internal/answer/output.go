@@ -15,7 +15,6 @@ type output struct {
 	*solving
 	RowsOutput
 	histogram        Histogram
-	started          bool
 	follows          bool // the next answers follow those of another input
 	blankLineBetween bool // the answers of two inputs
 }
@@ -29,9 +28,9 @@ func (o *output) start(source *io.Source, rows *Rows) error {
 	if rows != nil {
 		return o.Start(source, rows)
 	}
-	isFirst, wording := !o.started, o.Wording(source)
-	o.started, o.blankLineBetween = true, wording.PartsAnswers()
-	if o.Print == format.CSV && isFirst {
+	wording := o.Wording(source)
+	o.blankLineBetween = wording.PartsAnswers()
+	if o.Print == format.CSV && o.File.Written() == 0 {
 		return o.Add([]byte(format.CSVHeader))
 	}
 	return nil

@@ -31,7 +31,6 @@ const (
 // tuning is the timing of one file.
 type tuning struct {
 	*answer.Visit
-	path     string
 	sample   int64
 	file     string // that holds the sample
 	searches bool
@@ -42,7 +41,7 @@ type tuning struct {
 func Run(ctx context.Context, s *answer.Session, path string, sample int64, counts []int) error {
 	return s.Each(ctx, []folder.Input{{Path: path}}, answer.Visitor{
 		Read: func(ctx context.Context, v *answer.Visit) error {
-			return (&tuning{Visit: v, path: path, sample: sample}).compare(ctx, counts)
+			return (&tuning{Visit: v, sample: sample}).compare(ctx, counts)
 		},
 	})
 }
@@ -86,8 +85,8 @@ func (t *tuning) compare(ctx context.Context, counts []int) error {
 // holdSample copies the start of an input that cannot be read twice to a temporary file.
 func (t *tuning) holdSample() (release func(), err error) {
 	// Opening a path that is not there says why.
-	if info, _ := os.Stat(t.path); t.path != infile.Stdin && (info == nil || info.Mode().IsRegular()) {
-		t.file = t.path
+	if info, _ := os.Stat(t.Input.Path); t.Input.Path != infile.Stdin && (info == nil || info.Mode().IsRegular()) {
+		t.file = t.Input.Path
 		return func() {}, nil
 	}
 	held, err := partial.Scratch()
@@ -96,11 +95,11 @@ func (t *tuning) holdSample() (release func(), err error) {
 	}
 	copied := make(chan error, 1)
 	go func() {
-		file, _, err := infile.Open(t.path)
+		file, _, err := infile.Open(t.Input.Path)
 		if err == nil {
 			// The margin keeps the cut beyond what any trial reads.
 			_, err = stdio.Copy(held, stdio.LimitReader(file, t.sample+int64(mem.MiB)))
-			err = fault.Read.Failed(infile.Name(t.path), err)
+			err = fault.Read.Failed(infile.Name(t.Input.Path), err)
 		}
 		copied <- err
 	}()
@@ -109,7 +108,7 @@ func (t *tuning) holdSample() (release func(), err error) {
 	case <-time.After(holdTime):
 		info, statErr := os.Stat(held.Name())
 		if statErr != nil || info.Size() < 2 {
-			err = fault.Read.Failed(infile.Name(t.path), errors.New("nothing has arrived within "+holdTime.String()))
+			err = fault.Read.Failed(infile.Name(t.Input.Path), errors.New("nothing has arrived within "+holdTime.String()))
 		} else {
 			t.sample = min(t.sample, info.Size()-1)
 		}
@@ -128,7 +127,7 @@ func (t *tuning) trial(ctx context.Context, workers int) (trial Trial, err error
 	}
 	defer release()
 	o := t.ReadOptions()
-	o.Name, o.Sample = infile.Name(t.path), t.sample
+	o.Name, o.Sample = infile.Name(t.Input.Path), t.sample
 	source, err := io.Open(file, o)
 	if err != nil {
 		return trial, err

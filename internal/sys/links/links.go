@@ -17,8 +17,11 @@ const separator = string(filepath.Separator)
 
 // Joinable returns a path of a folder that still leads there after filepath.Join has cleaned it.
 func Joinable(dir string) string {
-	if strings.Contains(dir, "..") && Resolve(dir) != Resolve(filepath.Clean(dir)) {
-		return Resolve(dir)
+	if !strings.Contains(dir, "..") {
+		return dir
+	}
+	if resolved := Resolve(dir); resolved != Resolve(filepath.Clean(dir)) {
+		return resolved
 	}
 	return dir
 }
