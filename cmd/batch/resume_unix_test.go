@@ -3,6 +3,8 @@
 package main
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"os"
 	"path/filepath"
 	"slices"
@@ -109,6 +111,24 @@ func TestAFinishedOutputIsKeptOnlyWhileItIsAsWritten(t *testing.T) {
 		s.write("in", "123456708\n")
 		if run(); readFile(s.dir, name) == want || len(list(filepath.Join(s.dir, "answers"))) != 2 {
 			t.Errorf("after mending: %v", list(filepath.Join(s.dir, "answers")))
+		}
+	}
+}
+
+// With another fingerprint, the file that an earlier release left would be refused as another run's.
+func TestTheFingerprintIsThatOfRelease110(t *testing.T) {
+	const versionEnd = len("batchres") + 4
+	for _, c := range []struct{ flag, journal, want string }{
+		{"-o", "out.resume", "120e5587153bb55be5d8dd4f3fa534e618cb4bdace27af1ea958eb327825f213"},
+		{"--output-dir", "out/batch.resume", "7cf9b2ce405bb75384713c738e74fc8f80a4c9fe4cf36122c99a5990b56086f9"},
+	} {
+		s := newSandbox(t)
+		s.write("in", "413726058\n")
+		s.write("bad", "not boards\n")
+		s.batch("", "solve", "in", "bad", "--resume", c.flag, "out")
+		fingerprint := readFile(s.dir, c.journal)[versionEnd:][:sha256.Size]
+		if got := hex.EncodeToString([]byte(fingerprint)); got != c.want {
+			t.Errorf("with %s: %s", c.flag, got)
 		}
 	}
 }
