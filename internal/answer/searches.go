@@ -95,6 +95,9 @@ func (s *searchStage) passAnswered(ctx context.Context, c *Chunk) error {
 
 func (s *searchStage) enqueue(ctx context.Context, j job) error {
 	if s.queue == nil {
+		if err := s.giveWay(); err != nil {
+			return err
+		}
 		s.start(ctx)
 	}
 	if s.room.Acquire(ctx, j.size()) != nil {
@@ -106,6 +109,16 @@ func (s *searchStage) enqueue(ctx context.Context, j job) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
+}
+
+func (s *searchStage) isAhead() bool { return s.IsAhead != nil && s.IsAhead() }
+
+// giveWay waits for the input's turn if the inputs that are ahead could otherwise take every search slot.
+func (s *searchStage) giveWay() error {
+	if s.isAhead() && s.engine.SearchWorkers() < s.engine.Workers {
+		return s.AwaitTurn()
+	}
+	return nil
 }
 
 func (s *searchStage) start(ctx context.Context) {
@@ -173,8 +186,8 @@ func (w *searchWorker) Claim(ctx context.Context, it *item) parallel.Ticket {
 		it.job = job{}
 	}
 	s.claimed++
-	isWork, isAhead := it.batch != nil || it.answered != nil, s.IsAhead != nil && s.IsAhead()
-	return parallel.Ticket{Seq: s.claimed - 1, Backlog: isWork && !isAhead}
+	isWork := it.batch != nil || it.answered != nil
+	return parallel.Ticket{Seq: s.claimed - 1, Backlog: isWork && !s.isAhead()}
 }
 
 func (w *searchWorker) Process(ctx context.Context, it *item, deliverInTurn func() error) error {

@@ -54,6 +54,7 @@ func (v *Visit) advise(notes []fault.Message) {
 func (v *Visit) Answer(ctx context.Context, source *io.Source, request Request, deliver func(*Chunk) error) (totals Totals, err error) {
 	turns, index := v.turns, v.Index // a worker may outlast the visit
 	request.IsAhead = func() bool { return turns.isAhead(index) }
+	request.AwaitTurn = v.AwaitTurn
 	err = v.Follow(source, func(count func(boards int64)) error {
 		return Run(ctx, v.Engine, source, request, func(c *Chunk) error {
 			count(c.Boards)
