@@ -105,7 +105,7 @@ func (t *tally) end(err error, countFiles bool) error {
 	if t.Reading.KeepGoing {
 		t.Out.Line(fmt.Sprintf("batch: %s in all, %d shown", quote.Count(t.errors, "error"), t.shown))
 	}
-	if files := t.Report.Inputs; countFiles && files > 1 {
+	if files := t.Report.InputCount; countFiles && files > 1 {
 		t.Out.Line(fmt.Sprintf("batch: %d of %d files failed", t.Report.FailedFiles(), files))
 	}
 	return max(t.worst, statusOf(err))

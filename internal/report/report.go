@@ -18,10 +18,10 @@ type Report struct {
 	Took, CPU        time.Duration
 	Err              error // that has ended the run
 	// IsWanted says that it is to be written. Otherwise it keeps no Files, and only counts them.
-	IsWanted bool
-	Files    []File
-	Inputs   int
-	failed   map[int]bool // by index
+	IsWanted   bool
+	Files      []File
+	InputCount int
+	failed     map[int]bool // by index
 
 	Trials []Trial // of worker counts
 	Best   int     // among them
@@ -118,7 +118,7 @@ func (f *File) Fail(err error) {
 
 // Start makes an entry for each of so many inputs, which stays as it is if the run ends before that one.
 func (r *Report) Start(inputs int, nameOf func(index int) string) {
-	r.Inputs, r.failed = inputs, map[int]bool{}
+	r.InputCount, r.failed = inputs, map[int]bool{}
 	if r.IsWanted {
 		r.Files = make([]File, inputs)
 	}
