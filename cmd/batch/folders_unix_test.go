@@ -213,6 +213,24 @@ func TestAnOutputThatCannotBeReadIsReplaced(t *testing.T) {
 	}
 }
 
+func TestUpdateFailsAnOutputWithErrorsThatItCannotBackdate(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("the output must be another user's")
+	}
+	s, run := unprivileged(t)
+	s.write("t/1.in", "413726058\n413726055\n867254301\n")
+	s.write("o/1.ans", "old\n")
+	s.shell("chmod 666 o/1.ans; touch -t 201901010000 o/1.ans; touch -t 202001010000 t/1.in")
+	args := []string{"solve", "t", "--output-dir", "o", "--keep-going", "--no-cache"}
+	r := run(append(args, "--update")...)
+	if r.status != 4 || readFile(s.dir, "o/1.ans") != "old\n" || !strings.Contains(r.stderr, "its time cannot be set") {
+		t.Errorf("%+v", r)
+	}
+	if r := run(args...); r.status != 3 || readFile(s.dir, "o/1.ans") != "6\ninvalid\n31\n" {
+		t.Errorf("without --update: %+v", r)
+	}
+}
+
 func TestTheProgressLineCountsFiles(t *testing.T) {
 	if needs(t, "script"); runtime.GOOS != "linux" {
 		t.Skip("script has other flags")

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"batch/internal/answer/resume"
 	"batch/internal/fault"
@@ -159,8 +160,10 @@ func (t *tree) commit(v *Visit, out *output) error {
 	}
 	hasErrors := t.errors > 0
 	// Were it newer than its input, the next update would pass over its errors, or over the edit.
-	if now, err := os.Stat(v.Input.Path); err == nil && (hasErrors || wasEdited(t.before, now)) {
-		out.File.Backdate(now.ModTime())
+	now, err := os.Stat(v.Input.Path)
+	isStillDue := err == nil && (hasErrors || wasEdited(t.before, now))
+	if isStillDue && now.ModTime().Before(time.Now()) {
+		out.File.Backdate(partial.Backdating{To: now.ModTime(), IsRequired: t.Update})
 	}
 	if err := out.File.Commit(); err != nil {
 		return err

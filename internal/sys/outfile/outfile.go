@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -199,9 +198,9 @@ func (o *Output) Written() int64 { return o.written }
 func (o *Output) Replaces() bool { return o.partial != nil }
 
 // Backdate gives the file that Commit puts in place an earlier time of modification.
-func (o *Output) Backdate(modified time.Time) {
+func (o *Output) Backdate(b partial.Backdating) {
 	if o.partial != nil {
-		o.partial.Modified = modified
+		o.partial.Backdating = b
 	}
 }
 

@@ -28,6 +28,10 @@ func (f *File) copyIn() error {
 		return err
 	}
 	defer func() { _ = existing.Close() }() // it has been synced
+	// Tried first too, so that a refusal leaves the old content.
+	if err := f.Backdating.apply(f.target); err != nil {
+		return err
+	}
 	backup, err := f.backUp()
 	if err != nil {
 		return err
@@ -38,8 +42,9 @@ func (f *File) copyIn() error {
 	defer alive.RUnlock()
 	err = overwrite(existing, finished, f.written)
 	if err == nil {
-		f.setModTime(f.target)
-	} else if overwrite(existing, backup, backup.written) != nil {
+		return f.Backdating.apply(f.target)
+	}
+	if overwrite(existing, backup, backup.written) != nil {
 		return fmt.Errorf("%v, and its old content could not be put back", err) //nolint:errorlint // unwrapping would drop the warning
 	}
 	return err

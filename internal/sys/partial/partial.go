@@ -33,8 +33,8 @@ type File struct {
 	target string
 	lock   *os.File // tells Sweep that the writer is alive
 	group  *Group   // or nil
-	// Modified, if it is set, becomes the target's time of modification.
-	Modified time.Time
+
+	Backdating Backdating
 
 	replaces bool // the target exists, and may be overwritten in place
 	copiedIn bool // the file is never renamed: it is not beside its target, or would lack its rights
@@ -147,7 +147,9 @@ func (f *File) Write(p []byte) (int, error) {
 // Commit puts the file in its target's place, or leaves that to its group.
 func (f *File) Commit() error {
 	defer f.Discard()
-	f.setModTime(f.Name())
+	if err := f.Backdating.apply(f.Name()); err != nil {
+		return err
+	}
 	switch {
 	case f.copiedIn:
 		return f.copyIn()
@@ -185,11 +187,21 @@ func (f *File) rename() error {
 	return nil
 }
 
-// setModTime sets a file's time to Modified, as far as that is allowed.
-func (f *File) setModTime(path string) {
-	if !f.Modified.IsZero() {
-		_ = os.Chtimes(path, time.Time{}, f.Modified)
+// Backdating is the time of modification that a target is to get, if any.
+type Backdating struct {
+	To time.Time
+	// IsRequired fails the commit where the time cannot be set, as on another user's file.
+	IsRequired bool
+}
+
+func (b Backdating) apply(path string) error {
+	if b.To.IsZero() {
+		return nil
 	}
+	if err := os.Chtimes(path, time.Time{}, b.To); err != nil && b.IsRequired {
+		return errors.New("its time cannot be set, so it would pass for up to date")
+	}
+	return nil
 }
 
 // Discard removes the file, unless it has been committed.
