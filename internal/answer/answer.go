@@ -29,7 +29,7 @@ type Request struct {
 	Need      Need
 	KeepGoing bool // past a time limit
 	Workers   int
-	// IsAhead, if set, reports whether earlier inputs are still being answered. Till they are done, one worker searches.
+	// IsAhead, if set, reports whether earlier inputs are still being answered. Till they are done, at most one worker searches.
 	IsAhead func() bool
 	// AwaitTurn, which is set with IsAhead, returns once they are done.
 	AwaitTurn func() error

@@ -160,10 +160,11 @@ func (t *tree) commit(v *Visit, out *output) error {
 	}
 	hasErrors := t.errors > 0
 	// Were it newer than its input, the next update would pass over its errors, or over the edit.
-	now, err := os.Stat(v.Input.Path)
-	isStillDue := err == nil && (hasErrors || wasEdited(t.before, now))
-	if isStillDue && now.ModTime().Before(time.Now()) {
-		out.File.Backdate(partial.Backdating{To: now.ModTime(), IsRequired: t.Update})
+	after, err := os.Stat(v.Input.Path)
+	isStillDue := err == nil && (hasErrors || wasEdited(t.before, after))
+	wouldBeNewer := isStillDue && time.Now().After(after.ModTime())
+	if wouldBeNewer {
+		out.File.Backdate(partial.Backdating{To: after.ModTime(), IsRequired: t.Update})
 	}
 	if err := out.File.Commit(); err != nil {
 		return err
@@ -175,8 +176,8 @@ func (t *tree) commit(v *Visit, out *output) error {
 	return t.journal.Input(v.Index).RecordOutput(resume.Digest(t.written.Sum(nil)))
 }
 
-func wasEdited(before, now fs.FileInfo) bool {
-	return before == nil || !now.ModTime().Equal(before.ModTime()) || now.Size() != before.Size()
+func wasEdited(before, after fs.FileInfo) bool {
+	return before == nil || !after.ModTime().Equal(before.ModTime()) || after.Size() != before.Size()
 }
 
 func (t *tree) close(err error) error {
