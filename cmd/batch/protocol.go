@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"batch/internal/answer"
 	"batch/internal/check"
-	"batch/internal/fault"
 	"batch/internal/sys/infile"
 	"batch/internal/sys/links"
 	"batch/internal/sys/outfile"
@@ -30,10 +28,7 @@ const (
 	kattisAccepted exit = 42
 	kattisWrong    exit = 43
 
-	testlibOK         exit = 0
-	testlibWrong      exit = 1
-	testlibUnreadable exit = 2
-	testlibFail       exit = 3
+	testlibFail = exit(check.TestlibFail)
 )
 
 // The files in Kattis's feedback folder.
@@ -105,34 +100,11 @@ func (c *checking) runForKattis(ctx context.Context) error {
 
 func (c *checking) runForTestlib(ctx context.Context) error {
 	input, output, jury := c.args[0], c.args[1], c.args[2:min(3, len(c.args))]
-	checker := c.checker(&answer.Visit{Session: c.Session})
-	result, err := checker.JudgeBesideJury(ctx, input, checker.Submission(output), jury...)
-	var status exit
-	var message string
-	switch failure := fault.Unreadable(err); {
-	case failure != nil && failure.Name == infile.Name(output) && output != input && !slices.Contains(jury, output):
-		status, message = testlibUnreadable, explain(err)
-	case err != nil:
-		status, message = testlibFail, explain(err)
-	case result.Passed():
-		status, message = testlibOK, result.Total()
-	case result.Shown[0].Unreadable:
-		status, message = testlibUnreadable, result.Describe(&result.Shown[0])
-	default:
-		status, message = testlibWrong, result.Describe(&result.Shown[0])
-	}
-	message = quote.Line(message)
-	verdict := [...]string{"ok", "wrong answer", "wrong output format", "FAIL"}[status]
-	report := fmt.Appendf(nil, "%s %s\n", verdict, message)
-	switch {
-	case len(c.args) < 4:
-		c.Out.Line(verdict + " " + message)
-		return status
-	case c.asXML:
-		report = check.TestlibXML([...]string{"accepted", "wrong-answer", "presentation-error", "fail"}[status], message)
-	}
-	if err := outfile.WriteFile(c.args[3], report); err != nil {
+	verdict := c.checker(&answer.Visit{Session: c.Session}).JudgeForTestlib(ctx, input, output, jury...)
+	if len(c.args) < 4 {
+		c.Out.Line(verdict.Line())
+	} else if err := outfile.WriteFile(c.args[3], verdict.Report(c.asXML)); err != nil {
 		return err
 	}
-	return status
+	return exit(verdict.Status)
 }

@@ -77,6 +77,7 @@ const (
 	Wrong      Kind = "wrong"
 	Missing    Kind = "missing"
 	Unreadable Kind = "unreadable"
+	surplus    Kind = "surplus" // it follows the last board's
 )
 
 // Verdict is what is made of one answer.
@@ -94,7 +95,7 @@ type Mismatch struct {
 	Board                 int64 // 0 for what follows the last answer
 	Tiles                 string
 	Expected, Found, Why  string
-	Unreadable            bool   // what was found answers no board at all
+	Kind                  Kind
 	Summary               string // if set, it stands in place of the above
 }
 
@@ -157,7 +158,7 @@ func (s *scorer) record(p *answer.Part, i int, v *Verdict, describe func() Misma
 	s.recordMismatch(func() Mismatch {
 		m := describe()
 		m.InputLine, m.Board, m.Tiles = p.Line(i), p.First+int64(i), p.Board(&s.board, i).String()
-		m.Why, m.Unreadable = v.Why, v.Kind == Unreadable
+		m.Why, m.Kind = v.Why, v.Kind
 		return m
 	})
 }
@@ -182,7 +183,7 @@ func (s *scorer) recordMismatch(describe func() Mismatch) {
 // recordMissing counts a board that comes after the output has ended on some line.
 func (s *scorer) recordMissing(p *answer.Part, i int, outputLine int64) {
 	if s.missing == 0 {
-		s.atEnd = Mismatch{InputLine: p.Line(i), OutputLine: outputLine, Board: p.First + int64(i)}
+		s.atEnd = Mismatch{InputLine: p.Line(i), OutputLine: outputLine, Board: p.First + int64(i), Kind: Missing}
 	}
 	s.missing++
 	s.score.Boards++

@@ -227,7 +227,7 @@ func (l *Lines) judgeReplay(p *answer.Part, i int, r *solve.Result) Verdict {
 func (l *Lines) Finish() error {
 	o := l.out
 	o.skipSpace(new(gap))
-	extra := Mismatch{OutputLine: o.line, Expected: "the end of the output", Found: tooBlank}
+	extra := Mismatch{OutputLine: o.line, Expected: "the end of the output", Found: tooBlank, Kind: surplus}
 	switch {
 	case l.missing > 0:
 		l.reportMissing("")

@@ -117,17 +117,3 @@ func (r *Result) Enter(entry *report.File) {
 		entry.Rejection.Mismatches = append(entry.Rejection.Mismatches, at)
 	}
 }
-
-// TestlibXML returns a verdict as testlib's checkers write it with -appes.
-func TestlibXML(outcome, message string) []byte {
-	var text strings.Builder
-	for _, r := range message {
-		// The declared encoding is testlib's, so all but ASCII is written by number.
-		if r > '~' || strings.ContainsRune(`<>&"`, r) {
-			fmt.Fprintf(&text, "&#%d;", r)
-		} else {
-			text.WriteRune(r)
-		}
-	}
-	return fmt.Appendf(nil, `<?xml version="1.0" encoding="windows-1251"?><result outcome = "%s">%s</result>`+"\n", outcome, text.String())
-}

@@ -77,20 +77,20 @@ func (w *Words) skipSame(c *answer.Chunk) bool {
 // Finish implements Judge.
 func (w *Words) Finish() error {
 	next := w.out.peek()
-	mismatch := func(found, why string) {
+	mismatch := func(kind Kind, found, why string) {
 		w.recordMismatch(func() Mismatch {
-			return Mismatch{OutputLine: next.line, Expected: "the end of the output", Found: found, Why: why}
+			return Mismatch{OutputLine: next.line, Expected: "the end of the output", Found: found, Why: why, Kind: kind}
 		})
 	}
 	switch {
 	case w.missing > 0:
 		w.reportMissing(w.out.whyEnded())
 	case next.size > 0:
-		mismatch(next.quoted(), tooManyText)
+		mismatch(surplus, next.quoted(), tooManyText)
 	case w.out.overflowed:
-		mismatch(tooBlank, "")
+		mismatch(surplus, tooBlank, "")
 	case w.ExactSpacing && next.before != w.want && w.score.Wrong == 0:
-		mismatch(next.quoted(), spacingDiffers)
+		mismatch(Wrong, next.quoted(), spacingDiffers)
 	}
 	return w.out.err
 }
