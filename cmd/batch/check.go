@@ -2,9 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -12,17 +9,16 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"batch/internal/answer"
 	"batch/internal/check"
+	"batch/internal/check/program"
 	"batch/internal/check/reply"
 	"batch/internal/console"
-	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io/folder"
 	"batch/internal/sys/infile"
 	"batch/internal/sys/links"
+	"batch/internal/sys/mem"
 	"batch/internal/sys/outfile"
-	"batch/internal/sys/quote"
 )
 
 const defaultTimeout = 10 * time.Second
@@ -33,13 +29,16 @@ func checkCommand(out *console.Console) *cli.Command {
 		Description: "Either file may be -. For a folder, judges the .ans, or else .out, of every .in below it. " +
 			"With --run or --answer-column there is no OUTPUT.\n\n" + examples(
 			"batch check tests --run ./my-solution --timeout 2s --junit report.xml",
+			"batch check tests --run ./my-solution --shrink small.in",
 			"./my-solution < big.in | batch check big.in -",
 			"batch check replies.jsonl --answer-column reply --print path --add verdict",
 			"batch check --protocol kattis 1.in 1.ans feedback/ < 1.out"),
 		Flags: slices.Concat([]cli.Flag{
 			inputFormatFlag(),
-			repeatable("run", "", "run the shell `COMMAND` on each input, and judge what it prints"),
+			repeatable("run", "", "run the shell `COMMAND` on each input, and judge what it prints; repeat it to compare programs"),
 			option("timeout", "", "with --run, allow `DURATION` for each input; 0 for none (default: 10s)"),
+			option("memory-limit", "", "with --run, allow `SIZE` of resident memory, such as 256M"),
+			option("shrink", "", "with --run, write the smallest input found that still fails to `FILE`"),
 			offer(option("print", "", "answers are `WHAT`: moves or path (default: the format's answer)"), format.Moves, format.Path),
 			toggle("lines", "", "line k of OUTPUT answers board k, and is read tolerantly"),
 			option("answer-column", "", "the answers are the field `NAME` of INPUT's own rows"),
@@ -70,14 +69,17 @@ type checkOptions struct {
 	extensions []string // of answer files
 	answersDir string
 	junit      string
+	shrunk     string // the path for the smallest failing input
 	github     bool
 	protocol   protocol
 	asXML      bool // testlib's -appes
+	// hasOwnLimits says that batch's own time or memory is limited.
+	hasOwnLimits bool
 }
 
 // hasOutputs reports whether answers come from files of their own.
 func (o *checkOptions) hasOutputs() bool {
-	return o.Command == "" && o.Reading.AnswerColumn == ""
+	return len(o.Commands) == 0 && o.Reading.AnswerColumn == ""
 }
 
 func readCheck(f *flagReader) *checkOptions {
@@ -85,10 +87,10 @@ func readCheck(f *flagReader) *checkOptions {
 		common: readCommonAndWorkers(f), args: f.files(),
 		Options: check.Options{
 			Exact: f.Bool("exact"), Optimal: f.Bool("optimal"), AnyLength: f.Bool("any-length"),
-			Command: f.once("run"), Timeout: parsed(f, "timeout", defaultTimeout, parseTimeLimit),
-			Extract: parsed(f, "extract", nil, reply.ParsePattern),
+			Commands: f.texts("run"), Extract: parsed(f, "extract", nil, reply.ParsePattern),
+			Limits: program.Limits{Timeout: parsed(f, "timeout", defaultTimeout, parseTimeLimit), Memory: parsed(f, "memory-limit", 0, mem.ParseSize)},
 		},
-		extensions: []string{"ans", "out"}, answersDir: f.once("answers"),
+		extensions: []string{"ans", "out"}, answersDir: f.once("answers"), shrunk: f.text("shrink"),
 		junit: f.reportName("junit"), github: f.Bool("github"), asXML: f.Bool("appes") || f.Bool("APPES"),
 	}
 	c := &o.common
@@ -109,10 +111,18 @@ func readCheck(f *flagReader) *checkOptions {
 	f.atMostOne("any-length", "optimal")
 	f.excludes("run", "ext", "answers")
 	f.excludes("answer-column", "ext", "answers")
-	f.excludes("add", "github")
+	f.excludes("add", "github", "shrink")
 	f.excludes("protocol", "junit", "github", "ext", "answers", "run", "answer-column", "add")
 	f.needs("timeout", "run")
+	f.needs("memory-limit", "run")
+	f.needs("shrink", "run")
+	f.fail(outfile.CheckName(o.shrunk))
+	o.hasOwnLimits = f.IsSet("time-limit") || f.IsSet("memory")
 	switch {
+	case len(o.Commands) > 1 && (o.shrunk != "" || len(o.Fields) > 0):
+		f.failf("--shrink and --add go with one --run, not %d", len(o.Commands))
+	case o.shrunk == outfile.StdoutPath:
+		f.failf("--shrink needs a file, since the verdicts go to standard output")
 	case o.ByLines && o.Exact:
 		f.failf("--exact does not go with answers that are read a line or a field at a time")
 	case o.ByLines && c.Print == "" && own == format.MovesAndPath:
@@ -147,7 +157,7 @@ func (o *checkOptions) checkArguments(f *flagReader) {
 	case o.isOnePair() && (f.IsSet("ext") || o.answersDir != ""):
 		f.failf("--ext and --answers are for folders")
 	case o.isOnePair():
-	case len(o.args) == 0 && o.Command != "":
+	case len(o.args) == 0 && len(o.Commands) > 0:
 		f.failf("check --run takes inputs or folders; see batch check --help")
 	case len(o.args) == 0 && !o.hasOutputs():
 		o.args = []string{infile.Stdin}
@@ -178,108 +188,5 @@ func (o *checkOptions) findPairs(f *flagReader) {
 	for _, answer := range o.answers {
 		files = append(files, answer.Path)
 	}
-	o.checkOutputs(f, files, outfile.StdoutPath, o.junit)
-}
-
-// checking is one run of check, and what it has reported.
-type checking struct {
-	*answer.Session
-	*checkOptions
-	stdout   answer.RowsOutput
-	isList   bool
-	latest   *check.Result // of the input that has the turn, once there is one
-	worst    exit
-	writeErr error
-}
-
-func (c *checking) checker(v *answer.Visit) *check.Checker {
-	return &check.Checker{Visit: v, Options: &c.Options, Stdout: &c.stdout}
-}
-
-func checkAll(ctx context.Context, s *answer.Session, o *checkOptions) error {
-	c := &checking{Session: s, checkOptions: o, isList: !folder.IsOneFile(o.inputs)}
-	c.stdout.File = outfile.Stdout(s.Out.Stdout())
-	if o.protocol == kattis {
-		return c.runForKattis(ctx)
-	}
-	if o.protocol == testlib {
-		return c.runForTestlib(ctx)
-	}
-	if o.Command != "" {
-		adoptOrphans()
-	}
-	s.Report.IsWanted = s.Report.IsWanted || o.github || o.junit != ""
-	if err := s.Each(ctx, o.inputs, answer.Visitor{Read: c.judge, Conclude: c.conclude}); err != nil {
-		return err
-	}
-	if failed := s.Report.FailedFiles(); c.isList {
-		c.tell(fmt.Sprintf("%s: %d passed, %d failed\n", quote.Count(int64(len(o.inputs)), "file"), len(o.inputs)-failed, failed))
-	}
-	return c.finish()
-}
-
-func (c *checking) judge(ctx context.Context, v *answer.Visit) error {
-	result := c.checker(v).Judge(ctx, c.answers[v.Index])
-	v.Tell(func() { c.latest = &result })
-	return result.Err
-}
-
-// tell prints lines for a person. They make way for rows and for JSON.
-func (c *checking) tell(text string) {
-	if len(c.Fields) > 0 || c.report == outfile.StdoutPath {
-		for line := range strings.Lines(text) {
-			c.Out.Line(strings.TrimSuffix(line, "\n"))
-		}
-	} else if err := c.stdout.Add([]byte(text)); err != nil {
-		c.writeErr = err
-	}
-}
-
-func (c *checking) conclude(v *answer.Visit, err error) error {
-	if fault.Is[*fault.Usage](err) || isClosedPipe(err) {
-		return err
-	}
-	result := cmp.Or(c.latest, &check.Result{Input: v.Entry.Name, Output: infile.Name(c.answers[v.Index].Path)})
-	c.latest = nil
-	if err != nil {
-		result.Err = errors.New(explain(err)) // the verdict gives the advice too
-	}
-	result.Enter(&v.Entry)
-	switch {
-	case err != nil && !c.isList && result.Wrong == 0:
-	case len(c.Fields) > 0:
-		c.tell(result.Verdict())
-	default:
-		c.tell(result.Report())
-	}
-	if result.Hint != nil {
-		c.Out.Note(quote.Name(result.Name()) + ": " + explain(result.Hint))
-	}
-	if err != nil {
-		c.Out.Error(err)
-	}
-	if !result.Passed() {
-		c.worst = max(c.worst, exitWrong, statusOf(err))
-	}
-	return nil
-}
-
-// finish writes the reports for machines.
-func (c *checking) finish() error {
-	if c.github {
-		c.tell(c.Report.Annotations())
-	}
-	if c.junit != "" {
-		text, err := c.Report.JUnit()
-		if err == nil {
-			err = outfile.WriteFile(c.junit, text)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if c.writeErr != nil {
-		return c.writeErr
-	}
-	return c.worst
+	o.checkOutputs(f, files, outfile.StdoutPath, o.junit, o.shrunk)
 }

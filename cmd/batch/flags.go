@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -84,17 +85,21 @@ func parsed[T any](f *flagReader, name string, fallback T, parse func(string) (T
 // text returns the value of a flag that names something, or "".
 func (f *flagReader) text(name string) string { return parsed(f, name, "", notEmpty) }
 
+// texts is text for a repeatable flag.
+func (f *flagReader) texts(name string) []string {
+	values := f.StringSlice(name)
+	if slices.Contains(values, "") {
+		f.failf("--%s needs a value", name)
+	}
+	return values
+}
+
 // once is text for a repeatable flag that must not be repeated, since all but one of its values would be lost.
 func (f *flagReader) once(name string) string {
-	switch values := f.StringSlice(name); {
-	case len(values) > 1:
+	if len(f.StringSlice(name)) > 1 {
 		f.failf("--%s may be given only once", name)
-	case len(values) == 1 && values[0] == "":
-		f.failf("--%s needs a value", name)
-	case len(values) == 1:
-		return values[0]
 	}
-	return ""
+	return cmp.Or(f.texts(name)...)
 }
 
 // given reports whether a flag is there, and is not a toggle that is turned off, as in --all=false.

@@ -18,9 +18,11 @@ import (
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/gen"
+	"batch/internal/gen/suite"
 	"batch/internal/puzzle"
 	"batch/internal/rank"
 	"batch/internal/solve/lookup"
+	"batch/internal/sys/links"
 	"batch/internal/sys/quote"
 )
 
@@ -29,12 +31,14 @@ func genCommand(out *console.Console) *cli.Command {
 		Name: "gen", Usage: "write reproducible random boards",
 		Description: "The same arguments give the same bytes on every machine and in every release.\n\n" + examples(
 			"batch gen -n 1e6 --seed 7 -o big.in",
+			"batch gen --suite tests -f boj1525",
 			"batch gen --per-distance 1000 -f jsonl",
 			"batch gen --all --distance 30..31 -f boj1525",
 			"batch gen -n 10 --size 5x5 --scramble 30"),
 		Flags: slices.Concat([]cli.Flag{
 			option("count", "n", "write `COUNT` boards, drawn uniformly"),
 			outputFlag(),
+			option("suite", "", "write a strong test set and its answers to `DIR`, with at most -n boards in a file"),
 			option("seed", "", "a whole number, or random, as the `SEED` (default: 0)"),
 			formatFlag("write the format `NAME` (default: boj11112 at 3x3, otherwise spaced rows)"),
 		}, boardFlags(true), []cli.Flag{
@@ -55,12 +59,14 @@ type genOptions struct {
 	common
 	spec      gen.Spec
 	path      string
+	suiteDir  string
 	distances string // as given
 	tellsSeed bool
 }
 
 func readGen(f *flagReader) *genOptions {
 	o := &genOptions{common: readCommonAndWorkers(f), path: f.outputPath(), distances: f.String("distance"), tellsSeed: f.String("seed") == "random"}
+	o.suiteDir = links.Joinable(f.text("suite"))
 	f.noArguments()
 	shape, named := o.shapeOr3x3(), &o.Reading.Format
 	o.spec = gen.Spec{
@@ -77,6 +83,7 @@ func readGen(f *flagReader) *genOptions {
 		spec.Goal = o.Goal.At(shape)
 	}
 
+	f.excludes("suite", "output", "solvable", "unsolvable", "distance", "scramble", "unique", "per-distance", "all")
 	f.atMostOne("all", "scramble")
 	f.atMostOne("unsolvable", "solvable")
 	f.excludes("per-distance", "unsolvable", "scramble")
@@ -91,8 +98,11 @@ func readGen(f *flagReader) *genOptions {
 		spec.Selection = gen.Solvable
 	}
 
+	if o.suiteDir != "" {
+		spec.Count = parsed(f, "count", suite.UsualPerFile(named), between(1, suite.MaxPerFile))
+	}
 	switch {
-	case f.atMostOne("count", "all", "per-distance") == "" && spec.Format.Header != format.Side:
+	case f.atMostOne("count", "all", "per-distance") == "" && spec.Format.Header != format.Side && o.suiteDir == "":
 		f.failf("say how many boards to write, with -n COUNT, --per-distance N or --all")
 	case (spec.All || spec.Selection == gen.AtDistance) && shape.Cells() > rank.MaxCells:
 		f.failf("--all, --distance and --per-distance need a board of at most %d cells; use --scramble at %v", rank.MaxCells, shape)
@@ -117,6 +127,11 @@ func generate(ctx context.Context, s *answer.Session, o *genOptions) error {
 	}
 	if o.tellsSeed {
 		s.Out.Line(fmt.Sprintf("batch: seed %d", spec.Seed))
+	}
+	if o.suiteDir != "" {
+		return suite.Write(ctx, s, suite.Spec{
+			Format: spec.Format, Shape: spec.Shape, Goal: o.Goal.At(spec.Shape), DrawsGoals: spec.Goal == nil, Seed: spec.Seed, PerFile: int(spec.Count),
+		}, o.suiteDir)
 	}
 	if len(g.Short) > 0 {
 		s.Out.Note(fmt.Sprintf("fewer than %s lie at distance %s, so all of those are written", quote.Count(spec.PerDistance, "board"), gen.ListDistances(g.Short)))

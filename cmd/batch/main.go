@@ -23,7 +23,10 @@ import (
 	"batch/internal/sys/quote"
 )
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	superviseIfAsked(os.Args[1:])
+	os.Exit(run(os.Args[1:]))
+}
 
 func run(args []string) int {
 	out, isTestlib := console.New(os.Stderr), asksForTestlib(args)

@@ -1,5 +1,5 @@
-//go:build !linux
+//go:build unix && !linux
 
 package main
 
-func adoptOrphans() {}
+func adoptOrphans() (ok bool) { return false }

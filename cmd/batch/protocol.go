@@ -92,7 +92,7 @@ func (c *checking) runForKattis(ctx context.Context) error {
 	case result.Passed():
 		return kattisAccepted
 	}
-	if err := outfile.WriteFile(filepath.Join(feedback, kattisMessage), []byte(result.Report())); err != nil {
+	if err := outfile.WriteFile(filepath.Join(feedback, kattisMessage), []byte(result.Mismatches()+result.Verdict(check.PassOrFail))); err != nil {
 		return err
 	}
 	return kattisWrong

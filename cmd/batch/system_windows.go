@@ -15,3 +15,9 @@ func cpuTime() time.Duration {
 	ticks := func(t windows.Filetime) int64 { return int64(t.HighDateTime)<<32 | int64(t.LowDateTime) }
 	return time.Duration(ticks(kernel)+ticks(user)) * 100 * time.Nanosecond
 }
+
+// Windows needs no supervisor, and has no Ctrl-Z.
+
+func superviseIfAsked([]string) {}
+
+func suspendProgramsToo() {}

@@ -4,13 +4,14 @@ import (
 	"context"
 	stdio "io"
 	"slices"
-	"time"
 
 	"batch/internal/answer"
+	"batch/internal/check/program"
 	"batch/internal/check/reply"
 	"batch/internal/fault"
 	"batch/internal/format"
 	"batch/internal/io"
+	"batch/internal/report"
 	"batch/internal/solve"
 	"batch/internal/sys/infile"
 )
@@ -20,8 +21,10 @@ type Options struct {
 	ByLines, Exact, Optimal, AnyLength bool
 	Extract                            *reply.Pattern // or nil
 
-	Command string // to run on each input
-	Timeout time.Duration
+	Commands []string // to run on each input
+	Limits   program.Limits
+	// AfterRun hears of each run that was judged, in turn, while its input lies unpacked at a path. It may be nil.
+	AfterRun func(plainInput string, r *Result) error
 
 	Names  []string // of the fields to add
 	Fields []Field
@@ -46,15 +49,27 @@ func (c *Checker) Submission(path string) Submission {
 	return Submission{path: path, ExactCase: c.Exact, ExactSpacing: c.Exact}
 }
 
-// Judge judges the answer to the input, or else what the program prints.
-func (c *Checker) Judge(ctx context.Context, answer Answer) Result {
+// Judge judges the answer to the input, or else what each program prints.
+func (c *Checker) Judge(ctx context.Context, answer Answer) []Result {
 	switch {
 	case answer.Failure != "":
-		return Result{Input: c.Input.Path, Output: answer.Path, Failure: answer.Failure}
-	case c.Command != "":
-		return c.judgeProgram(ctx, c.Input.Path)
+		return c.Unjudged(answer)
+	case len(c.Commands) > 0:
+		return c.judgePrograms(ctx)
 	}
-	return c.judgeFile(ctx, c.Input.Path, c.Submission(answer.Path))[0]
+	return c.judgeFile(ctx, c.Input.Path, c.Submission(answer.Path))
+}
+
+// Unjudged returns the results that Judge would, as they are before anything is read.
+func (c *Checker) Unjudged(answer Answer) (results []Result) {
+	input := infile.Name(c.Input.Path)
+	for _, command := range c.Commands {
+		results = append(results, Result{Input: input, Output: outputName, Failure: answer.Failure, Run: &report.Run{Program: command}})
+	}
+	if results == nil {
+		return []Result{{Input: input, Output: infile.Name(answer.Path), Failure: answer.Failure}}
+	}
+	return results
 }
 
 func (c *Checker) checkReadOptions() io.Options {

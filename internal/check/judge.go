@@ -12,6 +12,7 @@ package check
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"batch/internal/answer"
@@ -93,10 +94,20 @@ type Verdict struct {
 type Mismatch struct {
 	InputLine, OutputLine int64
 	Board                 int64 // 0 for what follows the last answer
-	Tiles                 string
+	Shape                 puzzle.Shape
+	Tiles, Goal           puzzle.Board
+	Moves                 int // as MovesOf gives them
 	Expected, Found, Why  string
 	Kind                  Kind
 	Summary               string // if set, it stands in place of the above
+}
+
+// MovesOf returns a board's fewest moves, or more than any board's if there are none or they are not known.
+func MovesOf(r *solve.Result) int {
+	if r.Outcome != solve.Solved {
+		return math.MaxInt
+	}
+	return r.Moves
 }
 
 // Score is what a judge has found.
@@ -157,7 +168,9 @@ func (s *scorer) record(p *answer.Part, i int, v *Verdict, describe func() Misma
 	}
 	s.recordMismatch(func() Mismatch {
 		m := describe()
-		m.InputLine, m.Board, m.Tiles = p.Line(i), p.First+int64(i), p.Board(&s.board, i).String()
+		result := p.Result(i)
+		m.InputLine, m.Board, m.Moves = p.Line(i), p.First+int64(i), MovesOf(&result)
+		m.Shape, m.Tiles, m.Goal = p.ShapeOf(i), slices.Clone(p.Board(&s.board, i)), slices.Clone(s.goalOf(p, i))
 		m.Why, m.Kind = v.Why, v.Kind
 		return m
 	})

@@ -94,7 +94,7 @@ func TestVerdicts(t *testing.T) {
 		{"hdu3567", "1\n23415X768\n12345678X\n", "Case 1: 19\nullddrurdllurdruldr\n", lenient, 1, "alphabetically first"},
 	} {
 		checker, _ := run(c.format, c.input, strings.NewReader(c.output), c.rules)
-		report := (&Result{Input: "in", Output: "out", Score: checker}).Report()
+		report := (&Result{Input: "in", Output: "out", Score: checker}).Mismatches()
 		if checker.Wrong != c.wrong || !strings.Contains(report, c.says) {
 			t.Errorf("%s %q: want %d wrong and %q, got\n%s", c.format, c.output, c.wrong, c.says, report)
 		}

@@ -2,8 +2,8 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
 	"batch/internal/report"
 	"batch/internal/sys/infile"
@@ -19,9 +19,9 @@ type Result struct {
 	Err     error // why no verdict was reached
 
 	// These are set if a program was to be run on the input.
-	Run    *report.Run
-	Took   time.Duration
-	Remark string
+	Run        *report.Run
+	Remark     string
+	NotStarted bool // the shell cannot find or start it
 }
 
 // Passed reports whether every answer was judged and right.
@@ -45,6 +45,15 @@ func (r *Result) Describe(m *Mismatch) string {
 
 // Total sums the result up, without naming the output.
 func (r *Result) Total() string {
+	if r.hasVerdict() {
+		return fmt.Sprintf("%s (%.3f s)", r.summary(), r.Run.Took.Seconds())
+	}
+	return r.summary()
+}
+
+func (r *Result) hasVerdict() bool { return r.Run != nil && r.Run.Verdict != "" }
+
+func (r *Result) summary() string {
 	total := quote.Count(r.Wrong, "wrong answer") + " for " + quote.Count(r.Boards, "board")
 	switch {
 	case r.Err != nil:
@@ -59,13 +68,11 @@ func (r *Result) Total() string {
 	if r.Remark != "" {
 		total += "; " + r.Remark
 	}
-	if r.Run != nil {
-		total += fmt.Sprintf(" (%.3f s)", r.Took.Seconds())
-	}
 	return total
 }
 
-func (r *Result) mismatches() string {
+// Mismatches has a line for each one that is shown.
+func (r *Result) Mismatches() string {
 	var text strings.Builder
 	for i := range r.Shown {
 		text.WriteString(r.Describe(&r.Shown[i]) + "\n")
@@ -73,16 +80,30 @@ func (r *Result) mismatches() string {
 	return text.String()
 }
 
-// Report is the result for a person: each mismatch shown, then the verdict.
-func (r *Result) Report() string { return r.mismatches() + r.Verdict() + "\n" }
+// Detail is how much a verdict's line says of a program's run.
+type Detail int
 
-// Verdict is the last line of the report.
-func (r *Result) Verdict() string {
-	word := "FAIL"
+// The details. Each has all that the one before has.
+const (
+	PassOrFail Detail = iota
+	WithUsage         // and the contest's word
+	WithProgram
+)
+
+// Verdict is the line that ends the result for a person.
+func (r *Result) Verdict(detail Detail) string {
+	word, name, total := "FAIL", quote.Name(r.Name()), r.Total()
 	if r.Passed() {
-		word = "ok  "
+		word = "ok"
 	}
-	return fmt.Sprintf("%s %s: %s", word, quote.Name(r.Name()), r.Total())
+	if run := r.Run; detail >= WithUsage && r.hasVerdict() {
+		word = string(run.Verdict)
+		total = fmt.Sprintf("%s (%.3f s, %.3f s of CPU, %v)", r.summary(), run.Took.Seconds(), run.CPU.Seconds(), run.Peak)
+	}
+	if detail == WithProgram {
+		name = quote.Name(r.Run.Program) + " on " + name
+	}
+	return fmt.Sprintf("%-4s %s: %s\n", word, name, total)
 }
 
 // Name returns the file that the result goes by.
@@ -96,10 +117,22 @@ func (r *Result) Name() string {
 // outputName is what reports call the output of a program that was run.
 const outputName = "<output>"
 
-// Enter puts the result into its input's entry of the report.
-func (r *Result) Enter(entry *report.File) {
+// Enter puts the results of an input into its entry of the report.
+func Enter(results []Result, entry *report.File) {
+	if len(results) == 1 {
+		results[0].enter(entry)
+		return
+	}
+	perProgram := slices.Repeat([]report.File{*entry}, len(results))
+	for i := range results {
+		results[i].enter(&perProgram[i])
+	}
+	entry.PerProgram = perProgram
+}
+
+func (r *Result) enter(entry *report.File) {
 	if entry.Run = r.Run; r.Run != nil {
-		entry.Took = r.Took
+		entry.Took = r.Run.Took
 	} else if r.Output != r.Input {
 		entry.Output = r.Output
 	}

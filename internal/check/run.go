@@ -14,53 +14,73 @@ import (
 	"batch/internal/sys/partial"
 )
 
-// judgeProgram runs the command on an input, and judges what it prints.
-func (c *Checker) judgeProgram(ctx context.Context, input string) Result {
-	result := Result{Input: infile.Name(input), Output: outputName, Run: &report.Run{Program: c.Command}}
+// judgePrograms runs each command on the input, and then judges all that they have printed.
+func (c *Checker) judgePrograms(ctx context.Context) []Result {
+	results := c.Unjudged(Answer{})
 	// A program has the machine to itself, so that its time is its own.
-	if result.Err = c.AwaitTurn(); result.Err != nil {
-		return result
+	err := c.AwaitTurn()
+	if err == nil {
+		err = withPlainFile(c.Input.Path, func(path string) error { return c.runAndJudge(ctx, path, results) })
 	}
-	result.Err = withPlainFile(input, func(path string) error {
-		run, err := c.runOn(path)
+	for i := 0; i < len(results) && err != nil; i++ {
+		results[i].Err, results[i].Run.Verdict = err, ""
+	}
+	return results
+}
+
+func (c *Checker) runAndJudge(ctx context.Context, path string, results []Result) error {
+	var submissions []Submission
+	for i := range results {
+		run, err := c.runOn(path, results[i].Run.Program)
 		if err != nil {
 			return err
 		}
 		defer run.Close()
-		result.Took, result.Failure = run.Took, run.Failure
-		result.Run.Verdict, result.Run.CPU = run.Verdict, run.CPU
-		if run.LeftRunning {
-			result.Remark = "the program left a process running, which was ended"
-		}
-		o, sub := c.checkReadOptions(), c.Submission(outputName)
-		o.Name, sub.text = result.Input, run.Output()
-		return c.WithSource(path, o, func(source *io.Source) error {
-			judges, err := c.judgeSource(ctx, source, []Submission{sub})
-			if len(judges) > 0 {
-				result.Score = judges[0].Score()
-			}
-			return err
-		})
-	})
-	switch {
-	case result.Err != nil:
-		result.Run.Verdict = ""
-	case result.Passed():
-		result.Run.Verdict = report.Accepted
-	case result.Failure == "":
-		result.Run.Verdict = report.WrongAnswer
+		results[i].enterRun(&run.Outcome)
+		printed := c.Submission(outputName)
+		printed.text = run.Output()
+		submissions = append(submissions, printed)
 	}
-	return result
+	o := c.checkReadOptions()
+	o.Name = infile.Name(c.Input.Path)
+	err := c.WithSource(path, o, func(source *io.Source) error {
+		judges, err := c.judgeSource(ctx, source, submissions)
+		for i, judge := range judges {
+			results[i].enterScore(judge.Score())
+		}
+		return err
+	})
+	for i := 0; i < len(results) && err == nil && c.AfterRun != nil; i++ {
+		err = c.AfterRun(path, &results[i])
+	}
+	return err
 }
 
-func (c *Checker) runOn(path string) (*program.Run, error) {
+func (r *Result) enterRun(o *program.Outcome) {
+	r.Failure, r.NotStarted = o.Failure, o.NotStarted
+	r.Run.Verdict, r.Run.Usage = o.Verdict, o.Usage
+	if o.LeftRunning {
+		r.Remark = "the program left a process running, which was ended"
+	}
+}
+
+func (r *Result) enterScore(score Score) {
+	r.Score = score
+	if r.Passed() {
+		r.Run.Verdict = report.Accepted
+	} else if r.Failure == "" {
+		r.Run.Verdict = report.WrongAnswer
+	}
+}
+
+func (c *Checker) runOn(path, command string) (*program.Run, error) {
 	file, release, err := infile.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
 	defer c.Out.Track(func() string { return c.Place() + "running the program" })()
-	return program.Start(c.Command, file, c.Timeout)
+	return program.Execute(command, file, c.Limits)
 }
 
 // withPlainFile gives use the path of a regular file that holds an input, unpacked.

@@ -64,6 +64,8 @@ type Format struct {
 	// The judge promises solvable boards, or ones this many moves from the goal at 4x4.
 	Solvable bool
 	Scramble int
+	// OneBoard says that the judge gives a program only one in each run.
+	OneBoard bool
 }
 
 // The names of the format that assumes nothing, and of the one whose rows are in a list.
@@ -95,10 +97,10 @@ func All() []Format {
 			Name: "boj11112", About: "Baekjoon 11112", Shape: three, Header: Count,
 			Layout: hashRows, Wording: Wording{Print: Moves, Unsolvable: "impossible"},
 		},
-		{Name: "boj1525", About: "Baekjoon 1525", Shape: three, Layout: rows, Wording: moves},
+		{Name: "boj1525", About: "Baekjoon 1525", Shape: three, Layout: rows, Wording: moves, OneBoard: true},
 		{Name: "hdu1043", About: "HDU 1043", Shape: three, Layout: xLine, Wording: path, Paths: AnyLength},
-		{Name: "poj1077", About: "POJ 1077", Shape: three, Layout: xLine, Wording: path, Paths: AnyLength},
-		{Name: "acwing845", About: "AcWing 845", Shape: three, Layout: xLine, Wording: moves},
+		{Name: "poj1077", About: "POJ 1077", Shape: three, Layout: xLine, Wording: path, Paths: AnyLength, OneBoard: true},
+		{Name: "acwing845", About: "AcWing 845", Shape: three, Layout: xLine, Wording: moves, OneBoard: true},
 		{
 			Name: "uva652", About: "UVa 652", Shape: three, Header: Count, Layout: partedLine,
 			Wording: Wording{Print: Path, Parted: true, Unsolvable: "unsolvable"}, Paths: AnyLength,
@@ -114,10 +116,10 @@ func All() []Format {
 		},
 		{
 			Name: "luogu1379", About: "Luogu P1379", Shape: three, Goal: puzzle.Goal{Name: puzzle.Snail},
-			Layout: Layout{Close: "\n", Blank: '0'}, Wording: moves, Solvable: true,
+			Layout: Layout{Close: "\n", Blank: '0'}, Wording: moves, Solvable: true, OneBoard: true,
 		},
-		{Name: "leetcode773", About: "LeetCode 773", Shape: puzzle.Shape{Rows: 2, Cols: 3}, Layout: lists, Wording: moves},
-		{Name: "aoj-alds1-13", About: "AOJ ALDS1_13_B and C", Layout: rows, Wording: moves, Solvable: true, Scramble: 45},
+		{Name: "leetcode773", About: "LeetCode 773", Shape: puzzle.Shape{Rows: 2, Cols: 3}, Layout: lists, Wording: moves, OneBoard: true},
+		{Name: "aoj-alds1-13", About: "AOJ ALDS1_13_B and C", Layout: rows, Wording: moves, Solvable: true, Scramble: 45, OneBoard: true},
 		{
 			Name: "uva10181", About: "UVa 10181", Shape: four, Header: Count, Layout: rows, Scramble: 45,
 			Wording: Wording{Print: Path, Capitals: true, Unsolvable: "This puzzle is not solvable."}, Paths: ShortOrShortest,
@@ -126,10 +128,10 @@ func All() []Format {
 			Name: "korf", About: "Korf's 100 instances", Shape: four, Goal: puzzle.Goal{Name: puzzle.BlankFirst},
 			Serial: true, Layout: line, Wording: moves, Solvable: true,
 		},
-		{Name: "princeton", About: "Princeton's 8 Puzzle assignment", Header: Side, Layout: rows, Wording: moves},
+		{Name: "princeton", About: "Princeton's 8 Puzzle assignment", Header: Side, Layout: rows, Wording: moves, OneBoard: true},
 		{
 			Name: "npuzzle42", About: "the 42 school's n-puzzle", Goal: puzzle.Goal{Name: puzzle.Snail},
-			Header: Side, Comments: true, Layout: rows, Wording: moves,
+			Header: Side, Comments: true, Layout: rows, Wording: moves, OneBoard: true,
 		},
 		{Name: string(CSVRows), About: "a table with a board in each row", Rows: CSVRows, Layout: slashLine, Wording: moves},
 		{Name: string(JSONRows), About: "a JSON object with a board on each line", Rows: JSONRows, Layout: objects, Wording: moves},

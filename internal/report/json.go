@@ -30,11 +30,10 @@ func (r *Report) WriteJSON(w io.Writer) error {
 		put(`, "trials": [%s], "best": %d`, strings.Join(trials, ", "), r.Best)
 	}
 	put(`, "files": [`)
-	for i := range r.Files {
-		if i > 0 {
-			put(",")
-		}
-		put("\n {%s}", r.members(&r.Files[i]))
+	comma := ""
+	for f := range r.entries {
+		put("%s\n {%s}", comma, r.members(f))
+		comma = ","
 	}
 	put("]}\n")
 	return out.Flush()
@@ -46,7 +45,7 @@ func (r *Report) members(f *File) string {
 		all += `, "output": ` + text(f.Output)
 	}
 	if run := f.Run; run != nil {
-		all += fmt.Sprintf(`, "program": %s, "cpu_seconds": %s`, text(run.Program), seconds(run.CPU))
+		all += fmt.Sprintf(`, "program": %s, "cpu_seconds": %s, "peak_bytes": %d`, text(run.Program), seconds(run.CPU), run.Peak)
 		if run.Verdict != "" {
 			all += fmt.Sprintf(`, "verdict": "%s"`, run.Verdict)
 		}

@@ -19,11 +19,17 @@ type junitSuite struct {
 }
 
 type junitCase struct {
-	Class   string        `xml:"classname,attr"`
-	Name    string        `xml:"name,attr"`
-	Time    string        `xml:"time,attr"`
-	Failure *junitProblem `xml:"failure"`
-	Error   *junitProblem `xml:"error"`
+	Class      string           `xml:"classname,attr"`
+	Name       string           `xml:"name,attr"`
+	Time       string           `xml:"time,attr"`
+	Properties *[]junitProperty `xml:"properties>property"`
+	Failure    *junitProblem    `xml:"failure"`
+	Error      *junitProblem    `xml:"error"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
 }
 
 type junitProblem struct {
@@ -31,14 +37,19 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit returns an XML report with a test case for each file.
+// JUnit returns an XML report with a test case for each entry.
 func (r *Report) JUnit() ([]byte, error) {
 	seconds := func(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }
-	suite := junitSuite{Name: "batch", Tests: len(r.Files)}
+	suite := junitSuite{Name: "batch"}
 	var took time.Duration
-	for i := range r.Files {
-		f := &r.Files[i]
+	for f, program := range r.entries {
 		c := junitCase{Class: "batch", Name: quote.Name(f.Name), Time: seconds(f.Took)}
+		if program != "" {
+			c.Class = quote.Name(program)
+		}
+		if run := f.Run; run != nil && run.Verdict != "" {
+			c.Properties = &[]junitProperty{{"verdict", string(run.Verdict)}, {"cpu_seconds", seconds(run.CPU)}, {"peak_bytes", fmt.Sprint(int64(run.Peak))}}
+		}
 		if f.Err != nil {
 			c.Error = r.problem(f)
 			suite.Errors++
@@ -48,7 +59,7 @@ func (r *Report) JUnit() ([]byte, error) {
 		}
 		suite.Cases, took = append(suite.Cases, c), took+f.Took
 	}
-	suite.Time = seconds(took)
+	suite.Tests, suite.Time = len(suite.Cases), seconds(took)
 	text, err := xml.MarshalIndent(struct {
 		XMLName xml.Name   `xml:"testsuites"`
 		Suite   junitSuite `xml:"testsuite"`

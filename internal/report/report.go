@@ -4,9 +4,11 @@
 package report
 
 import (
+	"slices"
 	"time"
 
 	"batch/internal/fault"
+	"batch/internal/sys/mem"
 	"batch/internal/sys/quote"
 )
 
@@ -47,6 +49,8 @@ type File struct {
 
 	Rejection *Rejection // if its answers were judged, and did not pass
 	Run       *Run       // if a program was to give them
+	// PerProgram, if several programs were to give them, has the entries that stand in place of this one.
+	PerProgram []File
 }
 
 // Rejection says why somebody's answers to an input do not pass.
@@ -66,7 +70,13 @@ type Mismatch struct {
 type Run struct {
 	Program string
 	Verdict Verdict // none if its answers could not be judged
-	CPU     time.Duration
+	Usage
+}
+
+// Usage is what a program and its children have taken.
+type Usage struct {
+	Took, CPU time.Duration
+	Peak      mem.Size // resident
 }
 
 // Verdict is a contest's word for a run.
@@ -77,9 +87,15 @@ const (
 	Accepted     Verdict = "AC"
 	WrongAnswer  Verdict = "WA"
 	TimeLimit    Verdict = "TLE"
+	MemoryLimit  Verdict = "MLE"
 	OutputLimit  Verdict = "OLE"
 	RuntimeError Verdict = "RE"
 )
+
+// Verdicts lists them all.
+func Verdicts() []Verdict {
+	return []Verdict{Accepted, WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RuntimeError}
+}
 
 // Result is a word for what became of an input.
 type Result string
@@ -132,8 +148,23 @@ func (r *Report) Enter(index int, f *File) {
 	if r.IsWanted {
 		r.Files[index] = *f
 	}
-	if f.Failed() {
+	if f.Failed() || slices.ContainsFunc(f.PerProgram, func(own File) bool { return own.Failed() }) {
 		r.failed[index] = true
+	}
+}
+
+// entries yields those that are written, each with its program if there are several.
+func (r *Report) entries(yield func(f *File, oneOfSeveral string) bool) {
+	for i := range r.Files {
+		f := &r.Files[i]
+		if len(f.PerProgram) == 0 && !yield(f, "") {
+			return
+		}
+		for k := range f.PerProgram {
+			if own := &f.PerProgram[k]; !yield(own, own.Run.Program) {
+				return
+			}
+		}
 	}
 }
 

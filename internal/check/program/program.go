@@ -1,41 +1,62 @@
-// Package program runs somebody's program on an input, and keeps what it prints.
+// Package program runs somebody's program on an input, within limits, and keeps what it prints.
 //
 // The program runs to its end before anything is judged, so that its time is its
-// own. Its output goes to a temporary file, which keeps memory flat. Afterwards it
-// and everything that it has started are ended.
+// own. Its output goes to a temporary file, which keeps memory flat.
+//
+// A tree is the shell that runs the command, and all that it starts. No tree outlives
+// this process, however that ends. On Windows the tree is a job object, which the system
+// ends with its owner. On Unix it is the child of a supervisor: a second copy of this
+// executable, which ends the tree when its socket to the first one closes.
 package program
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"batch/internal/fault"
 	"batch/internal/report"
 	"batch/internal/sys/mem"
 	"batch/internal/sys/partial"
-	"batch/internal/sys/quote"
 )
 
-// Run is a program that has run.
-type Run struct {
-	Took, CPU time.Duration
+// Limits are what a program may take. One that is not positive is none.
+type Limits struct {
+	Timeout time.Duration
+	Memory  mem.Size
+}
+
+// task is a run that is to be made.
+type task struct {
+	Limits
+	// These are bytes, since JSON would change a string that is not UTF-8.
+	Command, OutputPath []byte
+	MaxOutput           int64
+}
+
+// Outcome is how a run has ended.
+type Outcome struct {
+	report.Usage
 	// Failure says why it fails whatever it printed, if it does, and Verdict is the word for that.
 	Failure string
 	Verdict report.Verdict
+	// NotStarted says that the failure is the shell's, which cannot find or start the command.
+	NotStarted bool
 	// LeftRunning says that a process which it started had to be ended.
 	LeftRunning bool
-	output      *partial.File
+	OutputSize  int64
+}
+
+// Run is a program that has run.
+type Run struct {
+	Outcome
+	output *partial.File
 }
 
 // Output returns what the program printed.
-func (r *Run) Output() io.Reader { return io.NewSectionReader(r.output, 0, r.output.Size()) }
+func (r *Run) Output() io.Reader { return io.NewSectionReader(r.output, 0, r.OutputSize) }
 
 // Close removes the output.
 func (r *Run) Close() { r.output.Discard() }
@@ -43,24 +64,9 @@ func (r *Run) Close() { r.output.Discard() }
 // maxOutput is far more than the longest reasonable paths for an input of some size take.
 func maxOutput(input int64) int64 { return int64(64*mem.MiB) + 64*input }
 
-var (
-	mutex   sync.Mutex
-	current *process
-)
-
-// Abandon ends any program that is running, and blocks all later starts. It is for
-// a process that is about to die of a signal.
-func Abandon() {
-	mutex.Lock()
-	if current != nil {
-		current.end()
-		current.endStrays()
-	}
-}
-
-// Start runs a shell command with a regular file as its standard input, and waits
-// for it. A timeout of 0 is none. The error is never the program's fault.
-func Start(command string, input *os.File, timeout time.Duration) (*Run, error) {
+// Execute runs a shell command with a regular file as its standard input, and waits
+// for it. Only one may run at a time. The error is never the program's fault.
+func Execute(command string, input *os.File, limits Limits) (*Run, error) {
 	info, err := input.Stat()
 	if err != nil {
 		return nil, fault.Read.Failed(input.Name(), err)
@@ -69,77 +75,75 @@ func Start(command string, input *os.File, timeout time.Duration) (*Run, error) 
 	if err != nil {
 		return nil, fault.Write.Failed(os.TempDir(), err)
 	}
-	run := &Run{output: output}
-	if err := run.supervise(command, input, timeout, maxOutput(info.Size())); err != nil {
-		run.Close()
-		return nil, err
-	}
-	return run, nil
-}
-
-func (r *Run) supervise(command string, input *os.File, timeout time.Duration, most int64) error {
-	started := time.Now() // the program runs before launch returns
-	p, err := launch(command, input)
+	t := &task{Limits: limits, Command: []byte(command), OutputPath: []byte(output.Name()), MaxOutput: maxOutput(info.Size())}
+	outcome, err := t.perform(input)
 	if err != nil {
-		return fmt.Errorf("cannot run the program: %w", err)
+		output.Discard()
+		return nil, fmt.Errorf("cannot run the program: %w", err)
 	}
-	var first sync.Once
-	stop := func(verdict report.Verdict, why string) {
-		first.Do(func() { r.Verdict, r.Failure = verdict, why })
-		p.end()
-	}
-	if timeout > 0 {
-		timer := time.AfterFunc(timeout, func() { stop(report.TimeLimit, fmt.Sprintf("the program did not finish within %v", timeout)) })
-		defer timer.Stop()
-	}
-
-	var group errgroup.Group
-	var complaints tail
-	group.Go(func() error {
-		_, _ = io.Copy(&complaints, p.stderr)
-		return nil
-	})
-	group.Go(func() error {
-		n, err := io.Copy(r.output, io.LimitReader(p.stdout, most+1))
-		if n > most {
-			stop(report.OutputLimit, fmt.Sprintf("the program printed more than %v", mem.Size(most)))
-		} else if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
-			p.end()
-			return fault.Write.Failed(os.TempDir(), err)
-		}
-		return nil
-	})
-
-	waitErr := p.command.Wait()
-	r.Took = time.Since(started)
-	if state := p.command.ProcessState; state != nil {
-		r.CPU = state.UserTime() + state.SystemTime()
-	}
-	first.Do(func() {
-		if r.Failure = describe(waitErr); r.Failure != "" {
-			r.Verdict = report.RuntimeError
-		}
-	})
-	r.LeftRunning = p.finish() && r.Failure == ""
-	err = group.Wait()
-	_ = errors.Join(p.stdout.Close(), p.stderr.Close())
-	if line := complaints.lastLine(); r.Failure != "" && line != "" {
-		r.Failure += "; its last words on standard error were " + quote.Cut(line, int64(len(line)))
-	}
-	return err
+	return &Run{outcome, output}, nil
 }
 
-// tail keeps the end of what is written to it.
-type tail []byte
+// order is what a run can be told.
+type order string
 
-func (t *tail) Write(p []byte) (int, error) {
-	const kept = 1 << 10
-	*t = append(*t, p[max(0, len(p)-kept):]...)
-	*t = (*t)[:copy(*t, (*t)[max(0, len(*t)-kept):])]
-	return len(p), nil
+const (
+	pause  order = "pause"
+	resume order = "resume"
+	quit   order = "quit"
+)
+
+// running is the run that is under way.
+type running struct {
+	orders chan order
+	ended  chan struct{}
 }
 
-func (t *tail) lastLine() string {
-	text := bytes.TrimSpace(*t)
-	return string(text[bytes.LastIndexByte(text, '\n')+1:])
+var (
+	// mutex is held while a run is made current, during a pause, and for good by Abandon.
+	mutex  sync.Mutex
+	latest *running
+)
+
+// perform runs a task as the one that Suspend and Abandon are about.
+func (t *task) perform(input *os.File) (Outcome, error) {
+	r := &running{orders: make(chan order), ended: make(chan struct{})}
+	mutex.Lock()
+	latest = r
+	mutex.Unlock()
+	outcome, err := t.supervise(input, r.orders)
+	close(r.ended)
+	// A run that Abandon has cut short is not to be reported.
+	mutex.Lock()
+	defer mutex.Unlock()
+	latest = nil
+	return outcome, err
+}
+
+func (r *running) tell(o order) {
+	if r == nil {
+		return
+	}
+	select {
+	case r.orders <- o:
+	case <-r.ended:
+	}
+}
+
+// Suspend stops any program and its clock, and blocks all starts, until wait returns.
+func Suspend(wait func()) {
+	mutex.Lock()
+	defer mutex.Unlock()
+	latest.tell(pause)
+	wait()
+	latest.tell(resume)
+}
+
+// Abandon ends any program, and blocks all later starts. It is for a process that is about to die of a signal.
+func Abandon() {
+	mutex.Lock()
+	if latest != nil {
+		latest.tell(quit)
+		<-latest.ended
+	}
 }

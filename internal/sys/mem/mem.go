@@ -1,5 +1,5 @@
 // Package mem allocates large arrays and knows how much memory the process may
-// use. All that batch does with unsafe is here, in views.go and promote_linux.go.
+// use. Its uses of unsafe are in views.go and promote_linux.go.
 package mem
 
 import (

@@ -86,8 +86,11 @@ func CreateIn(group *partial.Group, name string, digest hash.Hash) (*Output, err
 }
 
 // WriteFile makes a whole output at once.
-func WriteFile(name string, data []byte) error {
-	o, err := Create(name)
+func WriteFile(name string, data []byte) error { return WriteFileIn(nil, name, data) }
+
+// WriteFileIn is WriteFile for one of many files, whose commit a group completes.
+func WriteFileIn(group *partial.Group, name string, data []byte) error {
+	o, err := CreateIn(group, name, nil)
 	if err != nil {
 		return err
 	}

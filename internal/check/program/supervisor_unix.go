@@ -1,0 +1,114 @@
+//go:build unix
+
+package program
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// The supervisor's standard input is the program's, and its standard output is a socket. Over
+// that it gets a task and then orders, and gives a reply, all as JSON. It uses no other
+// descriptor, so those that the user has opened still reach the program.
+
+// SupervisorArgument, as its only one, tells this executable to call Supervise.
+const SupervisorArgument = "__supervise"
+
+type reply struct {
+	Outcome
+	Error string
+}
+
+// supervise runs a task in a supervisor.
+func (t *task) supervise(input *os.File, orders <-chan order) (Outcome, error) {
+	supervisor, socket, err := startSupervisor(input)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer func() { _ = socket.Close() }()
+	var r reply
+	replied := make(chan error, 1)
+	go func() { replied <- json.NewDecoder(socket).Decode(&r) }()
+	send := json.NewEncoder(socket).Encode
+	_ = send(t) // if the supervisor is gone, so is its reply
+	for {
+		select {
+		case o := <-orders:
+			_ = send(o)
+		case err := <-replied:
+			if err != nil {
+				(&family{root: supervisor.Process.Pid}).signal(syscall.SIGKILL)
+				_ = supervisor.Wait() // its state is told
+				return Outcome{}, fmt.Errorf("its supervisor has ended (%v)", supervisor.ProcessState)
+			}
+			_ = supervisor.Wait() // it has replied
+			if r.Error != "" {
+				return Outcome{}, errors.New(r.Error)
+			}
+			return r.Outcome, nil
+		}
+	}
+}
+
+func startSupervisor(input *os.File) (supervisor *exec.Cmd, socket *os.File, err error) {
+	ends, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	syscall.CloseOnExec(ends[0])
+	syscall.CloseOnExec(ends[1])
+	ours, theirs := os.NewFile(uintptr(ends[0]), "socket"), os.NewFile(uintptr(ends[1]), "socket")
+	defer func() { _ = theirs.Close() }()
+	supervisor = exec.Command(ownExecutable(), SupervisorArgument)
+	supervisor.Args[0] = os.Args[0]
+	supervisor.Stdin, supervisor.Stdout = input, theirs
+	// A session of its own has no terminal to wait for, and gets no signal that is sent to our group.
+	supervisor.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := supervisor.Start(); err != nil {
+		_ = ours.Close()
+		return nil, nil, err
+	}
+	return supervisor, ours, nil
+}
+
+func ownExecutable() string {
+	// By this name it is the same file after an upgrade, and is passed over by killall batch.
+	const onLinux = "/proc/self/exe"
+	if _, err := os.Stat(onLinux); err == nil {
+		return onLinux
+	}
+	if path, err := os.Executable(); err == nil {
+		return path
+	}
+	return os.Args[0]
+}
+
+// Supervise is all that a supervisor does. It ends the program early if the context ends.
+// adoptsOrphans says that this process becomes the parent of any descendant whose own has ended.
+func Supervise(ctx context.Context, adoptsOrphans bool) error {
+	socket := os.Stdout
+	messages := json.NewDecoder(socket)
+	var t task
+	if err := messages.Decode(&t); err != nil {
+		return err
+	}
+	orders := make(chan order)
+	context.AfterFunc(ctx, func() { orders <- quit })
+	go func() {
+		for o := resume; messages.Decode(&o) == nil; {
+			orders <- o
+		}
+		orders <- quit
+	}()
+	outcome, err := t.watch(os.Stdin, orders, adoptsOrphans)
+	r := reply{Outcome: outcome}
+	if err != nil {
+		r.Error = err.Error()
+	}
+	return json.NewEncoder(socket).Encode(r)
+}
