@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -16,8 +17,10 @@ import (
 
 const testdata = "../../testdata"
 
-// TestMain puts this test binary on PATH as batch.
-func TestMain(m *testing.M) { testscript.Main(withCache{m}, map[string]func(){"batch": main}) }
+// TestMain puts this test binary on PATH as batch, and as a solution to judge.
+func TestMain(m *testing.M) {
+	testscript.Main(withCache{m}, map[string]func(){"batch": main, "solution": solution})
+}
 
 // sharedCache lets the tests build each table once.
 var sharedCache string
@@ -82,6 +85,14 @@ func (s sandbox) write(name, text string) {
 	path := filepath.Join(s.dir, name)
 	reference.Check(os.MkdirAll(filepath.Dir(path), 0o777))
 	reference.Check(os.WriteFile(path, []byte(text), 0o777))
+}
+
+func waitUntil(isDone func() bool) {
+	for deadline := time.Now().Add(time.Minute); !isDone(); time.Sleep(200 * time.Microsecond) {
+		if time.Now().After(deadline) {
+			panic("waited for a minute")
+		}
+	}
 }
 
 func readFile(path ...string) string {

@@ -31,14 +31,6 @@ func killedBy(cmd *exec.Cmd) syscall.Signal {
 	return status.Signal()
 }
 
-func waitUntil(isDone func() bool) {
-	for deadline := time.Now().Add(time.Minute); !isDone(); time.Sleep(200 * time.Microsecond) {
-		if time.Now().After(deadline) {
-			panic("waited for a minute")
-		}
-	}
-}
-
 func waitForFiles(dir string, n int) { waitUntil(func() bool { return len(list(dir)) >= n }) }
 
 func TestSignalsEndAWaitingRunAndLeaveTheOutputAlone(t *testing.T) {

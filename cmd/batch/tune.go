@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -41,12 +42,12 @@ type tuneOptions struct {
 
 func readTune(f *flagReader) *tuneOptions {
 	o := &tuneOptions{
-		common: readCommon(f), path: f.Args().First(),
+		common: readCommon(f), path: cmp.Or(f.files()...),
 		counts: parsed(f, "workers", tune.DefaultCounts(solve.EveryCPU()), parseCounts), sample: int64(parsed(f, "sample", 256*mem.MiB, mem.ParseSize)),
 	}
 	o.Print = parsed(f, "print", "", oneOf(format.Prints()...))
 	o.engine.Workers = slices.Max(o.counts)
-	if f.NArg() != 1 {
+	if len(f.files()) != 1 {
 		f.failf("tune takes one FILE; see batch tune --help")
 	}
 	o.checkOutputs(f, []string{o.path}, outfile.StdoutPath)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	stdio "io"
+	"reflect"
 	"runtime"
 	"slices"
 	"strconv"
@@ -239,7 +240,7 @@ func FuzzCheck(f *testing.F) {
 		c := cases[int(which)%len(cases)]
 		fast, right := run(c[0], c[1], bytes.NewReader(output), func(r *Rules) { r.ExactCase, r.ExactSpacing = strict, strict })
 		plain, _ := run(c[0], c[1], bytes.NewReader(output), func(r *Rules) { r.ExactCase, r.ExactSpacing, r.plain = strict, strict, true })
-		if fast.Wrong != plain.Wrong || !slices.Equal(fast.Shown, plain.Shown) || string(output) == right && plain.Wrong > 0 {
+		if fast.Wrong != plain.Wrong || !reflect.DeepEqual(fast.Shown, plain.Shown) || string(output) == right && plain.Wrong > 0 {
 			t.Errorf("%q: skipping equal bytes finds %+v, and the plain way %+v", output, fast.Shown, plain.Shown)
 		}
 		if strict && c[0] != "uva652" && plain.Wrong == 0 && strings.TrimPrefix(string(output), "\ufeff") != right {
@@ -265,9 +266,9 @@ func TestReportsKeepTextAsText(t *testing.T) {
 	}
 	all := report.Report{Command: "check", Explain: error.Error}
 	for _, r := range results {
-		inert("the report", r.Report())
+		inert("the report", r.Mismatches()+r.Verdict(PassOrFail))
 		entry := report.File{Name: r.Input, Err: r.Err}
-		r.Enter(&entry)
+		r.enter(&entry)
 		all.Files = append(all.Files, entry)
 	}
 

@@ -173,3 +173,13 @@ func FuzzNoFileGivesAWrongResultOrIsHarmed(f *testing.F) {
 		}
 	})
 }
+
+func TestOneRunAtATimeHasTheFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "out.resume")
+	first := reference.Must(Open(path, Digest{}))
+	if _, err := Open(path, Digest{}); err == nil || !strings.Contains(err.Error(), "another run is using it") {
+		t.Errorf("got %v", err)
+	}
+	first.Close()
+	reference.Check(reference.Must(Open(path, Digest{})).Remove())
+}

@@ -122,7 +122,8 @@ func FuzzHeader(f *testing.F) {
 func TestALinkedTableIsListedAndOnlyItsLinkCleared(t *testing.T) {
 	shared, own := Store{Dir: t.TempDir()}, Store{Dir: t.TempDir()}
 	reference.Check(shared.Save("t", sample(100)))
-	if os.Symlink(shared.Path("t"), own.Path("t")) != nil {
+	// Wine claims to have made one.
+	if os.Symlink(shared.Path("t"), own.Path("t")) != nil || len(names(own.Dir)) == 0 {
 		t.Skip("this user cannot make links")
 	}
 	if got, want := reference.Must(own.List()), reference.Must(shared.List()); len(got) != 1 || !slices.Equal(got, want) {

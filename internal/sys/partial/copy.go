@@ -1,19 +1,10 @@
 package partial
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"syscall"
 )
-
-// forbidsRename reports whether a rename failed for what its target is: a mount
-// point, or somebody else's file in a sticky folder.
-func forbidsRename(err error) bool {
-	return errors.Is(err, syscall.EBUSY) || errors.Is(err, syscall.EXDEV) || errors.Is(err, fs.ErrPermission)
-}
 
 // copyIn overwrites the existing target with the finished file. That is not
 // atomic, so it first saves the old content, to put back if the copy fails.

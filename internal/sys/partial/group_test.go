@@ -113,3 +113,21 @@ func TestSweepSparesTheFilesOfALiveGroup(t *testing.T) {
 		t.Errorf("%v, %v, %d files and folders", failures, err, left)
 	}
 }
+
+// A finished file is closed before it is renamed.
+func TestSweepSparesAFileThatIsAboutToBeRenamed(t *testing.T) {
+	defer func(original func(string) error) { Intercept = original }(Intercept)
+	dir := t.TempDir()
+	Intercept = func(string) error {
+		Sweep(dir)
+		return nil
+	}
+	if err := reference.Must(Create(nil, filepath.Join(dir, "out"))).Commit(); err != nil {
+		t.Error(err)
+	}
+	g := NewGroup(dir)
+	reference.Check(reference.Must(Create(g, filepath.Join(dir, "one of many"))).Commit())
+	if failures := reference.Must(g.Close()); len(failures) > 0 {
+		t.Error(failures)
+	}
+}

@@ -1,4 +1,4 @@
-//go:build linux || darwin || freebsd || netbsd || openbsd
+//go:build unix
 
 package partial
 
@@ -24,6 +24,14 @@ func lock(name string, wait bool) (held *os.File, ok bool) {
 		return nil, false
 	}
 	return held, true
+}
+
+func renameOver(from, to string) error { return os.Rename(from, to) }
+
+// forbidsRename reports whether a rename failed for what its target is: a mount
+// point, or somebody else's file in a sticky folder.
+func forbidsRename(err error) bool {
+	return errors.Is(err, syscall.EBUSY) || errors.Is(err, syscall.EXDEV) || errors.Is(err, fs.ErrPermission)
 }
 
 // unpolled means nothing to a regular file, and spares the four system calls that set and clear it for the poller.
