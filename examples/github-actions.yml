@@ -17,13 +17,12 @@ jobs:
           go-version-file: tools/batch/go.mod
           cache-dependency-path: tools/batch/go.sum
       - run: go install -C tools/batch ./cmd/batch
-      - run: mkdir -p tests
-      - run: batch gen -n 100 --seed 1 -o tests/random.in
-      - run: batch gen --all --distance 31 -o tests/deepest.in
-      - run: batch validate -f boj11112 --max-boards 100 tests
-      - run: batch check -f boj11112 tests --run ./my-solution --timeout 10s --github --junit report.xml
+      - run: batch gen --suite tests -f boj11112
+      - run: batch check -f boj11112 tests --run ./my-solution --timeout 10s --memory-limit 256M --shrink small.in --github --junit report.xml
       - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: report
-          path: report.xml
+          path: |
+            report.xml
+            small.in

@@ -6,10 +6,11 @@ judge:
     GIT_SUBMODULE_STRATEGY: normal
   script:
     - go install -C tools/batch ./cmd/batch
-    - batch gen -n 1000000 --seed 7 -o big.in
-    - batch validate -f boj11112 big.in
-    - batch check big.in --run ./my-solution --timeout 60s --junit report.xml
+    - batch gen --suite tests -f boj11112
+    - batch check -f boj11112 tests --run ./my-solution --timeout 10s --memory-limit 256M --shrink small.in --junit report.xml
   artifacts:
     when: always
+    paths:
+      - small.in
     reports:
       junit: report.xml

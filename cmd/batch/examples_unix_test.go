@@ -60,7 +60,7 @@ func TestKattisExample(t *testing.T) {
 			echo 99 | output_validators/batch/run $input $answer feedback/
 			echo $valid $invalid $right $?
 		done`)
-	if r.stdout != strings.Repeat("42 43 42 43\n", 5) || !strings.Contains(readFile(s.dir, "feedback", "judgemessage.txt"), `found "99"`) ||
+	if r.stdout != strings.Repeat("42 43 42 43\n", 1+len(list(s.dir+"/data/secret"))/2) || len(r.stdout) < 100 || !strings.Contains(readFile(s.dir, "feedback", "judgemessage.txt"), `found "99"`) ||
 		readFile(s.dir, "data/sample/1.ans") != readFile(project, "examples/kattis/data/sample/1.ans") {
 		t.Errorf("%+v", r)
 	}
@@ -93,6 +93,7 @@ func fenced(page, language string) (blocks []string) {
 
 // Each console block is commands after a $, and what they print. Times and notes may differ.
 func TestRecipesPrintWhatTheManualShows(t *testing.T) {
+	t.Parallel()
 	needs(t, "python3")
 	s, times := newSandbox(t), regexp.MustCompile(`\(\d+\.\d+ s\)`)
 	s.write("coprocess.py", fenced("docs/recipes.md", "python")[0])
@@ -119,7 +120,7 @@ func TestTheCommandsOfTheReadmeRunInAnEmptyFolder(t *testing.T) {
 			script += command
 		}
 	}
-	if r := newSandbox(t).shell(script); r.status != 0 || !strings.Contains(r.stdout, "1 passed") {
+	if r := newSandbox(t).shell(script); r.status != 0 || !strings.Contains(r.stdout, " passed, 0 failed") {
 		t.Errorf("%s%+v", script, r)
 	}
 }

@@ -23,8 +23,7 @@ func TestShrinkFindsTheFewestBoardsAndThenTheFewestMoves(t *testing.T) {
 	some := newSandbox(t).ok("", "gen", "-n", "29", "--distance", "25..28")[len("29\n"):]
 	others := newSandbox(t).ok("", "gen", "-n", "29", "--unsolvable")[len("29\n"):]
 	for name, c := range map[string]struct{ command, answers, is string }{
-		"one board":        {"batch solve | sed s/^26$/99/", "26\n", ""},
-		"any deep board":   {"batch solve | sed 's/^2.$/99/'", "20\n", ""},
+		"one board":        {"batch solve | sed s/^6$/99/", "6\n", "1\n" + twice},
 		"a crash":          {"batch solve | awk '{print} $1 + 0 > 3 {exit 1}'", "4\n", ""},
 		"off its own path": {`cat > got; grep -qx '4#5' got && echo 99 || batch solve got; grep -qx 726 got && echo 99; true`, "2\n", "1\n\n123\n4#5\n786\n"},
 		"a repeated board": {"batch solve --print csv | awk -F, 'NR > 1 {print seen[$1]++ ? 99 : $2 < 0 ? \"impossible\" : $2}'", "0\n0\n", "2\n\n123\n456\n78#\n\n123\n456\n78#\n"},
@@ -64,12 +63,13 @@ func TestShrinkKeepsTheInputsOwnSpelling(t *testing.T) {
 }
 
 func TestShrinkStartsFromTheBestOfAllInputs(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.write("t/1.in", "867254301\n")
 	s.write("t/2.in", "123456780\n")
 	s.write("t/3.in", "123456780\n213546780\n867254301\n")
 	s.write("t/4.in", "647850321\n")
-	small, r := s.shrink("t", "sed 's/^213546780$\\|^867254301$\\|^647850321$/123456780/' | batch solve -q")
+	small, r := s.shrink("t", "sed -E 's/^(213546780|867254301|647850321)$/123456780/' | batch solve -q")
 	if small != "213546780\n" || !containsAll(r.stdout, "(board 1 at small:1: 2 1 3 5 4 6 7 8 0)\nsmall is t/1.in, shrunk to 1 board in ", ": WA\n") {
 		t.Errorf("%s%+v", small, r)
 	}

@@ -6,9 +6,5 @@ set -eu
 for validator in input_validators/batch output_validators/batch; do
   cp "${BATCH:-$(command -v batch)}" "$validator/batch"
 done
-mkdir -p data/secret
-batch gen -n 100 --seed 1 -o data/secret/random.in
-batch gen -n 100 --seed 2 --unsolvable -o data/secret/impossible.in
-batch gen --all --distance 0..3 -o data/secret/near.in
-batch gen --all --distance 31 -o data/secret/deepest.in
+batch gen --suite data/secret -f boj11112
 batch solve -q -f boj11112 data --output-dir data --update

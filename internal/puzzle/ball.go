@@ -19,7 +19,7 @@ func (s Shape) BallAround(goal Board, most int) *Ball {
 	ball := &Ball{Boards: make([]Board, 0, most), Moves: make([]int, 0, most), Next: make([][Moves]int32, 0, most), indexes: make(map[string]int32, most)}
 	ball.add(goal, 0)
 	next := make(Board, len(goal))
-	for i := 0; i < len(ball.Boards); i++ {
+	for i := 0; i < len(ball.Boards); i++ { //nolint:intrange // the list grows
 		blank := ball.Boards[i].Blank()
 		for move := range Moves {
 			to, isOnBoard := s.Step(blank, move)

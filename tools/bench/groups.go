@@ -119,6 +119,11 @@ func tools(b *bench) {
 		b.atMost("gen --unique at "+c[0]+", in times of gen", costs[1].seconds/costs[0].seconds, "x", 5)
 	}
 	b.atMost("gen --unique at 4x4: memory for a board", (costs[1].mib-costs[0].mib)*(1<<20)/3e6, "bytes", 48)
+
+	costs = b.race(5, `exec "$BATCH" gen --suite hundreds`, `exec "$BATCH" gen --suite ones -f boj1525`)
+	b.atMost("gen --suite, in the slower of the two judge formats", max(costs[0].seconds, costs[1].seconds), "s", 1)
+	b.prepare(`mkdir same; for i in $(seq 100); do echo 413726058 > same/$i.in; done`)
+	b.show("check --run, for each run", b.race(5, `exec "$BATCH" check same --run 'echo 6'`)[0].seconds*1000/100, "ms")
 }
 
 func scale(b *bench) {

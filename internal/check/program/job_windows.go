@@ -66,8 +66,8 @@ func query[Information any](j job, class uintptr) *Information {
 
 // processIDList is JOBOBJECT_BASIC_PROCESS_ID_LIST.
 type processIDList struct {
-	assigned, listed uint32
-	ids              [1024]uintptr
+	_, listed uint32
+	ids       [1024]uintptr
 }
 
 func (j job) processes() []uintptr {

@@ -16,7 +16,7 @@ import (
 // that it gets a task and then orders, and gives a reply, all as JSON. It uses no other
 // descriptor, so those that the user has opened still reach the program.
 
-// SupervisorArgument, as its only one, tells this executable to call Supervise.
+// SupervisorArgument tells this executable to call Supervise, if it is the only one.
 const SupervisorArgument = "__supervise"
 
 type reply struct {

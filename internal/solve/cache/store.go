@@ -76,7 +76,11 @@ func openTable(path string) (*os.File, header, error) {
 	if err != nil || !info.Mode().IsRegular() {
 		return nil, header{}, errForeign
 	}
-	file, err := os.Open(path)
+	var file *os.File
+	err = partial.WhenFree(func() (err error) {
+		file, err = os.Open(path)
+		return err
+	})
 	if err != nil {
 		return nil, header{}, errors.New("cannot be read")
 	}

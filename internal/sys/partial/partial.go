@@ -180,7 +180,7 @@ func (f *File) rename() error {
 	if err := Intercept("rename"); err != nil {
 		return err
 	}
-	if err := renameOver(f.Name(), f.target); err != nil {
+	if err := WhenFree(func() error { return os.Rename(f.Name(), f.target) }); err != nil {
 		return err
 	}
 	f.release()

@@ -26,7 +26,8 @@ func lock(name string, wait bool) (held *os.File, ok bool) {
 	return held, true
 }
 
-func renameOver(from, to string) error { return os.Rename(from, to) }
+// WhenFree performs an operation at once, since here no other use of a file is in its way.
+func WhenFree(operation func() error) error { return operation() }
 
 // forbidsRename reports whether a rename failed for what its target is: a mount
 // point, or somebody else's file in a sticky folder.

@@ -44,11 +44,11 @@ func TryLock(file *os.File) bool {
 	return !errors.Is(lockHandle(windows.Handle(file.Fd()), false), windows.ERROR_LOCK_VIOLATION)
 }
 
-// renameOver waits a little while either file is open elsewhere, as it is in a virus scanner.
-func renameOver(from, to string) error {
+// WhenFree tries an operation for a little while, if its file is in use: by a virus scanner, or a rename that is under way.
+func WhenFree(operation func() error) error {
 	const patience = 2 * time.Second
 	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-		err := os.Rename(from, to)
+		err := operation()
 		isInUse := errors.Is(err, windows.ERROR_ACCESS_DENIED) || errors.Is(err, windows.ERROR_SHARING_VIOLATION)
 		if !isInUse || time.Since(start) > patience {
 			return err
