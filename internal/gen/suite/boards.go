@@ -21,7 +21,12 @@ const (
 	minPerKind = 12
 	// usualScramble leaves a board of any size quick to solve.
 	usualScramble = 40
-	unsolvable    = math.MaxInt
+)
+
+// What stands in place of a board's moves.
+const (
+	unsolvable = math.MaxInt
+	unknown    = -1
 )
 
 // boards is what the kinds choose from. Each has a copy, with dice of its own.
@@ -78,7 +83,8 @@ func (b *boards) findDeepest() {
 	all := make([]puzzle.Board, band.Len())
 	for i := range all {
 		place := b.dice.Below(i + 1)
-		all[i], all[place] = all[place], make(puzzle.Board, len(b.Goal))
+		all[i] = all[place]
+		all[place] = make(puzzle.Board, len(b.Goal))
 		band.Board(all[place], i)
 	}
 	b.deepest = highest(all, len(all), func(i int) int { return 1 + b.moves(all[i]) })
@@ -105,7 +111,7 @@ func (b *boards) isSolvable(board puzzle.Board) bool {
 	return b.Shape.Parity(board) == b.Shape.Parity(b.Goal)
 }
 
-// moves returns the fewest, or unsolvable, or -1 if neither a table nor the ball knows them.
+// moves returns the fewest, or unsolvable, or unknown if neither a table nor the ball knows them.
 func (b *boards) moves(board puzzle.Board) int {
 	if !b.isSolvable(board) {
 		return unsolvable
@@ -116,7 +122,7 @@ func (b *boards) moves(board puzzle.Board) int {
 	if index := b.ball.Index(board); index != puzzle.Outside {
 		return b.ball.Moves[index]
 	}
-	return -1
+	return unknown
 }
 
 // longestScramble is the format's own promise, if it has one.

@@ -13,6 +13,7 @@ type measures struct {
 	blankAway     int // the blank's
 	misplaced     int // tiles
 	reversedPairs int // of tiles that are both in their home row, or both in their home column
+	blankPairs    int // the same, of a tile and the blank
 }
 
 // estimate is in hundredths of a move, since a weight has a fraction.
@@ -29,6 +30,10 @@ func withMisplaced(m *measures) int { return oneMove * (m.manhattan + m.misplace
 // withEachPair is linear conflict done wrong: three tiles in reverse are three pairs, but only two must give way.
 func withEachPair(moves int) estimate {
 	return func(m *measures) int { return oneMove * (m.manhattan + moves*m.reversedPairs) }
+}
+
+func withBlankPairs(m *measures) int {
+	return oneMove * (m.manhattan + 2*m.reversedPairs + 2*m.blankPairs)
 }
 
 // weighted has a small weight, since a board that shows this one shows the larger ones too.
@@ -65,25 +70,31 @@ func (r *ruler) measure(board puzzle.Board) (m measures) {
 		at, home := r.at[cell], r.home[tile]
 		if tile == 0 {
 			m.blankAway = at.distance(home)
-			continue
-		}
-		if at != home {
+		} else if at != home {
 			m.manhattan += at.distance(home)
 			m.misplaced++
 		}
 		endOfRow := (at.row + 1) * r.cols
 		for right := cell + 1; at.row == home.row && right < endOfRow; right++ {
-			if other := r.home[board[right]]; board[right] != 0 && other.row == home.row && other.col < home.col {
-				m.reversedPairs++
+			if other := r.home[board[right]]; other.row == home.row && other.col < home.col {
+				m.addPair(tile, board[right])
 			}
 		}
 		for below := cell + r.cols; at.col == home.col && below < len(board); below += r.cols {
-			if other := r.home[board[below]]; board[below] != 0 && other.col == home.col && other.row < home.row {
-				m.reversedPairs++
+			if other := r.home[board[below]]; other.col == home.col && other.row < home.row {
+				m.addPair(tile, board[below])
 			}
 		}
 	}
 	return m
+}
+
+func (m *measures) addPair(tile, other uint8) {
+	if tile == 0 || other == 0 {
+		m.blankPairs++
+	} else {
+		m.reversedPairs++
+	}
 }
 
 // estimates returns that of each board in the ball.

@@ -66,30 +66,51 @@ func (b *boards) casesOf(k *kind) (cases []testCase) {
 
 // share deals out the files: first all that the essential kinds need, and then one to each of the others in turn.
 func (b *boards) share(found [][]testCase) (files []file) {
-	chunks, taken, left := make([][][]testCase, len(kinds)), make([]int, len(kinds)), maxFiles
+	waiting, taken := make([][][]testCase, len(kinds)), make([][][]testCase, len(kinds))
+	left, isWritten := maxFiles, map[string]bool{}
+	take := func(k, index int) {
+		isWritten[keyOf(waiting[k][index])] = true
+		taken[k] = append(taken[k], waiting[k][index])
+		waiting[k] = slices.Delete(waiting[k], index, index+1)
+		left--
+	}
 	for k := range kinds {
-		chunks[k] = slices.Collect(slices.Chunk(found[k], b.PerFile))
-		if b.needsAll(&kinds[k]) {
-			taken[k] = len(chunks[k])
-			left -= taken[k]
+		waiting[k] = slices.Collect(slices.Chunk(found[k], b.PerFile))
+		for b.needsAll(&kinds[k]) && len(waiting[k]) > 0 {
+			take(k, 0)
 		}
 	}
+	isNew := func(cases []testCase) bool { return !isWritten[keyOf(cases)] }
 	for range maxFiles {
 		for k := range kinds {
-			if left > 0 && taken[k] < len(chunks[k]) {
-				taken[k]++
-				left--
+			// A file that is there already comes last but is not left out, or the names would depend on the seed.
+			if left > 0 && len(waiting[k]) > 0 {
+				take(k, max(0, slices.IndexFunc(waiting[k], isNew)))
 			}
 		}
 	}
 	for k := range kinds {
-		for i, cases := range chunks[k][:taken[k]] {
-			stem := fmt.Sprintf("%02d-%s", k+1, kinds[k].name)
-			if taken[k] > 1 {
-				stem += fmt.Sprintf("-%02d", i+1)
-			}
-			files = append(files, file{stem, cases})
-		}
+		files = append(files, named(k, taken[k])...)
 	}
 	return files
+}
+
+// named returns the files of the kind with some index.
+func named(k int, contents [][]testCase) (files []file) {
+	for i, cases := range contents {
+		stem := fmt.Sprintf("%02d-%s", k+1, kinds[k].name)
+		if len(contents) > 1 {
+			stem += fmt.Sprintf("-%02d", i+1)
+		}
+		files = append(files, file{stem, cases})
+	}
+	return files
+}
+
+func keyOf(cases []testCase) string {
+	var key []byte
+	for _, c := range cases {
+		key = append(append(key, c.board...), c.goal...)
+	}
+	return string(key)
 }

@@ -31,6 +31,7 @@ var kinds = []kind{
 	{"linear-conflict-too-low", (*boards).farPastLinearConflict, false},
 	{"blank-counted-too-high", overestimatedBy(withBlank), false},
 	{"conflict-pairs-too-high", overestimatedBy(withEachPair(2)), false},
+	{"conflicts-with-blank-too-high", overestimatedBy(withBlankPairs), false},
 	{"conflicts-twice-too-high", overestimatedBy(withEachPair(4)), false},
 	{"misplaced-added-too-high", overestimatedBy(withMisplaced), false},
 	{"weighted-too-high", overestimatedBy(weighted), false},
@@ -86,8 +87,10 @@ func (b *boards) lastLevel() []puzzle.Board {
 // blankAtEachCell returns solvable boards.
 func (b *boards) blankAtEachCell() (all []puzzle.Board) {
 	for cell := range b.Shape.Cells() {
-		board := b.drawSolvable()
-		if b.table == nil {
+		var board puzzle.Board
+		if b.table != nil {
+			board = b.drawSolvable()
+		} else {
 			// The blank's way to the cell must keep it within the longest scramble.
 			board = b.scrambled(b.Goal, b.longestScramble()-b.Shape.Rows-b.Shape.Cols)
 		}
@@ -201,7 +204,7 @@ func (b *boards) withOtherGoals() []testCase {
 // slowest fills a file, if need be with the same boards again.
 func (b *boards) slowest() []puzzle.Board {
 	if b.table == nil {
-		return repeatedly(b.perKind, func() puzzle.Board { return b.drawSolvable() })
+		return repeatedly(b.perKind, b.drawSolvable)
 	}
 	times := (b.perKind-1)/len(b.deepest) + 1
 	return slices.Repeat(b.deepest, times)[:b.perKind]

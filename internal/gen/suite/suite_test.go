@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -64,8 +65,15 @@ func plainManhattan(b puzzle.Board) (sum float64) {
 
 func plusBlank(b puzzle.Board) float64 { return plainManhattan(b) + float64(away(b.Blank(), 8)) }
 
-func plusPairs(b puzzle.Board) float64 {
-	sum := plainManhattan(b)
+func plusPairs(b puzzle.Board) float64 { return plainManhattan(b) + pairs(b) }
+
+func plusPairsWithBlank(b puzzle.Board) float64 {
+	withNine := slices.Clone(b)
+	withNine[b.Blank()] = 9
+	return plainManhattan(b) + pairs(withNine)
+}
+
+func pairs(b puzzle.Board) (sum float64) {
 	for i := range b {
 		for j := i + 1; j < len(b); j++ {
 			first, second := int(b[i])-1, int(b[j])-1
@@ -107,7 +115,7 @@ func idaStar(estimate func(puzzle.Board) float64) func(puzzle.Board) int {
 	}
 }
 
-// aStar takes the first of the best, and never a board that it has closed.
+// aStar takes the latest of the best, and never a board that it has closed.
 func aStar(estimate func(puzzle.Board) float64, when closing) func(puzzle.Board) int {
 	type node struct {
 		board puzzle.Board
@@ -127,7 +135,7 @@ func aStar(estimate func(puzzle.Board) float64, when closing) func(puzzle.Board)
 				if !closed[string(next)] {
 					closed[string(next)] = when == whenFound
 					total := float64(n.moves+1) + estimate(next)
-					place, _ := slices.BinarySearchFunc(open, total+0.5, func(n node, limit float64) int { return int(math.Floor(n.total - limit)) })
+					place, _ := slices.BinarySearchFunc(open, total, func(n node, total float64) int { return cmp.Compare(n.total, total) })
 					open = slices.Insert(open, place, node{next, n.moves + 1, total})
 				}
 			}
@@ -159,6 +167,7 @@ func TestEachKindShowsItsMistakeEvenWithOneBoardInAFile(t *testing.T) {
 		{"greedy-trap", greedy},
 		{"blank-counted-too-high", idaStar(plusBlank)},
 		{"conflict-pairs", idaStar(plusPairs)},
+		{"conflicts-with-blank", aStar(plusPairsWithBlank, whenExpanded)},
 		{"weighted", aStar(func(b puzzle.Board) float64 { return 1.25 * plainManhattan(b) }, whenExpanded)},
 		{"closed-when-found", aStar(plainManhattan, whenFound)},
 		{"closed-with-blank-counted", aStar(plusBlank, whenExpanded)},
