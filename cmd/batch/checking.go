@@ -27,7 +27,6 @@ type checking struct {
 	detail    check.Detail
 	latest    []check.Result // of the input that has the turn, once it has any
 	standings check.Standings
-	shrinker  shrink.Shrinker
 	worst     exit
 	writeErr  error
 }
@@ -48,24 +47,40 @@ func checkAll(ctx context.Context, s *answer.Session, o *checkOptions) error {
 	if len(o.Commands) > 0 {
 		c.prepareToRun()
 	}
-	s.Report.IsWanted = s.Report.IsWanted || o.github || o.junit != ""
-	if err := s.Each(ctx, o.inputs, answer.Visitor{Read: c.judge, Conclude: c.conclude}); err != nil {
+	if o.shrunk != "" {
+		return c.checkAndShrink(ctx)
+	}
+	return c.checkEach(ctx)
+}
+
+func (c *checking) checkAndShrink(ctx context.Context) error {
+	shrinker, err := shrink.New(c.shrunk)
+	if err != nil {
 		return err
 	}
-	if failed := s.Report.FailedFiles(); len(o.Commands) > 1 {
+	defer shrinker.Close()
+	c.AfterRun = shrinker.Hear
+	status := c.checkEach(ctx)
+	if !fault.Is[exit](status) {
+		return status
+	}
+	told, err := shrinker.Write(ctx, c.Session, c.Options)
+	c.tell(told)
+	return cmp.Or(err, c.writeErr, status)
+}
+
+func (c *checking) checkEach(ctx context.Context) error {
+	c.Report.IsWanted = c.Report.IsWanted || c.github || c.junit != ""
+	if err := c.Each(ctx, c.inputs, answer.Visitor{Read: c.judge, Conclude: c.conclude}); err != nil {
+		return err
+	}
+	if failed := c.Report.FailedFiles(); len(c.Commands) > 1 {
 		c.tell(c.standings.Table())
 	} else if c.isList {
-		c.tell(fmt.Sprintf("%s: %d passed, %d failed\n", quote.Count(int64(len(o.inputs)), "file"), len(o.inputs)-failed, failed))
+		c.tell(fmt.Sprintf("%s: %d passed, %d failed\n", quote.Count(int64(len(c.inputs)), "file"), len(c.inputs)-failed, failed))
 	}
 	if err := c.writeReports(); err != nil {
 		return err
-	}
-	if o.shrunk != "" {
-		told, err := c.shrinker.Write(ctx, s, o.Options, o.shrunk)
-		if err != nil {
-			return err
-		}
-		c.tell(told)
 	}
 	return cmp.Or[error](c.writeErr, c.worst)
 }
@@ -77,9 +92,6 @@ func (c *checking) prepareToRun() {
 		c.detail = check.WithProgram
 	} else if console.IsTerminal(os.Stdout) {
 		c.detail = check.WithUsage
-	}
-	if c.shrunk != "" {
-		c.AfterRun = c.shrinker.Hear
 	}
 	if c.hasOwnLimits {
 		c.Out.Note("--time-limit and --memory are batch's own limits; the program's are --timeout and --memory-limit")

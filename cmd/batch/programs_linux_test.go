@@ -22,7 +22,7 @@ func TestAProgramThatLeavesItsGroupIsEndedAtItsTimeout(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t)
 			s.write("in", sixMoves)
-			if _, entries := s.judge("in", "--run", command, "--timeout", "2s"); entries[0].Verdict != "TLE" || s.stillLingers() {
+			if _, entries := s.judge("in", "--run", command, "--timeout", "700ms"); entries[0].Verdict != "TLE" || s.stillLingers() {
 				t.Errorf("%+v", entries)
 			}
 		})
@@ -149,16 +149,25 @@ func TestMemoryIsThatOfAllProcessesTogether(t *testing.T) {
 	needs(t, "python3")
 	const hold = "held = b'x' * (60 << 20)"
 	for code, verdict := range map[string]string{
-		"os.fork(); " + hold + "; time.sleep(600)":                                     "MLE",
-		hold + "; child = os.fork(); time.sleep(0.3); child and (os.wait(), print(6))": "AC", // they share it
-		hold + "; [os.system('true') for _ in range(200)]; print(6)":                   "AC",
-		"len(b'x' * (101 << 20)); os.write(1, b'6'); os._exit(0)":                      "MLE", // however short the peak
+		"os.fork(); " + hold + "; time.sleep(600)":                                                           "MLE",
+		hold + "; child = os.fork(); time.sleep(0.3); child and (os.wait(), print(6))":                       "AC",  // they share it
+		"held = bytearray(40 << 20); os.fork(); os.fork(); held[::512] = b'x' * (80 << 10); time.sleep(600)": "MLE", // each makes its own copy
+		hold + "; [os.system('true') for _ in range(200)]; print(6)":                                         "AC",
+		"len(b'x' * (101 << 20)); os.write(1, b'6'); os._exit(0)":                                            "MLE", // however short the peak
 	} {
 		s := newSandbox(t)
 		s.write("in", sixMoves)
 		if _, entries := s.judge("in", "--memory-limit", "100M", "--timeout", "60s", "--run", `python3 -c "import os, time; `+code+`"`); entries[0].Verdict != verdict {
 			t.Errorf("%s: %+v", code, entries)
 		}
+	}
+}
+
+func TestAnInputThatTheProgramChangesIsNotJudged(t *testing.T) {
+	s := newSandbox(t)
+	s.write("in", sixMoves)
+	if r := s.batch("", "check", "in", "--run", "sleep 0.05; echo 123456780 > /dev/stdin; echo 0"); r.status != 4 || !strings.Contains(r.stderr, "changed while the program ran") {
+		t.Errorf("%+v", r)
 	}
 }
 

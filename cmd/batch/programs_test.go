@@ -64,6 +64,9 @@ func exists(path ...string) bool {
 
 // stillLingers reports whether the solution that was told to linger has its lock.
 func (s sandbox) stillLingers() bool {
+	if !exists(s.dir, "lock") {
+		return false // it was ended before it got so far
+	}
 	lock := reference.Must(os.Open(filepath.Join(s.dir, "lock")))
 	defer func() { reference.Check(lock.Close()) }()
 	return !partial.TryLock(lock)
@@ -140,6 +143,9 @@ func TestKillingCheckEndsTheProgramAndItsChild(t *testing.T) {
 	reference.Must(io.ReadAll(output))
 	_ = cmd.Wait() // it was killed
 	waitUntil(func() bool { return !s.stillLingers() })
+	if left := strings.Join(list(s.dir), " "); left != "in lock ready" && runtime.GOOS != "windows" {
+		t.Errorf("it has left %s", left)
+	}
 }
 
 func TestQuotesReachTheShellAsTheyAre(t *testing.T) {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	stdio "io"
 	"os"
 
@@ -66,6 +67,9 @@ func (r *Result) enterRun(o *program.Outcome) {
 
 func (r *Result) enterScore(score Score) {
 	r.Score = score
+	if r.NotStarted {
+		r.Shown = nil // they would only say that there is no output
+	}
 	if r.Passed() {
 		r.Run.Verdict = report.Accepted
 	} else if r.Failure == "" {
@@ -80,7 +84,14 @@ func (c *Checker) runOn(path, command string) (*program.Run, error) {
 	}
 	defer release()
 	defer c.Out.Track(func() string { return c.Place() + "running the program" })()
-	return program.Execute(command, file, c.Limits)
+	before, _ := infile.Changed(file)
+	run, err := program.Execute(command, file, c.Limits)
+	// On Linux, even a program that knows no file's name can write to /dev/stdin.
+	if after, _ := infile.Changed(file); err == nil && after != before {
+		run.Close()
+		return nil, fault.Read.Failed(infile.Name(c.Input.Path), errors.New("it was changed while the program ran"))
+	}
+	return run, err
 }
 
 // withPlainFile gives use the path of a regular file that holds an input, unpacked.

@@ -13,10 +13,10 @@ import (
 type Standings []standing
 
 type standing struct {
-	program  string
-	verdicts map[report.Verdict]int
-	most     report.Usage
-	notStart string // why the shell could not start it, last time
+	program          string
+	verdicts         map[report.Verdict]int
+	most             report.Usage
+	lastStartFailure string
 }
 
 // NewStandings starts those of some programs.
@@ -37,15 +37,17 @@ func (s Standings) Add(index int, r *Result) (isRepeat bool) {
 	row.verdicts[r.Run.Verdict]++
 	row.most = report.Usage{Took: max(row.most.Took, r.Run.Took), CPU: max(row.most.CPU, r.Run.CPU), Peak: max(row.most.Peak, r.Run.Peak)}
 	if r.NotStarted {
-		isRepeat, row.notStart = r.Failure == row.notStart, r.Failure
+		isRepeat = r.Failure == row.lastStartFailure
+		row.lastStartFailure = r.Failure
 	}
 	return isRepeat
 }
 
 // Table has a row for each program, with its verdicts and the most that any one run took.
 func (s Standings) Table() string {
-	var text strings.Builder
-	cells := func(layout string, args ...any) { fmt.Fprintf(&text, layout, args...) }
+	var table strings.Builder
+	aligner := tabwriter.NewWriter(&table, 0, 0, 2, ' ', tabwriter.AlignRight)
+	cells := func(layout string, args ...any) { _, _ = fmt.Fprintf(aligner, layout, args...) } // a Builder takes anything
 	for _, verdict := range report.Verdicts() {
 		cells("%s\t", verdict)
 	}
@@ -56,9 +58,6 @@ func (s Standings) Table() string {
 		}
 		cells("%.3f s\t%.3f s\t%v\t  %s\n", row.most.Took.Seconds(), row.most.CPU.Seconds(), row.most.Peak, quote.Name(row.program))
 	}
-	var table strings.Builder
-	aligner := tabwriter.NewWriter(&table, 0, 0, 2, ' ', tabwriter.AlignRight)
-	_, _ = aligner.Write([]byte(text.String())) // a Builder takes anything
 	_ = aligner.Flush()
 	return table.String()
 }

@@ -21,13 +21,14 @@ type family struct {
 type process struct {
 	pid, parent, session int
 	started              int // in ticks
+	faults               int // of pages
 	resident             mem.Size
 	isZombie             bool
 }
 
 func readProcess(pid int) (p process, exists bool) {
 	// These count from the state, which follows the name. That is in brackets, and may hold anything.
-	const state, parent, session, started, residentPages = 0, 1, 3, 19, 21
+	const state, parent, session, minorFaults, started, residentPages = 0, 1, 3, 7, 19, 21
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
 	if len(fields) <= residentPages {
@@ -38,7 +39,7 @@ func readProcess(pid int) (p process, exists bool) {
 		return n
 	}
 	return process{
-		pid: pid, parent: number(parent), session: number(session), started: number(started),
+		pid: pid, parent: number(parent), session: number(session), started: number(started), faults: number(minorFaults),
 		resident: mem.Size(number(residentPages) * os.Getpagesize()), isZombie: string(fields[state]) == "Z",
 	}, true
 }
@@ -90,19 +91,23 @@ func (f *family) signal(s syscall.Signal) (anyRunning bool) {
 }
 
 // resident returns the memory that the members have now. What they share is counted once.
-func (f *family) resident() (total mem.Size) {
+func (f *family) resident() mem.Size {
 	members := f.members()
+	var largest, sum mem.Size
 	for _, p := range members {
-		// Between vfork and exec, a child shows its parent's memory as its own.
-		isParentsMemory := p.resident == members[p.parent].resident
-		switch {
-		case len(members) == 1:
-			return p.resident
-		case !isParentsMemory:
-			total += p.proportionalSize()
+		largest = max(largest, p.resident)
+		if len(members) > 1 && !p.hasOnlyMemoryOf(members[p.parent]) {
+			sum += p.proportionalSize()
 		}
 	}
-	return total
+	return max(largest, sum)
+}
+
+// hasOnlyMemoryOf finds a child between vfork and exec, which shows its parent's memory as its own.
+// One that has made copies of its own has taken a fault for each page.
+func (p process) hasOnlyMemoryOf(parent process) bool {
+	const fewFaults = 100
+	return p.resident == parent.resident && p.faults < fewFaults
 }
 
 // proportionalSize divides each page among the processes that have it.

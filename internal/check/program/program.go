@@ -93,57 +93,53 @@ const (
 	quit   order = "quit"
 )
 
-// running is the run that is under way.
+// running is a run that is under way.
 type running struct {
-	orders chan order
-	ended  chan struct{}
+	// tell returns once the order no longer depends on this process.
+	tell func(order)
+	// wait may be called more than once.
+	wait func() (Outcome, error)
 }
 
 var (
-	// mutex is held while a run is made current, during a pause, and for good by Abandon.
-	mutex  sync.Mutex
-	latest *running
+	// mutex is held while a run starts, during a pause, and for good by Abandon.
+	mutex   sync.Mutex
+	current *running
 )
 
 // perform runs a task as the one that Suspend and Abandon are about.
 func (t *task) perform(input *os.File) (Outcome, error) {
-	r := &running{orders: make(chan order), ended: make(chan struct{})}
 	mutex.Lock()
-	latest = r
+	r, err := t.start(input)
+	current = r
 	mutex.Unlock()
-	outcome, err := t.supervise(input, r.orders)
-	close(r.ended)
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome, err := r.wait()
 	// A run that Abandon has cut short is not to be reported.
 	mutex.Lock()
 	defer mutex.Unlock()
-	latest = nil
+	current = nil
 	return outcome, err
-}
-
-func (r *running) tell(o order) {
-	if r == nil {
-		return
-	}
-	select {
-	case r.orders <- o:
-	case <-r.ended:
-	}
 }
 
 // Suspend stops any program and its clock, and blocks all starts, until wait returns.
 func Suspend(wait func()) {
 	mutex.Lock()
 	defer mutex.Unlock()
-	latest.tell(pause)
+	if current != nil {
+		current.tell(pause)
+		defer current.tell(resume)
+	}
 	wait()
-	latest.tell(resume)
 }
 
 // Abandon ends any program, and blocks all later starts. It is for a process that is about to die of a signal.
 func Abandon() {
 	mutex.Lock()
-	if latest != nil {
-		latest.tell(quit)
-		<-latest.ended
+	if current != nil {
+		current.tell(quit)
+		_, _ = current.wait()
 	}
 }

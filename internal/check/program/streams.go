@@ -27,11 +27,12 @@ type streams struct {
 
 type pipe struct{ reader, writer *os.File }
 
-// openStreams keeps standard output in a file that exists.
+// openStreams keeps standard output in a file that its reader has open already.
 func openStreams(path string) (*streams, error) {
 	s := &streams{cutOff: make(chan struct{})}
 	var errs [3]error
 	s.file, errs[0] = os.OpenFile(path, os.O_WRONLY, 0)
+	_ = os.Remove(path) // so that not even kill -9 leaves it behind; Windows refuses
 	s.stdout.reader, s.stdout.writer, errs[1] = os.Pipe()
 	s.stderr.reader, s.stderr.writer, errs[2] = os.Pipe()
 	err := errors.Join(errs[:]...)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"sync"
 	"syscall"
 )
 
@@ -24,35 +25,36 @@ type reply struct {
 	Error string
 }
 
-// supervise runs a task in a supervisor.
-func (t *task) supervise(input *os.File, orders <-chan order) (Outcome, error) {
+// start gives a task to a new supervisor.
+func (t *task) start(input *os.File) (*running, error) {
 	supervisor, socket, err := startSupervisor(input)
 	if err != nil {
-		return Outcome{}, err
+		return nil, err
 	}
-	defer func() { _ = socket.Close() }()
+	// If the supervisor is gone, its reply tells that by being missing.
+	send := func(message any) { _ = json.NewEncoder(socket).Encode(message) }
+	send(t)
+	return &running{
+		tell: func(o order) { send(o) },
+		wait: sync.OnceValues(func() (Outcome, error) { return awaitReply(supervisor, socket) }),
+	}, nil
+}
+
+func awaitReply(supervisor *exec.Cmd, socket *os.File) (Outcome, error) {
 	var r reply
-	replied := make(chan error, 1)
-	go func() { replied <- json.NewDecoder(socket).Decode(&r) }()
-	send := json.NewEncoder(socket).Encode
-	_ = send(t) // if the supervisor is gone, so is its reply
-	for {
-		select {
-		case o := <-orders:
-			_ = send(o)
-		case err := <-replied:
-			if err != nil {
-				(&family{root: supervisor.Process.Pid}).signal(syscall.SIGKILL)
-				_ = supervisor.Wait() // its state is told
-				return Outcome{}, fmt.Errorf("its supervisor has ended (%v)", supervisor.ProcessState)
-			}
-			_ = supervisor.Wait() // it has replied
-			if r.Error != "" {
-				return Outcome{}, errors.New(r.Error)
-			}
-			return r.Outcome, nil
-		}
+	err := json.NewDecoder(socket).Decode(&r)
+	if err != nil {
+		orphans := family{root: supervisor.Process.Pid}
+		orphans.signal(syscall.SIGKILL)
 	}
+	_ = errors.Join(socket.Close(), supervisor.Wait()) // its state is told below
+	switch {
+	case err != nil:
+		return Outcome{}, fmt.Errorf("its supervisor has ended (%v)", supervisor.ProcessState)
+	case r.Error != "":
+		return Outcome{}, errors.New(r.Error)
+	}
+	return r.Outcome, nil
 }
 
 func startSupervisor(input *os.File) (supervisor *exec.Cmd, socket *os.File, err error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -15,9 +16,13 @@ import (
 	"batch/internal/sys/mem"
 )
 
-// supervise needs no other process, since a job ends with its owner.
-func (t *task) supervise(input *os.File, orders <-chan order) (Outcome, error) {
-	return t.watch(input, orders, false)
+// start needs no supervisor, since a job ends with its owner. Windows has no Ctrl-Z, so the only order is to quit.
+func (t *task) start(input *os.File) (*running, error) {
+	orders := make(chan order, 1)
+	return &running{
+		tell: func(o order) { orders <- o },
+		wait: sync.OnceValues(func() (Outcome, error) { return t.watch(input, orders, false) }),
+	}, nil
 }
 
 // tree is a job, which no process that the shell starts can leave.
@@ -73,7 +78,6 @@ func (t *tree) resident() (total mem.Size) {
 // usage returns the processor time of all processes, and the peak of the largest.
 func (t *tree) usage() (cpu time.Duration, peak mem.Size) { return t.cpu, t.peak }
 
-// setPaused has nothing to do, since Windows has no Ctrl-Z.
 func (*tree) setPaused(bool) {}
 
 // end kills all that is left, and reports whether there was anything.

@@ -41,7 +41,7 @@ type watcher struct {
 
 var errQuit = errors.New("its supervisor was told to end")
 
-// watch runs a task in this process. adoptsOrphans says that this becomes the parent of any descendant whose own has ended.
+// watch runs a task in this process.
 func (t *task) watch(input *os.File, orders <-chan order, adoptsOrphans bool) (Outcome, error) {
 	output, err := openStreams(string(t.OutputPath))
 	if err != nil {

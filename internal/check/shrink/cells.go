@@ -11,19 +11,18 @@ import (
 // separators may stand between two cells.
 const separators = " \t\r\n,;|/[](){}\"'"
 
-// span is where a cell is written.
+// span is a stretch of text.
 type span struct{ start, end int }
 
-// find returns where a board is first written in some text, from an offset on.
-func (f *file) find(text string, from int, board puzzle.Board) (start, end int, isFound bool) {
-	var room [puzzle.MaxCells]span
-	cells := room[:len(board)]
-	for start = from; start < len(text); start++ {
+// find returns the cells of the first copy of a board that starts between two offsets, or nil.
+func (f *file) find(text string, from, to int, board puzzle.Board) []span {
+	cells := make([]span, len(board))
+	for start := from; start < min(to, len(text)); start++ {
 		if f.match(text, start, board, cells) {
-			return start, cells[len(cells)-1].end, true
+			return cells
 		}
 	}
-	return 0, 0, false
+	return nil
 }
 
 // match reports whether a board is written at an offset, and fills in where its cells are.
@@ -59,10 +58,12 @@ func (f *file) sizeOfCell(text string, tile uint8) int {
 	return size
 }
 
+// cellsOf returns nil if they are not plain numbers in reading order.
+func (f *file) cellsOf(c *testCase) []span { return f.find(c.text, 0, len(c.text), c.board) }
+
 // respell returns the text of a case with its cells moved, so that they make another board.
 func (f *file) respell(c *testCase, board puzzle.Board) string {
-	cells := make([]span, len(board))
-	f.match(c.text, 0, c.board, cells)
+	cells := f.cellsOf(c)
 	spelling := make([]string, len(board))
 	for cell, tile := range c.board {
 		spelling[tile] = c.text[cells[cell].start:cells[cell].end]

@@ -21,11 +21,11 @@ func (s *Shrinker) easeBoards(ctx context.Context, f *file) error {
 	// The likelier kinds come first, since the runs may not last. Each lists its boards by rising moves.
 	for _, standIns := range []func(*testCase) []standIn{s.knownToFail, onShortestPath, nearGoal} {
 		for i := range f.cases {
-			isRepeat := slices.ContainsFunc(f.cases[:i], f.cases[i].isSameAs)
 			if !s.hasRunsLeft() {
 				return nil
 			}
-			if isRepeat {
+			isRepeat := slices.ContainsFunc(f.cases[:i], f.cases[i].isSameAs)
+			if isRepeat || f.cellsOf(&f.cases[i]) == nil {
 				continue
 			}
 			if err := s.ease(ctx, f, f.cases[i], standIns(&f.cases[i])); err != nil {
@@ -44,7 +44,7 @@ func (s *Shrinker) ease(ctx context.Context, f *file, old testCase, standIns []s
 		}
 		cases := slices.Clone(f.cases)
 		for i := range cases {
-			if cases[i].isSameAs(old) {
+			if cases[i].isSameAs(old) && f.cellsOf(&cases[i]) != nil {
 				cases[i].text = f.respell(&cases[i], easier.board)
 				cases[i].solution = &solution{shape: old.shape, goal: old.goal, standIn: easier, path: old.path}
 			}

@@ -26,7 +26,7 @@ type file struct {
 // testCase is a board, and any goal that follows it.
 type testCase struct {
 	gap       string // between it and the one before
-	text      string // from its first cell to its last
+	text      string // its cells, from the first to the last; or else its whole lines
 	*solution        // if it has been solved
 }
 
@@ -62,7 +62,7 @@ func (f *file) textOf(cases []testCase) string {
 	return text.String()
 }
 
-// read cuts the text that is the smallest so far. It returns nil if a board cannot be found in that.
+// read cuts the text that is the smallest so far.
 func (s *Shrinker) read(ctx context.Context, need answer.Need) (*file, error) {
 	o := s.session.ReadOptions()
 	o.Name = s.result.Input
@@ -73,72 +73,31 @@ func (s *Shrinker) read(ctx context.Context, need answer.Need) (*file, error) {
 	request := s.session.Request(source)
 	request.Need, request.KeepParts = need, true
 	c := &cutter{file: file{blank: source.Blank()}, text: s.text, line: 1}
+	c.keepsRows = source.Rows != nil && source.Rows.Document == nil
 	err = answer.Run(ctx, s.session.Engine, source, request, func(chunk *answer.Chunk) error {
 		for p := range chunk.Parts {
-			for i := range chunk.Parts[p].Len {
-				c.add(&chunk.Parts[p], i, &request)
+			part := &chunk.Parts[p]
+			for i := range part.Len {
+				c.add(part, i)
+				if need.Path {
+					c.cases[len(c.cases)-1].solution = solutionOf(part, i, &request)
+				}
 			}
 		}
 		return nil
 	})
-	if err != nil || c.isLost {
-		return nil, err
-	}
-	c.tail = s.text[c.end:]
+	c.tail = c.cutGap(len(s.text))
 	if source.Stream != nil && source.Stream.Header == format.Count {
 		c.count = strconv.Itoa(len(c.cases))
 	}
-	return &c.file, nil
+	return &c.file, err
 }
 
-// cutter finds each board in the text, given the line that the reader has it on.
-type cutter struct {
-	file
-	text      string
-	line      int64
-	lineStart int
-	end       int // of the last case
-	isLost    bool
-}
-
-func (c *cutter) add(p *answer.Part, i int, request *answer.Request) {
-	if c.isLost {
-		return
+func solutionOf(p *answer.Part, i int, request *answer.Request) *solution {
+	shape, board, result := p.ShapeOf(i), p.Board(new(cases.Cells), i), p.Result(i)
+	goal := request.Goal.At(shape)
+	if request.OwnGoals && p.HasGoals() {
+		goal = p.Goal(new(cases.Cells), i)
 	}
-	for ; c.line < p.Line(i); c.line++ {
-		c.lineStart += strings.IndexByte(c.text[c.lineStart:], '\n') + 1
-	}
-	var boardRoom, goalRoom cases.Cells
-	board, ownGoal := p.Board(&boardRoom, i), p.Goal(&goalRoom, i)
-	start, end, isFound := c.find(c.text, max(c.lineStart, c.end), board)
-	if c.isLost = !isFound; c.isLost {
-		return
-	}
-	if ownGoal != nil {
-		end = c.endOfGoal(end, ownGoal)
-	}
-	found := testCase{gap: c.text[c.end:start], text: c.text[start:end]}
-	if len(c.cases) == 0 {
-		c.head = found.gap
-	}
-	if request.Need.Path {
-		shape, result := p.ShapeOf(i), p.Result(i)
-		goal := request.Goal.At(shape)
-		if request.OwnGoals && ownGoal != nil {
-			goal = slices.Clone(ownGoal)
-		}
-		itself := standIn{slices.Clone(board), check.MovesOf(&result)}
-		found.solution = &solution{standIn: itself, shape: shape, goal: goal, path: boardsAlong(shape, board, result.Path)}
-	}
-	c.cases, c.end = append(c.cases, found), end
-}
-
-// endOfGoal returns the end of a goal that comes after its board, with at most a label between them, or else that of the board.
-func (c *cutter) endOfGoal(boardEnd int, goal puzzle.Board) int {
-	const longestLabel, longestGoal = 32, 8 * puzzle.MaxCells
-	near := c.text[:min(len(c.text), boardEnd+longestLabel+longestGoal)]
-	if start, end, isFound := c.find(near, boardEnd, goal); isFound && start-boardEnd <= longestLabel {
-		return end
-	}
-	return boardEnd
+	return &solution{standIn: standIn{board, check.MovesOf(&result)}, shape: shape, goal: goal, path: boardsAlong(shape, board, result.Path)}
 }

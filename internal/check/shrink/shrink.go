@@ -28,6 +28,9 @@ const maxRuns = 200
 
 // Shrinker hears of a program's results, and then shrinks one of the inputs that it has failed.
 type Shrinker struct {
+	path   string
+	output *outfile.Output
+
 	text    string       // of the smallest such input so far
 	result  check.Result // on that text
 	easiest *check.Mismatch
@@ -36,6 +39,15 @@ type Shrinker struct {
 	options check.Options
 	runs    atomic.Int64
 }
+
+// New returns one that is to write to a path, or else says at once why it could not.
+func New(path string) (*Shrinker, error) {
+	output, err := outfile.Create(path)
+	return &Shrinker{path: path, output: output}, err
+}
+
+// Close leaves the path as it was, unless Write has written it.
+func (s *Shrinker) Close() { s.output.Discard() }
 
 // Hear serves as check.Options.AfterRun.
 func (s *Shrinker) Hear(plainInput string, r *check.Result) error {
@@ -58,10 +70,10 @@ func (s *Shrinker) Hear(plainInput string, r *check.Result) error {
 	return fault.Read.Failed(r.Input, err)
 }
 
-// Write shrinks the input and writes it to a path. It returns the lines that tell of that.
-func (s *Shrinker) Write(ctx context.Context, session *answer.Session, o check.Options, path string) (string, error) {
+// Write shrinks the input and writes it. It returns the lines that tell of that.
+func (s *Shrinker) Write(ctx context.Context, session *answer.Session, o check.Options) (string, error) {
 	if s.result.Run == nil {
-		session.Out.Note(quote.Name(path) + " is not written, since there was no wrong answer and no crash")
+		session.Out.Note(quote.Name(s.path) + " is not written, since there was no wrong answer and no crash")
 		return "", nil
 	}
 	// The trials give no notes, and count in no report.
@@ -70,30 +82,28 @@ func (s *Shrinker) Write(ctx context.Context, session *answer.Session, o check.O
 	defer session.Out.Track(func() string { return fmt.Sprintf("shrinking: run %d of at most %d", s.runs.Load(), maxRuns) })()
 
 	original := quote.Name(s.result.Input)
-	f, err := s.read(ctx, answer.Need{})
-	if f == nil && err == nil {
-		session.Out.Note(original + " is copied whole, since its cells are not written as plain numbers")
-	} else if err == nil {
-		err = s.shrink(ctx, f)
-	}
-	if err == nil {
-		err = outfile.WriteFile(path, []byte(s.text))
-	}
-	if err != nil {
+	if err := s.shrink(ctx); err != nil {
 		return "", err
 	}
-	s.result.Input = path
+	if _, err := stdio.WriteString(s.output, s.text); err != nil {
+		return "", err
+	}
+	s.result.Input = s.path
 	boards, runs := quote.Count(s.result.Boards, "board"), quote.Count(s.runs.Load(), "more run")
-	return fmt.Sprintf("%s%s is %s, shrunk to %s in %s: %s\n", s.result.Mismatches(), quote.Name(path), original, boards, runs, s.result.Run.Verdict), nil
+	told := fmt.Sprintf("%s is %s, shrunk to %s in %s: %s\n", quote.Name(s.path), original, boards, runs, s.result.Run.Verdict)
+	return s.result.Mismatches() + told, s.output.Commit()
 }
 
-func (s *Shrinker) shrink(ctx context.Context, f *file) error {
+func (s *Shrinker) shrink(ctx context.Context) error {
+	f, err := s.read(ctx, answer.Need{})
+	if err != nil {
+		return err
+	}
 	if err := s.leaveOutBoards(ctx, f); err != nil {
 		return err
 	}
 	// Only the boards that are left are solved.
-	f, err := s.read(ctx, answer.Need{Moves: true, Path: true})
-	if f == nil {
+	if f, err = s.read(ctx, answer.Need{Moves: true, Path: true}); err != nil {
 		return err
 	}
 	return s.easeBoards(ctx, f)

@@ -1,18 +1,20 @@
 package infile
 
 import (
-	"encoding/binary"
 	"os"
 
 	"golang.org/x/sys/windows"
+
+	"batch/internal/sys/mem"
 )
 
 // Changed returns when a file last changed, in ticks. Unlike the time of modification, a copy does not set it back.
 func Changed(file *os.File) (int64, error) {
-	const size, changeTimeAt = 40, 24 // of FILE_BASIC_INFO
-	info := make([]byte, size)
-	err := windows.GetFileInformationByHandleEx(windows.Handle(file.Fd()), windows.FileBasicInfo, &info[0], size)
-	return int64(binary.LittleEndian.Uint64(info[changeTimeAt:])), err
+	const words, changeTime = 5, 3 // of FILE_BASIC_INFO
+	info := make([]uint64, words)
+	raw := mem.AsBytes(info)
+	err := windows.GetFileInformationByHandleEx(windows.Handle(file.Fd()), windows.FileBasicInfo, &raw[0], uint32(len(raw)))
+	return int64(info[changeTime]), err
 }
 
 func open(path string) (*os.File, error) { return os.Open(path) }
