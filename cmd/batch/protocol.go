@@ -79,8 +79,8 @@ func (o *checkOptions) checkProtocolArguments(f *flagReader) {
 }
 
 func (c *checking) runForKattis(ctx context.Context) error {
-	input, jury, feedback, extra := c.args[0], c.args[1], c.args[2], c.args[3:]
-	checker := c.checker(&answer.Visit{Session: c.Session})
+	input, jury, feedback, extra := c.flags.args[0], c.flags.args[1], c.flags.args[2], c.flags.args[3:]
+	checker := c.Checker(&answer.Visit{Session: c.Session})
 	contestant := checker.Submission(infile.Stdin)
 	contestant.ExactCase = contestant.ExactCase || slices.Contains(extra, "case_sensitive")
 	contestant.ExactSpacing = contestant.ExactSpacing || slices.Contains(extra, "space_change_sensitive")
@@ -99,11 +99,11 @@ func (c *checking) runForKattis(ctx context.Context) error {
 }
 
 func (c *checking) runForTestlib(ctx context.Context) error {
-	input, output, jury := c.args[0], c.args[1], c.args[2:min(3, len(c.args))]
-	verdict := c.checker(&answer.Visit{Session: c.Session}).JudgeForTestlib(ctx, input, output, jury...)
-	if len(c.args) < 4 {
+	input, output, jury := c.flags.args[0], c.flags.args[1], c.flags.args[2:min(3, len(c.flags.args))]
+	verdict := c.Checker(&answer.Visit{Session: c.Session}).JudgeForTestlib(ctx, input, output, jury...)
+	if len(c.flags.args) < 4 {
 		c.Out.Line(verdict.Line())
-	} else if err := outfile.WriteFile(c.args[3], verdict.Report(c.asXML)); err != nil {
+	} else if err := outfile.WriteFile(c.flags.args[3], verdict.Report(c.flags.asXML)); err != nil {
 		return err
 	}
 	return exit(verdict.Status)

@@ -53,15 +53,15 @@ func (c *Checker) Submission(path string) Submission {
 func (c *Checker) Judge(ctx context.Context, answer Answer) []Result {
 	switch {
 	case answer.Failure != "":
-		return c.Unjudged(answer)
+		return c.unjudged(answer)
 	case len(c.Commands) > 0:
 		return c.judgePrograms(ctx)
 	}
 	return c.judgeFile(ctx, c.Input.Path, c.Submission(answer.Path))
 }
 
-// Unjudged returns the results that Judge would, as they are before anything is read.
-func (c *Checker) Unjudged(answer Answer) (results []Result) {
+// unjudged returns the results that Judge would, as they are before anything is read.
+func (c *Checker) unjudged(answer Answer) (results []Result) {
 	input := infile.Name(c.Input.Path)
 	for _, command := range c.Commands {
 		results = append(results, Result{Input: input, Output: outputName, Failure: answer.Failure, Run: &report.Run{Program: command}})

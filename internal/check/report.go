@@ -117,8 +117,8 @@ func (r *Result) Name() string {
 // outputName is what reports call the output of a program that was run.
 const outputName = "<output>"
 
-// Enter puts the results of an input into its entry of the report.
-func Enter(results []Result, entry *report.File) {
+// enterAll puts the results of an input into its entry of the report.
+func enterAll(results []Result, entry *report.File) {
 	if len(results) == 1 {
 		results[0].enter(entry)
 		return

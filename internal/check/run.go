@@ -5,6 +5,7 @@ import (
 	"errors"
 	stdio "io"
 	"os"
+	"runtime"
 
 	"batch/internal/check/program"
 	"batch/internal/fault"
@@ -17,7 +18,7 @@ import (
 
 // judgePrograms runs each command on the input, and then judges all that they have printed.
 func (c *Checker) judgePrograms(ctx context.Context) []Result {
-	results := c.Unjudged(Answer{})
+	results := c.unjudged(Answer{})
 	// A program has the machine to itself, so that its time is its own.
 	err := c.AwaitTurn()
 	if err == nil {
@@ -87,7 +88,7 @@ func (c *Checker) runOn(path, command string) (*program.Run, error) {
 	before, _ := infile.Changed(file)
 	run, err := program.Execute(command, file, c.Limits)
 	// On Linux, even a program that knows no file's name can write to /dev/stdin.
-	if after, _ := infile.Changed(file); err == nil && after != before {
+	if after, _ := infile.Changed(file); err == nil && after != before && runtime.GOOS == "linux" {
 		run.Close()
 		return nil, fault.Read.Failed(infile.Name(c.Input.Path), errors.New("it was changed while the program ran"))
 	}

@@ -9,8 +9,8 @@ import (
 	"batch/internal/sys/quote"
 )
 
-// Standings is what each program has scored so far.
-type Standings []standing
+// standings is what each program has scored so far.
+type standings []standing
 
 type standing struct {
 	program          string
@@ -19,17 +19,17 @@ type standing struct {
 	lastStartFailure string
 }
 
-// NewStandings starts those of some programs.
-func NewStandings(programs []string) Standings {
-	s := make(Standings, len(programs))
+// newStandings starts those of some programs.
+func newStandings(programs []string) standings {
+	s := make(standings, len(programs))
 	for i, program := range programs {
 		s[i] = standing{program: program, verdicts: map[report.Verdict]int{}}
 	}
 	return s
 }
 
-// Add counts a result of the program with some index. It reports whether that only says again that the program cannot be started.
-func (s Standings) Add(index int, r *Result) (isRepeat bool) {
+// add counts a result of the program with some index. It reports whether that only says again that the program cannot be started.
+func (s standings) add(index int, r *Result) (isRepeat bool) {
 	if !r.hasVerdict() {
 		return false
 	}
@@ -43,8 +43,8 @@ func (s Standings) Add(index int, r *Result) (isRepeat bool) {
 	return isRepeat
 }
 
-// Table has a row for each program, with its verdicts and the most that any one run took.
-func (s Standings) Table() string {
+// table has a row for each program, with its verdicts and the most that any one run took.
+func (s standings) table() string {
 	var table strings.Builder
 	aligner := tabwriter.NewWriter(&table, 0, 0, 2, ' ', tabwriter.AlignRight)
 	cells := func(layout string, args ...any) { _, _ = fmt.Fprintf(aligner, layout, args...) } // a Builder takes anything
