@@ -53,6 +53,7 @@ func TestShrinkKeepsTheInputsOwnSpelling(t *testing.T) {
 		{"", "id,goal,board,note\na,123456780,123456708,x\nb,413726058,123456780,y\nc,123456780,123456780,z\n", "id,goal,board,note\nb,413726058,013426758,y\n"},
 		{"-f hdu3567 --print moves", "2\n12345678X\n413726X58\n12345678X\n12345678X\n", "1\nX13426758\n413726X58\n"},
 		{"", "123456789abcde0f\n123456789abc0def\n123456789abcdef0\n", "123456789abc0def\n"},
+		{"", "id,board\ra,123456708\rb,413726058\rc,123456780\r", "id,board\rb,123406758\r"},
 		{"--blank 9", "2 1 2 3 4 5 6 7 9 8 4 1 3 7 2 6 9 5 8", "1 1 2 3 4 9 6 7 5 8"},
 		{"", "1 2 3 4\n5 6 7 8\n9 10 11 12\n0 13 14 15\n", "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 0 14 15\n"},
 	} {

@@ -12,6 +12,7 @@ import (
 type cutter struct {
 	file
 	text      string
+	lineEnd   byte
 	keepsRows bool // whole, with their other fields
 
 	line      int64
@@ -25,7 +26,7 @@ const maxLead, maxGoalLead = 1000, 32
 
 func (c *cutter) add(p *answer.Part, i int) {
 	for ; c.line < p.Line(i); c.line++ {
-		c.lineStart += strings.IndexByte(c.text[c.lineStart:], '\n') + 1
+		c.lineStart += strings.IndexByte(c.text[c.lineStart:], c.lineEnd) + 1
 	}
 	var room cases.Cells
 	from := max(c.lineStart, c.end)

@@ -72,8 +72,10 @@ func (s *Shrinker) read(ctx context.Context, need answer.Need) (*file, error) {
 	}
 	request := s.session.Request(source)
 	request.Need, request.KeepParts = need, true
-	c := &cutter{file: file{blank: source.Blank()}, text: s.text, line: 1}
-	c.keepsRows = source.Rows != nil && source.Rows.Document == nil
+	c := &cutter{file: file{blank: source.Blank()}, text: s.text, lineEnd: '\n', line: 1}
+	if rows := source.Rows; rows != nil && rows.Document == nil {
+		c.keepsRows, c.lineEnd = true, rows.LineEnd
+	}
 	err = answer.Run(ctx, s.session.Engine, source, request, func(chunk *answer.Chunk) error {
 		for p := range chunk.Parts {
 			part := &chunk.Parts[p]
