@@ -93,6 +93,9 @@ func fenced(page, language string) (blocks []string) {
 
 // Each console block is commands after a $, and what they print. Times and notes may differ.
 func TestRecipesPrintWhatTheManualShows(t *testing.T) {
+	if testing.Short() {
+		t.Skip()
+	}
 	t.Parallel()
 	needs(t, "python3")
 	s, times := newSandbox(t), regexp.MustCompile(`\(\d+\.\d+ s\)`)

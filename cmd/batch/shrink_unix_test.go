@@ -5,6 +5,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"batch/internal/reference"
 )
 
 // shrink returns the shrunk input, and checks that the runs are as few as promised.
@@ -66,8 +68,8 @@ func TestShrinkKeepsTheInputsOwnSpelling(t *testing.T) {
 	}
 }
 
-func TestShrinkStartsFromTheBestOfAllInputs(t *testing.T) {
-	t.Parallel()
+func TestLongShrinkStartsFromTheBestOfAllInputs(t *testing.T) {
+	reference.Long(t)
 	s := newSandbox(t)
 	s.write("t/1.in", "867254301\n")
 	s.write("t/2.in", "123456780\n")
@@ -79,11 +81,8 @@ func TestShrinkStartsFromTheBestOfAllInputs(t *testing.T) {
 	}
 }
 
-func TestShrinkStopsAtItsLimitOfRuns(t *testing.T) {
-	if testing.Short() {
-		t.Skip()
-	}
-	t.Parallel()
+func TestLongShrinkStopsAtItsLimitOfRuns(t *testing.T) {
+	reference.Long(t)
 	s := newSandbox(t)
 	s.ok("", "gen", "-n", "300", "-o", "in")
 	if small, r := s.shrink("in", "read count; test $count -lt 250"); !strings.HasPrefix(small, "25") || !strings.Contains(r.stdout, " in 200 more runs: RE\n") {
