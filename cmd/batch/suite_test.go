@@ -38,8 +38,8 @@ func TestSuiteDigests(t *testing.T) {
 
 func TestLongSuitesOfEveryFormatAndKindOfSize(t *testing.T) {
 	reference.Long(t)
-	sets := []string{"--size 2x2", "--size 3x4", "--size 2x6", "--size 5x5", "--size 10x10 -f npuzzle42", "-f csv --goal paired"}
-	for _, f := range format.All() {
+	sets := []string{"--size 2x2", "--size 3x3", "--size 3x4", "--size 2x6", "--size 5x5", "--size 10x10 -f npuzzle42", "-f csv --goal paired"}
+	for _, f := range format.All()[1:] {
 		sets = append(sets, "-f "+f.Name)
 	}
 	for _, flags := range sets {
