@@ -76,12 +76,13 @@ func (t *tree) usage() (cpu time.Duration, peak mem.Size) {
 
 // signalAll reports whether the family had a member that was running.
 func (t *tree) signalAll(s syscall.Signal) (anyRunning bool) {
-	anyRunning = t.signal(s)
-	// These are all that can be found where the family cannot.
-	_ = syscall.Kill(-t.shell.group, s)
+	// The group gets it at once, or a shell could outlast its child and print "Killed".
 	if !t.isShellReaped.Load() {
+		_ = syscall.Kill(-t.shell.group, s)
 		_ = syscall.Kill(t.shell.pid, s)
 	}
+	anyRunning = t.signal(s)
+	_ = syscall.Kill(-t.shell.group, s) // all that can be found where the family cannot
 	return anyRunning
 }
 
