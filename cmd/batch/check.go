@@ -73,8 +73,6 @@ type checkOptions struct {
 	github     bool
 	protocol   protocol
 	asXML      bool // testlib's -appes
-	// hasOwnLimits says that batch's own time or memory is limited.
-	hasOwnLimits bool
 }
 
 // hasOutputs reports whether answers come from files of their own.
@@ -117,7 +115,6 @@ func readCheck(f *flagReader) *checkOptions {
 	f.needs("memory-limit", "run")
 	f.needs("shrink", "run")
 	f.fail(outfile.CheckName(o.shrunk))
-	o.hasOwnLimits = f.IsSet("time-limit") || f.IsSet("memory")
 	switch {
 	case len(o.Commands) > 1 && (o.shrunk != "" || len(o.Fields) > 0):
 		f.failf("--shrink and --add go with one --run, not %d", len(o.Commands))

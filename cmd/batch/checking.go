@@ -50,7 +50,7 @@ func (c *checking) prepareToRun() {
 	} else if console.IsTerminal(os.Stdout) {
 		c.Detail = check.WithUsage
 	}
-	if c.flags.hasOwnLimits {
+	if own := c.flags.engine; own.TimeLimit > 0 || own.Memory > 0 {
 		c.Out.Note("--time-limit and --memory are batch's own limits; the program's are --timeout and --memory-limit")
 	}
 }

@@ -41,13 +41,14 @@ type tuneOptions struct {
 }
 
 func readTune(f *flagReader) *tuneOptions {
+	files := f.files()
 	o := &tuneOptions{
-		common: readCommon(f), path: cmp.Or(f.files()...),
+		common: readCommon(f), path: cmp.Or(files...),
 		counts: parsed(f, "workers", tune.DefaultCounts(solve.EveryCPU()), parseCounts), sample: int64(parsed(f, "sample", 256*mem.MiB, mem.ParseSize)),
 	}
 	o.Print = parsed(f, "print", "", oneOf(format.Prints()...))
 	o.engine.Workers = slices.Max(o.counts)
-	if len(f.files()) != 1 {
+	if len(files) != 1 {
 		f.failf("tune takes one FILE; see batch tune --help")
 	}
 	o.checkOutputs(f, []string{o.path}, outfile.StdoutPath)

@@ -41,10 +41,9 @@ func (c *testCase) isSameAs(other testCase) bool {
 	return c.shape == other.shape && slices.Equal(c.board, other.board) && slices.Equal(c.goal, other.goal)
 }
 
-var number = regexp.MustCompile(`[0-9]+`)
-
 // textOf returns the file's text with other cases.
 func (f *file) textOf(cases []testCase) string {
+	number := regexp.MustCompile(`[0-9]+`) // not at start-up, which every command would pay for
 	var text strings.Builder
 	text.WriteString(number.ReplaceAllStringFunc(f.head, func(digits string) string {
 		if strings.TrimLeft(digits, "0") == f.count && f.count != "" {

@@ -94,7 +94,7 @@ func (b *boards) blankAtEachCell() (all []puzzle.Board) {
 			// The blank's way to the cell must keep it within the longest scramble.
 			board = b.scrambled(b.Goal, b.longestScramble()-b.Shape.Rows-b.Shape.Cols)
 		}
-		for _, move := range []puzzle.Move{puzzle.Down, puzzle.Left, puzzle.Right, puzzle.Up} {
+		for move := range puzzle.Moves {
 			for {
 				blank := board.Blank()
 				to, isOnBoard := b.Shape.Step(blank, move)
