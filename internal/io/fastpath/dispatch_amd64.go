@@ -1,9 +1,6 @@
 package fastpath
 
-import (
-	"batch/internal/io/syntax"
-	"batch/internal/sys/simd"
-)
+import "batch/internal/sys/simd"
 
 // These are groupKernels for 3x3 records of up to 16, 32, 48 and 64 bytes.
 
@@ -19,8 +16,7 @@ func gather48AVX2(dst []uint8, src []byte, stride int, groups int, plan *gatherP
 //go:noescape
 func gather64AVX2(dst []uint8, src []byte, stride int, groups int, plan *gatherPlan) int
 
-// compactAVX2 is compactDigits for the first 32*steps bytes of src, which must have two more.
-// Bit h of separators[l] says whether byte 16h+l is a separator.
+// compactAVX2 is a compactKernel.
 //
 //go:noescape
 func compactAVX2(dst []byte, src []byte, steps int, separators *[16]uint8) (cells int, lines int)
@@ -30,13 +26,9 @@ func compactAVX2(dst []byte, src []byte, steps int, separators *[16]uint8) (cell
 //go:noescape
 func dropTensAVX2(dst []byte, src []byte, stride int, size int, n int)
 
-func init() { kernels[simd.AVX2] = kernelSet{newVectorKernel, compactByVectors, dropTensAVX2} }
-
-const (
-	pieceSize = 16
-	maxPieces = 4
-	maxBlanks = len(syntax.Blanks)
-)
+func init() {
+	kernels[simd.AVX2] = kernelSet{newVectorKernel, compactKernel(compactAVX2).compact, dropTensAVX2}
+}
 
 // vector holds the same piece twice, since a register works on two records at once.
 type vector [2 * pieceSize]byte
@@ -47,15 +39,14 @@ func (v *vector) set(i int, value byte) { v[i], v[i+pieceSize] = value, value }
 type gatherPlan struct {
 	literals, fixed [maxPieces]vector
 	picks           [maxPieces]vector // shuffles that bring each piece's cells to their places
-	// blanks holds, for each spelling, the XOR of all cells of a board with that blank.
-	blanks [maxBlanks]vector
+	blanks          [maxBlanks]vector // the boardSums
 }
 
 func newVectorKernel(t *digitTemplate, l layout) groupKernel {
-	if len(l.cells) != 9 || len(l.literal) > maxPieces*pieceSize {
+	if !l.suitsVectors() {
 		return newScalarKernel(t, l)
 	}
-	const pickNothing, allTiles = 0x80, 1 ^ 2 ^ 3 ^ 4 ^ 5 ^ 6 ^ 7 ^ 8
+	const pickNothing = 0x80
 	plan := new(gatherPlan)
 	for at := range maxPieces * pieceSize {
 		piece, i := at/pieceSize, at%pieceSize
@@ -68,31 +59,12 @@ func newVectorKernel(t *digitTemplate, l layout) groupKernel {
 	for cell, at := range l.cells {
 		plan.picks[at/pieceSize].set(cell, at%pieceSize)
 	}
-	for spelling := range plan.blanks {
+	for spelling, sum := range l.boardSums() {
 		for i := range pieceSize {
-			plan.blanks[spelling].set(i, l.blanks[spelling%len(l.blanks)]^'0'^allTiles)
+			plan.blanks[spelling].set(i, sum)
 		}
 	}
 	byPieces := [...]func([]uint8, []byte, int, int, *gatherPlan) int{gather16AVX2, gather32AVX2, gather48AVX2, gather64AVX2}
 	gather := byPieces[(len(l.literal)-1)/pieceSize]
 	return func(dst, src []byte, stride, groups int) int { return gather(dst, src, stride, groups, plan) }
-}
-
-var separatorBits = func() (set [16]uint8) {
-	for _, c := range []byte(syntax.Separators) {
-		set[c%16] |= 1 << (c / 16)
-	}
-	return set
-}()
-
-func compactByVectors(dst, text []byte) (cells int, lineEnds int64) {
-	const step = 32
-	steps := (len(text) - 2) / step
-	if steps <= 0 {
-		return compactPortably(dst, text)
-	}
-	cells, ends := compactAVX2(dst[:len(text)+step], text, steps, &separatorBits)
-	rest := text[steps*step:]
-	cells += compactDigits(dst[cells:], rest, uint64(inToken[text[steps*step-1]]))
-	return cells, int64(ends) + syntax.LineEnds(rest)
 }

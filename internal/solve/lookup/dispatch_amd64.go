@@ -7,11 +7,4 @@ import "batch/internal/sys/simd"
 //go:noescape
 func lookUpAVX2(dst []uint8, flat *[flatSpan]uint8, indexes []uint32)
 
-func init() {
-	flatKernels[simd.AVX2] = func(dst []uint8, flat *[flatSpan]uint8, indexes []uint32) {
-		const step = 16
-		whole := len(indexes) / step * step
-		lookUpAVX2(dst[:whole], flat, indexes)
-		lookUpFlat(dst[whole:], flat, indexes[whole:])
-	}
-}
+func init() { flatKernels[simd.AVX2] = lookUpAVX2 }

@@ -24,6 +24,9 @@ type View struct {
 // flatSpan is more than the indexes of any board of up to nine cells.
 const flatSpan = 1 << 18
 
+// flatStep is how many indexes each of the flatKernels takes at a time.
+const flatStep = 16
+
 var flatKernels = simd.Table[func(dst []uint8, flat *[flatSpan]uint8, indexes []uint32)]{simd.Portable: lookUpFlat}
 
 // View returns the table's view for a goal whose KeyOf it is.
@@ -42,7 +45,11 @@ func (t *Table) View(shape puzzle.Shape, goal puzzle.Board, kernel simd.Kernel) 
 		v.lookUp = v.lookUpLongFlat
 	default:
 		lookUp, flat := flatKernels.For(kernel), (*[flatSpan]uint8)(t.flat[:flatSpan])
-		v.lookUp = func(dst []uint8, indexes []uint32) { lookUp(dst, flat, indexes) }
+		v.lookUp = func(dst []uint8, indexes []uint32) {
+			whole := len(indexes) / flatStep * flatStep
+			lookUp(dst[:whole], flat, indexes[:whole])
+			lookUpFlat(dst[whole:], flat, indexes[whole:])
+		}
 	}
 	return v
 }

@@ -1,4 +1,4 @@
-// Package simd chooses between the AVX2 kernels and their portable twins.
+// Package simd chooses between the vector kernels and their portable twins.
 //
 // A package with kernels keeps a Table of them. Its portable entry is always
 // compiled, and a file for each architecture adds the others. An object picks its
@@ -19,6 +19,7 @@ type Kernel uint8
 const (
 	Portable Kernel = iota
 	AVX2            // with the BMI and POPCNT instructions of the same processors
+	NEON            // which every arm64 processor has
 )
 
 // Table holds a function, or a struct of them, for each kernel that a package has.
@@ -32,11 +33,14 @@ func (t Table[T]) For(k Kernel) T {
 	return t[Portable]
 }
 
-func (k Kernel) String() string { return [...]string{"portable", "avx2"}[k] }
+func (k Kernel) String() string { return [...]string{"portable", "avx2", "neon"}[k] }
 
 // Available lists the kernels that this processor can run, fastest last.
 func Available() []Kernel {
-	if runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT {
+	switch {
+	case runtime.GOARCH == "arm64":
+		return []Kernel{Portable, NEON}
+	case runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT:
 		return []Kernel{Portable, AVX2}
 	}
 	return []Kernel{Portable}
