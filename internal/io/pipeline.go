@@ -36,7 +36,10 @@ type Job[Result any] struct {
 const WorkerMemory = 4 * mem.MiB
 
 // headroom lies before a block's data, for the start of a row that the block before cut.
-const headroom = 32 << 10
+const headroom = decode.Margin
+
+// A mapped block has its slack too.
+const _ uint = decode.Margin - fastpath.Slack
 
 // block is a piece of the input, and the batches that are made of it.
 type block struct {
@@ -52,6 +55,20 @@ func (b *block) room(size int) []byte {
 		b.buffer = mem.Aligned(need, page)
 	}
 	return b.buffer[headroom:][:size]
+}
+
+// prepend is a rows.Prepend.
+func (b *block) prepend(before []byte) (joined []byte, fits bool) {
+	start, end := headroom-len(before), headroom+len(b.Data)
+	switch {
+	case start < 0:
+		return nil, false
+	case b.Mapped != nil:
+		return b.Mapped[start:end], true
+	}
+	b.room(len(b.Data)) // an empty block may have no buffer yet
+	copy(b.buffer[start:], before)
+	return b.buffer[start:end], true
 }
 
 type item[Result any] struct {
@@ -90,6 +107,7 @@ func Run[Result any](ctx context.Context, s *Source, job Job[Result]) (err error
 		}.Run(ctx)
 	}
 	s.skipped, s.mention = s.endReaders()
+	err = cmp.Or(s.in.Unmap(), err)
 	if err == nil {
 		s.in.LeaveAtEnd()
 	}
@@ -130,6 +148,7 @@ func (w *worker[Result]) Claim(_ context.Context, it *item[Result]) parallel.Tic
 	// A pipe that fills up while a table is built is not yet too fast for one worker.
 	const pipeBacklog = 32
 	in := w.source.in
+	in.Release(&it.Block) // it has been delivered, in order
 	it.Block = in.Next(it.room)
 	w.backlog++
 	if it.Last || it.Seq == 0 || it.Drained {

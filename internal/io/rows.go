@@ -14,9 +14,9 @@ import (
 	"batch/internal/sys/quote"
 )
 
-// A worker reads a block of rows in three stages. In turn, it cuts the block at its
-// last whole row. Alone, it parses the rows. In a second turn, it numbers their
-// boards, since only then is it known how many came before.
+// A worker reads a block of rows in four stages. Alone, it surveys the block. In turn, it
+// cuts it at its last whole row. Alone, it parses the rows. In a second turn, it numbers
+// their boards, since only then is it known how many came before.
 
 // rowTurns is what the workers share.
 type rowTurns struct {
@@ -48,10 +48,11 @@ func (s *Source) newRowReaders(newTurn func() *parallel.Turn) func() reader {
 }
 
 func (r *rowReader) read(ctx context.Context, b *block, flush func() error) error {
+	survey := r.source.Rows.Survey(b.Data)
 	if err := cmp.Or(r.checkHead(b), r.cutTurn.Wait(ctx, b.Seq)); err != nil {
 		return err
 	}
-	end, parsed := r.cut(b), &b.found
+	end, parsed := r.cut(b, survey), &b.found
 	if r.pairer != nil {
 		parsed = &r.unpaired
 	}
@@ -98,9 +99,8 @@ func (r *rowReader) checkHead(b *block) error {
 }
 
 // cut gives the parser the block's whole rows, and returns what is wrong with the input after them.
-func (r *rowReader) cut(b *block) error {
-	b.room(len(b.Data)) // an empty block may have no buffer yet
-	text, at, err := r.cutter.Cut(b.buffer[:headroom+len(b.Data)], headroom, b.Last && b.Err == nil)
+func (r *rowReader) cut(b *block, survey rows.Survey) error {
+	text, at, err := r.cutter.Cut(survey, b.prepend, b.Last && b.Err == nil)
 	err = cmp.Or(err, decode.Locate(b.Err, r.source.Name, r.cutter.At))
 	if err == nil && !b.Last {
 		r.cutTurn.Pass()

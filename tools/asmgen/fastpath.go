@@ -8,6 +8,9 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
+// prefetchAhead is in bytes. Mapped text comes from main memory, and a processor's own prefetcher stops at each page.
+const prefetchAhead = 4 << 10
+
 func gatherAll(t *target) {
 	outOfReach := constant("outOfReach", 0x70)
 	tileBit := constant("tileBit", 0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0)
@@ -42,8 +45,14 @@ func gather(t *target, pieces int, outOfReach, tileBit, tileValue Mem) {
 		}
 	}
 	// record loads records r and r+16, and returns their cells at the start of each half.
+	records := 0
 	record := func() VecVirtual {
 		var picked VecVirtual
+		if inCacheLine := 4 / pieces; records%inCacheLine == 0 {
+			PREFETCHT0(src.Offset(prefetchAhead))
+			PREFETCHT0(src.Offset(prefetchAhead).Idx(far, 1))
+		}
+		records++
 		for i := range pieces {
 			text := YMM()
 			VBROADCASTI128(src.Offset(16*i), text)

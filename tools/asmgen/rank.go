@@ -40,12 +40,19 @@ func indexes(*target) {
 	}
 
 	Comment("A Lehmer digit counts the later tiles that are smaller.")
+	Comment("An early one is quicker to find as the smaller tiles, less those that came before.")
 	var digits [cells - 2]VecVirtual
 	odd := zero()
 	for i := range digits {
-		digits[i] = zero()
-		for _, later := range tiles[i+1:] {
-			VPSUBB(op(VPCMPGTB, later, tiles[i]), digits[i], digits[i])
+		// A comparison that holds gives -1.
+		others, count := tiles[i+1:], VPSUBB
+		if i < len(others) {
+			digits[i], others, count = op(VPSUBB, one, tiles[i]), tiles[:i], VPADDB
+		} else {
+			digits[i] = zero()
+		}
+		for _, other := range others {
+			count(op(VPCMPGTB, other, tiles[i]), digits[i], digits[i])
 		}
 		VPXOR(digits[i], odd, odd)
 	}

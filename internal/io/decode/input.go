@@ -26,13 +26,14 @@ type Block struct {
 	Seq     int64
 	Offset  int64
 	Data    []byte
-	Drained bool // it is all that a pipe had
+	Mapped  []byte // if Data is the file's own memory, and so read-only: the same with its margins
+	Drained bool   // it is all that a pipe had
 	Last    bool
 	Err     error // why it is the last, unless the input simply ended
 }
 
-// Input hands out blocks. Workers read a plain regular file side by side, each at
-// its own offset, and anything else in turn.
+// Input hands out blocks. Workers map or read a plain regular file side by side, each at
+// its own offset, and read anything else in turn.
 type Input struct {
 	name      string
 	blockSize int
@@ -46,6 +47,7 @@ type Input struct {
 	base    int64 // its offset when reading began
 	size    int64 // from there on
 	decoded bool  // so blocks cannot be read at an offset
+	mapping mapping
 
 	mutex   sync.Mutex
 	stream  io.Reader
@@ -66,6 +68,7 @@ func New(r io.Reader, name string, blockSize int) *Input {
 		if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 			if in.base, err = file.Seek(0, io.SeekCurrent); err == nil {
 				in.file, in.info, in.size = file, info, info.Size()-in.base
+				in.mapping = mapping{file: file, fileSize: info.Size(), windowSize: int64(blocksInWindow * blockSize)}
 			}
 		} else if err == nil && info.Mode()&os.ModeNamedPipe != 0 {
 			r, in.isPipe = pipe.NewReader(file), true
@@ -156,21 +159,30 @@ func (in *Input) Rest() io.Reader {
 	return io.MultiReader(bytes.NewReader(in.pending), rest)
 }
 
-// Next returns the next block, in a buffer that it asks for with the size needed.
+// Next returns the next block, mapped or in a buffer that it asks for with the size needed.
 // Blocks after the last are empty.
 func (in *Input) Next(buffer func(size int) []byte) Block {
-	b, atOffset := in.claim(buffer)
-	if !atOffset {
+	b, unread := in.claim(buffer)
+	if unread == 0 {
 		return b.endedBy(b.Err)
 	}
+	if b.Mapped = in.mapping.view(in.base+b.Offset, unread); b.Mapped != nil {
+		b.Data = b.Mapped[Margin:][:unread]
+		in.consumed.Add(int64(unread))
+		return b
+	}
+	b.Data = buffer(in.blockSize)[:unread]
 	n, err := in.file.ReadAt(b.Data, in.base+b.Offset)
 	in.consumed.Add(int64(n))
 	b.Data = b.Data[:n]
 	return b.endedBy(in.explain(err, b.Offset+int64(n)))
 }
 
-// claim numbers the next block, and fills it unless it is to be read at its offset.
-func (in *Input) claim(buffer func(size int) []byte) (b Block, atOffset bool) {
+// Release says that a block is no longer used, and neither are those before it.
+func (in *Input) Release(b *Block) { in.mapping.unmapThrough(in.base + b.Offset + int64(len(b.Data))) }
+
+// claim numbers the next block. It fills it, or returns how much is to be read at its offset.
+func (in *Input) claim(buffer func(size int) []byte) (b Block, unread int) {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
 	b = Block{Seq: in.seq, Offset: in.offset}
@@ -187,14 +199,14 @@ func (in *Input) claim(buffer func(size int) []byte) (b Block, atOffset bool) {
 	case in.Seekable():
 		// Reads that start on a page copy faster.
 		pastBoundary := int((in.base + in.offset) % int64(in.blockSize))
-		b.Data, atOffset = buffer(in.blockSize)[:in.blockSize-pastBoundary], true
+		unread = in.blockSize - pastBoundary
 	default:
 		b.Data = in.readStream(buffer(in.blockSize))
 		b.Err = in.err
 		b.Drained = in.isPipe && len(b.Data) < in.blockSize && len(b.Data) != pipe.Narrow
 	}
-	in.offset += int64(len(b.Data))
-	return b, atOffset
+	in.offset += int64(len(b.Data) + unread)
+	return b, unread
 }
 
 // readStream takes what a pipe has now, but fills the buffer from a file, which never stalls.
@@ -241,6 +253,19 @@ func (in *Input) LeaveAtEnd() {
 	if in.Seekable() {
 		_, _ = in.file.Seek(0, io.SeekEnd)
 	}
+}
+
+// Unmap ends the use of all blocks. It returns an error if a mapped file has shrunk:
+// its lost bytes either fault or read as zeros, so nothing that was made of them stands.
+func (in *Input) Unmap() error {
+	if !in.mapping.close() {
+		return nil
+	}
+	now, err := in.file.Stat()
+	if err == nil && now.Size() < in.info.Size() {
+		err = errShrank
+	}
+	return fault.Read.Failed(in.name, err)
 }
 
 // Close frees a decoder, once any read in flight has returned.

@@ -14,6 +14,9 @@
 #define fixed  R7
 #define blanks R8
 
+// Mapped text comes from main memory, so it is fetched this many bytes ahead.
+#define AHEAD 4096
+
 // V0 to V3 hold the literal, V4 to V7 the bits in which any record has differed
 // from it, and V8 to V11 the record in hand.
 #define offsets V12
@@ -58,6 +61,7 @@
 
 // FOUR_RECORDS leaves a cell of four records in each 32 bits: cells 0 to 3 in front, 4 to 7 in back, and 8 in last.
 #define FOUR_RECORDS(RECORD, front, back, last) \
+	PRFM  AHEAD(src), PLDL1KEEP \
 	RECORD(V13) \
 	RECORD(V14) \
 	VZIP1 V14.B16, V13.B16, V15.B16 \

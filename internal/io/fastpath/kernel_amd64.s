@@ -23,7 +23,7 @@ DATA tileValue<>+24(SB)/8, $0x0000000000000008
 GLOBL tileValue<>(SB), RODATA|NOPTR, $32
 
 // func gather16AVX2(dst []uint8, src []byte, stride int, groups int, plan *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gather16AVX2(SB), $320-80
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
@@ -39,6 +39,8 @@ group:
 	VPXOR          Y0, Y0, Y0
 	VMOVDQU        (DX), Y1
 	VMOVDQU        256(DX), Y2
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y3
 	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
 	VPXOR          Y1, Y3, Y3
@@ -70,6 +72,8 @@ group:
 	VPUNPCKLWD     Y7, Y5, Y6
 	VPUNPCKHWD     Y7, Y5, Y5
 	VPUNPCKLWD     Y4, Y3, Y3
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          Y1, Y4, Y4
@@ -111,6 +115,8 @@ group:
 	VMOVDQU        Y9, 64(SP)
 	VMOVDQU        Y5, 96(SP)
 	VMOVDQU        Y3, 128(SP)
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y3
 	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
 	VPXOR          Y1, Y3, Y3
@@ -142,6 +148,8 @@ group:
 	VPUNPCKLWD     Y7, Y5, Y6
 	VPUNPCKHWD     Y7, Y5, Y5
 	VPUNPCKLWD     Y4, Y3, Y3
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          Y1, Y4, Y4
@@ -294,7 +302,7 @@ end:
 	RET
 
 // func gather32AVX2(dst []uint8, src []byte, stride int, groups int, plan *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gather32AVX2(SB), $320-80
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
@@ -313,6 +321,8 @@ group:
 	VPXOR          Y3, Y3, Y3
 	VMOVDQU        32(DX), Y4
 	VMOVDQU        288(DX), Y5
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          Y1, Y6, Y6
@@ -339,6 +349,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y8, Y7, Y6
 	VPUNPCKHBW     Y8, Y7, Y7
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y8
 	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
 	VPXOR          Y1, Y8, Y8
@@ -368,6 +380,8 @@ group:
 	VPUNPCKLWD     Y8, Y6, Y10
 	VPUNPCKHWD     Y8, Y6, Y6
 	VPUNPCKLWD     Y9, Y7, Y7
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y8
 	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
 	VPXOR          Y1, Y8, Y8
@@ -394,6 +408,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y11, Y9, Y8
 	VPUNPCKHBW     Y11, Y9, Y9
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y11
 	VINSERTI128    $0x01, (CX)(R8*1), Y11, Y11
 	VPXOR          Y1, Y11, Y11
@@ -433,6 +449,8 @@ group:
 	VMOVDQU        Y12, 64(SP)
 	VMOVDQU        Y6, 96(SP)
 	VMOVDQU        Y7, 128(SP)
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          Y1, Y6, Y6
@@ -459,6 +477,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y8, Y7, Y6
 	VPUNPCKHBW     Y8, Y7, Y7
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y8
 	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
 	VPXOR          Y1, Y8, Y8
@@ -488,6 +508,8 @@ group:
 	VPUNPCKLWD     Y8, Y6, Y10
 	VPUNPCKHWD     Y8, Y6, Y6
 	VPUNPCKLWD     Y9, Y7, Y7
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y8
 	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
 	VPXOR          Y1, Y8, Y8
@@ -514,6 +536,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y11, Y9, Y8
 	VPUNPCKHBW     Y11, Y9, Y9
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y11
 	VINSERTI128    $0x01, (CX)(R8*1), Y11, Y11
 	VPXOR          Y1, Y11, Y11
@@ -666,7 +690,7 @@ end:
 	RET
 
 // func gather48AVX2(dst []uint8, src []byte, stride int, groups int, plan *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gather48AVX2(SB), $320-80
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
@@ -682,6 +706,8 @@ group:
 	VPXOR          Y0, Y0, Y0
 	VPXOR          Y1, Y1, Y1
 	VPXOR          Y2, Y2, Y2
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y3
 	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
 	VPXOR          (DX), Y3, Y3
@@ -700,6 +726,8 @@ group:
 	VPSHUFB        320(DX), Y3, Y3
 	VPOR           Y4, Y3, Y3
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -720,6 +748,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y4, Y3, Y5
 	VPUNPCKHBW     Y4, Y3, Y3
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -738,6 +768,8 @@ group:
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y6, Y4, Y4
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -761,6 +793,8 @@ group:
 	VPUNPCKLWD     Y7, Y5, Y6
 	VPUNPCKHWD     Y7, Y5, Y5
 	VPUNPCKLWD     Y4, Y3, Y3
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -779,6 +813,8 @@ group:
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y7, Y4, Y4
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
 	VPXOR          (DX), Y7, Y7
@@ -799,6 +835,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y7, Y4, Y8
 	VPUNPCKHBW     Y7, Y4, Y4
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
 	VPXOR          (DX), Y7, Y7
@@ -817,6 +855,8 @@ group:
 	VPSHUFB        320(DX), Y7, Y7
 	VPOR           Y9, Y7, Y7
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9
@@ -850,6 +890,8 @@ group:
 	VMOVDQU        Y9, 64(SP)
 	VMOVDQU        Y5, 96(SP)
 	VMOVDQU        Y3, 128(SP)
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y3
 	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
 	VPXOR          (DX), Y3, Y3
@@ -868,6 +910,8 @@ group:
 	VPSHUFB        320(DX), Y3, Y3
 	VPOR           Y4, Y3, Y3
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -888,6 +932,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y4, Y3, Y5
 	VPUNPCKHBW     Y4, Y3, Y3
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -906,6 +952,8 @@ group:
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y6, Y4, Y4
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -929,6 +977,8 @@ group:
 	VPUNPCKLWD     Y7, Y5, Y6
 	VPUNPCKHWD     Y7, Y5, Y5
 	VPUNPCKLWD     Y4, Y3, Y3
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -947,6 +997,8 @@ group:
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y7, Y4, Y4
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
 	VPXOR          (DX), Y7, Y7
@@ -967,6 +1019,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y7, Y4, Y8
 	VPUNPCKHBW     Y7, Y4, Y4
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
 	VPXOR          (DX), Y7, Y7
@@ -985,6 +1039,8 @@ group:
 	VPSHUFB        320(DX), Y7, Y7
 	VPOR           Y9, Y7, Y7
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9
@@ -1133,7 +1189,7 @@ end:
 	RET
 
 // func gather64AVX2(dst []uint8, src []byte, stride int, groups int, plan *byte) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·gather64AVX2(SB), $320-80
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
@@ -1150,6 +1206,8 @@ group:
 	VPXOR          Y1, Y1, Y1
 	VPXOR          Y2, Y2, Y2
 	VPXOR          Y3, Y3, Y3
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -1174,6 +1232,8 @@ group:
 	VPSHUFB        352(DX), Y5, Y5
 	VPOR           Y4, Y5, Y5
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -1200,6 +1260,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y6, Y5, Y4
 	VPUNPCKHBW     Y6, Y5, Y5
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1224,6 +1286,8 @@ group:
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1253,6 +1317,8 @@ group:
 	VPUNPCKLWD     Y6, Y4, Y8
 	VPUNPCKHWD     Y6, Y4, Y4
 	VPUNPCKLWD     Y7, Y5, Y5
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1277,6 +1343,8 @@ group:
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1303,6 +1371,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y9, Y7, Y6
 	VPUNPCKHBW     Y9, Y7, Y7
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9
@@ -1327,6 +1397,8 @@ group:
 	VPSHUFB        352(DX), Y10, Y10
 	VPOR           Y9, Y10, Y10
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9
@@ -1366,6 +1438,8 @@ group:
 	VMOVDQU        Y10, 64(SP)
 	VMOVDQU        Y4, 96(SP)
 	VMOVDQU        Y5, 128(SP)
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -1390,6 +1464,8 @@ group:
 	VPSHUFB        352(DX), Y5, Y5
 	VPOR           Y4, Y5, Y5
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -1416,6 +1492,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y6, Y5, Y4
 	VPUNPCKHBW     Y6, Y5, Y5
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1440,6 +1518,8 @@ group:
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1469,6 +1549,8 @@ group:
 	VPUNPCKLWD     Y6, Y4, Y8
 	VPUNPCKHWD     Y6, Y4, Y4
 	VPUNPCKLWD     Y7, Y5, Y5
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1493,6 +1575,8 @@ group:
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1519,6 +1603,8 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y9, Y7, Y6
 	VPUNPCKHBW     Y9, Y7, Y7
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9
@@ -1543,6 +1629,8 @@ group:
 	VPSHUFB        352(DX), Y10, Y10
 	VPOR           Y9, Y10, Y10
 	ADDQ           BX, CX
+	PREFETCHT0     4096(CX)
+	PREFETCHT0     4096(CX)(R8*1)
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9

@@ -14,37 +14,66 @@ import (
 // Cutter ends each block at its last whole row, and carries the rest over to the next.
 type Cutter struct {
 	Dialect
-	name  string
-	At    fault.Position // of the carry, which is the row that is not whole yet
-	carry []byte
-	// The search for row ends goes on at this index of the carry, within the
-	// field whose quote is at open unless that is negative.
-	scanned, open int
+	name   string
+	At     fault.Position // of the carry, which is the row that is not whole yet
+	carry  []byte
+	search rowSearch // in the carry
+}
+
+// rowSearch is how far the search for row ends has come. It goes on at the index
+// scanned, within the field whose quote is at open unless that is negative.
+type rowSearch struct{ scanned, open int }
+
+// atRowStart is the search of a text that starts with a row.
+var atRowStart = rowSearch{open: -1}
+
+func (s rowSearch) moved(by int) rowSearch {
+	if s.open >= 0 {
+		s.open += by
+	}
+	return rowSearch{s.scanned + by, s.open}
 }
 
 // NewCutter starts at a row on the given line.
 func NewCutter(d Dialect, name string, line int64) *Cutter {
-	return &Cutter{Dialect: d, name: name, At: fault.LineStart(line), open: -1}
+	return &Cutter{Dialect: d, name: name, At: fault.LineStart(line), search: atRowStart}
 }
 
-// Cut takes the next block, which is buffer from start on, and returns whole rows
-// and their position. It may write before start. The rows have fastpath.Slack if the buffer has.
-func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, at fault.Position, err error) {
-	inPlace := len(c.carry) <= start
-	if inPlace {
-		text = buffer[start-len(c.carry):]
-		copy(text, c.carry)
-	} else {
-		if err := c.growCarry(len(buffer) - start); err != nil {
+// Survey is the part of cutting a block that needs no turn. It rests on the guess that the block's
+// first line end is in no quoted field. The body is what follows that line end.
+type Survey struct {
+	block  []byte
+	body   int       // its size
+	whole  int       // bytes of whole rows in it
+	lines  int64     // of those
+	search rowSearch // in it
+}
+
+// Survey looks for the last whole row of a block.
+func (d *Dialect) Survey(block []byte) Survey {
+	_, body, _ := bytes.Cut(block, []byte{d.rowEnd()})
+	s := Survey{block: block, body: len(body), search: atRowStart}
+	s.whole = d.lastRowEnd(&s.search, body)
+	s.lines = d.lineEnds(body[:s.whole])
+	return s
+}
+
+func (d *Dialect) lineEnds(text []byte) int64 { return int64(bytes.Count(text, []byte{d.LineEnd})) }
+
+// Prepend returns a block with the bytes that came just before it, if there is room for them.
+type Prepend func(before []byte) (joined []byte, fits bool)
+
+// Cut takes the next block, and returns whole rows and their position. They have fastpath.Slack if the block has.
+func (c *Cutter) Cut(survey Survey, prepend Prepend, atEnd bool) (text []byte, at fault.Position, err error) {
+	text, inPlace := prepend(c.carry)
+	if !inPlace {
+		if err := c.growCarry(len(survey.block)); err != nil {
 			return nil, c.At, fault.Read.Failed(c.name, err)
 		}
-		c.carry = append(c.carry, buffer[start:]...)
+		c.carry = append(c.carry, survey.block...)
 		text = c.carry
 	}
-	end := len(text)
-	if !atEnd {
-		end = c.lastRowEnd(text)
-	}
+	end, lines := c.wholeRows(text, survey, atEnd)
 	switch {
 	case inPlace:
 		c.carry = append(c.carry[:0], text[end:]...)
@@ -53,11 +82,10 @@ func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, at faul
 	default:
 		c.carry = slices.Clone(text[end:])
 	}
-	c.scanned -= end
-	c.open -= end
+	c.search = c.search.moved(-end)
 
 	at = c.At
-	c.At.Line += int64(bytes.Count(text[:end], []byte{c.LineEnd}))
+	c.At.Line += lines
 	if c.Document != nil {
 		c.At.Column = advanceColumn(c.At.Column, text[:end])
 	}
@@ -65,6 +93,20 @@ func (c *Cutter) Cut(buffer []byte, start int, atEnd bool) (text []byte, at faul
 		err = &fault.Input{Name: c.name, Position: c.At, Message: tooLong, LostSync: true}
 	}
 	return text[:end], at, err
+}
+
+// wholeRows returns the bytes and lines of a text's whole rows. If the survey's guess holds, it reads only the first.
+func (c *Cutter) wholeRows(text []byte, survey Survey, atEnd bool) (end int, lines int64) {
+	if atEnd {
+		return len(text), c.lineEnds(text)
+	}
+	first, trial := text[:len(text)-survey.body], c.search
+	if survey.body > 0 && c.lastRowEnd(&trial, first) == len(first) {
+		c.search = survey.search.moved(len(first))
+		return len(first) + survey.whole, c.lineEnds(first) + survey.lines
+	}
+	end = c.lastRowEnd(&c.search, text)
+	return end, c.lineEnds(text[:end])
 }
 
 var tooLong = fmt.Sprintf("a row is longer than %d MiB", MaxRow>>20)
@@ -91,36 +133,40 @@ func (c *Cutter) growCarry(more int) error {
 	return nil
 }
 
-// lastRowEnd returns where the last whole row ends, or 0. Only quotes need a closer look.
-func (c *Cutter) lastRowEnd(text []byte) (end int) {
-	rowEnd := c.LineEnd
-	if c.Document != nil {
-		rowEnd = endMark
+func (d *Dialect) rowEnd() byte {
+	if d.Document != nil {
+		return endMark
 	}
+	return d.LineEnd
+}
+
+// lastRowEnd returns where the last whole row ends, or 0. Only quotes need a closer look.
+func (d *Dialect) lastRowEnd(s *rowSearch, text []byte) (end int) {
+	rowEnd := d.rowEnd()
 	for {
-		if c.open >= 0 {
+		if s.open >= 0 {
 			var state quoteState
-			if c.scanned, state = c.closeQuote(text, c.open, c.scanned, false); state == quoteOpen {
+			if s.scanned, state = d.closeQuote(text, s.open, s.scanned, false); state == quoteOpen {
 				return end
 			}
-			c.open = -1
+			s.open = -1
 		}
-		unquoted := text[c.scanned:]
-		if c.Format == format.CSVRows {
+		unquoted := text[s.scanned:]
+		if d.Format == format.CSVRows {
 			if quote := bytes.IndexByte(unquoted, '"'); quote >= 0 {
 				unquoted = unquoted[:quote]
 			}
 		}
 		if i := bytes.LastIndexByte(unquoted, rowEnd); i >= 0 {
-			end = c.scanned + i + 1
+			end = s.scanned + i + 1
 		}
-		c.scanned += len(unquoted)
-		if c.scanned == len(text) {
+		s.scanned += len(unquoted)
+		if s.scanned == len(text) {
 			return end
 		}
-		if startsField := c.scanned == end || text[c.scanned-1] == c.Delimiter; startsField {
-			c.open = c.scanned
+		if startsField := s.scanned == end || text[s.scanned-1] == d.Delimiter; startsField {
+			s.open = s.scanned
 		}
-		c.scanned++
+		s.scanned++
 	}
 }

@@ -49,12 +49,19 @@ func FuzzCSVEqualsTheLibrary(f *testing.F) {
 
 		var inBlocks [][]string
 		cutter := NewCutter(d, "f", 1)
-		for piece := range slices.Chunk(text, 1+int(blockSize)) {
-			whole, _, _ := cutter.Cut(append([]byte("room"), piece...), len("room"), false)
-			inBlocks = append(inBlocks, splitAll(d, whole)...)
+		lines := int64(1)
+		cut := func(block []byte, atEnd bool) {
+			prepend := func(before []byte) ([]byte, bool) { return slices.Concat(before, block), len(before) < 5 }
+			whole, at, _ := cutter.Cut(d.Survey(block), prepend, atEnd)
+			if at.Line != lines {
+				t.Fatalf("%q: line %d is taken for %d", text, lines, at.Line)
+			}
+			inBlocks, lines = append(inBlocks, splitAll(d, whole)...), lines+d.lineEnds(whole)
 		}
-		rest, _, _ := cutter.Cut(nil, 0, true)
-		if inBlocks = append(inBlocks, splitAll(d, rest)...); !slices.EqualFunc(got, inBlocks, slices.Equal) {
+		for piece := range slices.Chunk(text, 1+int(blockSize)) {
+			cut(piece, false)
+		}
+		if cut(nil, true); !slices.EqualFunc(got, inBlocks, slices.Equal) {
 			t.Fatalf("%q: whole %q, in blocks %q", text, got, inBlocks)
 		}
 	})

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// ErrUnmapped is a fault in mapped memory. Stored tables are the only files mapped.
-var ErrUnmapped = errors.New("a stored table was cut short or became unreadable while in use; run the command again")
+// ErrUnmapped is a fault in mapped memory.
+var ErrUnmapped = errors.New("a stored table or an input was cut short or became unreadable while in use; run the command again")
 
 // Guard runs work, and returns its error or what made it panic. A panic does not
 // cross goroutines, so each one that does real work needs a Guard of its own.
