@@ -6,7 +6,7 @@ VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/batch/version.g
 # The tag leaves out urfave/cli's manual-page writer, which slows every start.
 BUILD     := CGO_ENABLED=0 $(GO) build -trimpath -tags urfave_cli_no_docs
 PLATFORMS := linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64 windows_arm64
-KERNELS   := format io/fastpath rank solve/lookup solve/pdb
+KERNELS   := format io/fastpath io/rows rank solve/lookup solve/pdb
 
 LINT_VERSION := v2.15.0
 LINT         := bin/tools/$(LINT_VERSION)/golangci-lint

@@ -25,6 +25,7 @@ func main() {
 	kernels := map[string][]func(*target){
 		"rank":     {indexes, indexesOfAnySize},
 		"fastpath": {gatherAll, packAll},
+		"rows":     {findMarks},
 		"pdb":      {expansion},
 		"lookup":   {lookUp},
 		"format":   {spellBoth},

@@ -20,7 +20,10 @@ func (p *Parser) learnSkeleton() {
 	if !isRegular || isReordered || isKeyed || plan.Delimiter == ' ' || plan.Delimiter == '|' || row.Next-row.Start > maxSampleRow {
 		return
 	}
-	k := &skeleton{tail: row.Next - row.End, delimiters: bytes.Count(p.text[row.Start:row.End], []byte{plan.Delimiter})}
+	k := &skeleton{tail: row.Next - row.End}
+	if p.suitsMarks() {
+		k.rowMarks = len(row.fields)
+	}
 	values := []value{{Span: p.spanOf(plan.Board), kind: boardValue}}
 	if k.board, k.shape = p.board.templateOf(p.text[values[0].Start:values[0].End], plan.Shape); k.board == nil {
 		return
@@ -37,6 +40,13 @@ func (p *Parser) learnSkeleton() {
 		p.stage.makeRoom(k)
 		clear(p.stage.rows[:])
 	}
+}
+
+// suitsMarks reports whether rows like the one in hand are for matchUnquoted.
+func (p *Parser) suitsMarks() bool {
+	row := &p.row
+	isUnquotedCSV := p.plan.Format == format.CSVRows && bytes.IndexByte(p.text[row.Start:row.End], '"') < 0
+	return p.findMarks != nil && isUnquotedCSV && len(row.goals) == 0 && len(row.fields) <= maxRowMarks
 }
 
 func (p *Parser) spanOf(c Column) cases.Span {
@@ -64,9 +74,6 @@ func (p *Parser) withOtherValues(boards []value) []value {
 			if !slices.ContainsFunc(boards, func(b value) bool { return b.Start <= field.Start && field.End <= b.End }) {
 				others = append(others, value{Span: field, kind: csvValue})
 			}
-		}
-		if last := len(others) - 1; last >= 0 && others[last].End == p.row.End && others[last].Span != p.spanOf(p.plan.Answer) {
-			others[last].kind = lastCSVValue
 		}
 	}
 	all := slices.Concat(others, boards)

@@ -45,6 +45,7 @@ type Parser struct {
 // NewParser returns a parser that follows a plan.
 func NewParser(plan *Plan, o Options) *Parser {
 	p := &Parser{plan: plan, options: o, splitter: plan.newSplitter()}
+	p.findMarks = markKernels.For(o.Kernel)
 	reader := fieldReader{plain: plan.NewField(syntax.Grammar{Blank: plan.Blank}), kernel: o.Kernel, credit: firstCredit}
 	if o.NoFastPaths {
 		reader.credit = math.MinInt

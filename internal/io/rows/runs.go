@@ -15,7 +15,8 @@ const (
 
 // runs is the state of a parser's fast path. After each try that fails, it pauses for twice as many rows.
 type runs struct {
-	skeleton     *skeleton // or nil
+	skeleton     *skeleton  // or nil
+	findMarks    markKernel // or nil
 	stage        stage
 	runRows      []cases.Row
 	pause, until int

@@ -23,7 +23,7 @@ type skeleton struct {
 	shape       puzzle.Shape
 	board, goal fastpath.Template // goal may be nil
 	tail        int32             // bytes from the place for new fields to the next row
-	delimiters  int               // in the sample
+	rowMarks    int               // of the sample, if matchUnquoted suits it; or 0
 }
 
 // segment is up to 16 bytes of fixed text, and what follows them.
@@ -43,7 +43,6 @@ const (
 	boardValue
 	goalValue
 	csvValue
-	lastCSVValue
 	integerValue // as far as the sample shows; any JSON value is allowed
 	stringValue  // likewise
 	otherValue
@@ -55,8 +54,6 @@ const (
 	maxSampleRow = 16 << 10
 	// stageRows are matched before their boards are checked.
 	stageRows = 8 * puzzle.Lanes
-	// copySize is the bytes of a board that are copied at once.
-	copySize = 16
 )
 
 // stage is the rows that are being matched, and the texts of their boards.
@@ -65,6 +62,7 @@ type stage struct {
 	rows          [stageRows]cases.Row
 	at            [stageRows]int32 // how far each has matched
 	boards, goals []byte
+	marks         []int32
 }
 
 func (s *stage) sixteen(at int32) (first, second uint64) {
@@ -76,6 +74,9 @@ func (s *stage) sixteen(at int32) (first, second uint64) {
 func stride(t fastpath.Template) int { return t.Size() + 1 }
 
 func (s *stage) makeRoom(k *skeleton) {
+	if size := 1 + stageRows*k.rowMarks + markStep; len(s.marks) < size {
+		s.marks = make([]int32, size)
+	}
 	if size := stageRows*stride(k.board) + fastpath.Slack; len(s.boards) < size {
 		s.boards = make([]byte, size)
 	}
@@ -89,6 +90,11 @@ func (s *stage) makeRoom(k *skeleton) {
 func (p *Parser) match(k *skeleton, start, n int) int {
 	s := &p.stage
 	s.text = p.text[:len(p.text)+fastpath.Slack]
+	if k.rowMarks > 0 {
+		if matched, ok := p.matchUnquoted(k, start, n); ok {
+			return matched
+		}
+	}
 	n = s.findRows(k, p.text, start, n, p.plan.LineEnd)
 	for i := range k.segments {
 		b := &k.segments[i]
@@ -157,14 +163,10 @@ func (p *Parser) passValues(k *skeleton, b *segment, n int) int {
 		return s.setAside(s.boards, stride(k.board), n)
 	case goalValue:
 		return s.setAside(s.goals, stride(k.goal), n)
-	case lastCSVValue:
-		if n > 0 && s.hasPlainRows(n, p.plan.Delimiter, k.delimiters) {
-			return s.passToLineEnds(n)
-		}
 	}
 	for row := 0; ; row++ {
 		switch b.then { //nolint:exhaustive // other values have no quick way
-		case csvValue, lastCSVValue:
+		case csvValue:
 			row = s.passFields(row, n, uint64(p.plan.Delimiter)*eachByte)
 		case integerValue:
 			row = s.passIntegers(row, n)
@@ -184,15 +186,22 @@ func (s *stage) setAside(dst []byte, stride, n int) int {
 		if end >= s.rows[row].Next {
 			return row
 		}
-		from, to := s.text[at:], dst[row*stride:]
-		*(*[copySize]byte)(to) = [copySize]byte(from)
-		*(*[copySize]byte)(to[copySize : 2*copySize]) = [copySize]byte(from[copySize : 2*copySize])
-		if stride > 2*copySize {
-			copy(to[:stride], from)
-		}
+		copyBoard(dst, row*stride, s.text, int(at), stride)
 		s.at[row] = end
 	}
 	return n
+}
+
+// copyBoard copies size bytes or more.
+func copyBoard(dst []byte, to int, text []byte, from, size int) {
+	const piece, short = 16, 2 * 16
+	if size > short {
+		copy(dst[to:to+size], text[from:])
+		return
+	}
+	d, t := dst[to:to+short], text[from:from+short]
+	*(*[piece]byte)(d) = [piece]byte(t)
+	*(*[piece]byte)(d[piece:]) = [piece]byte(t[piece:])
 }
 
 // firstOfSixteen returns the index of the first marked byte of two words, or 16.
@@ -221,25 +230,6 @@ func (s *stage) passFields(row, n int, delimiters uint64) int {
 		s.at[row%stageRows] = at + firstOfSixteen(ends(first), ends(second))
 	}
 	return row
-}
-
-// hasPlainRows reports whether the first n rows have no quote, and so many delimiters each.
-// None can have fewer, since they have matched as far as their last fields.
-func (s *stage) hasPlainRows(n int, delimiter byte, each int) bool {
-	text := s.text[s.rows[0].Start:s.rows[n-1].Next]
-	return bytes.IndexByte(text, '"') < 0 && bytes.Count(text, []byte{delimiter}) == n*each
-}
-
-// passToLineEnds is passFields for last fields without quotes or delimiters.
-func (s *stage) passToLineEnds(n int) int {
-	for row, at := range s.at[:n] {
-		end := s.rows[row].End
-		if end < at || s.text[end-1] == '\r' {
-			return row
-		}
-		s.at[row] = end
-	}
-	return n
 }
 
 // passIntegers stops at a JSON value that is more than some digits.

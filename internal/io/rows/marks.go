@@ -1,0 +1,95 @@
+package rows
+
+import (
+	"batch/internal/io/cases"
+	"batch/internal/sys/simd"
+)
+
+// This file is the fast path for a stage of CSV rows that have no quotes. A kernel lists
+// their marks, which are the delimiters, line ends and quotes:
+//
+//	17,4 1 3 7 2 6 0 5 8,web\n
+//	  ^                 ^   ^
+//
+// If every row has the sample's delimiters and then a line end, any field lies between two known marks.
+
+// markKernel lists the indexes of the marks in text from start on, markStep bytes at a time, until it
+// has want of them or has passed the end. It counts them, and those that are no delimiter.
+type markKernel func(dst []int32, text []byte, start, want int, delimiter, lineEnd byte) (marks, others int)
+
+// markKernels has no portable entry: without vectors, passing field after field is faster.
+var markKernels = simd.Table[markKernel]{}
+
+const (
+	// markStep is also how far a kernel may read past the text, and write past the marks that are wanted.
+	markStep = 64
+	// maxRowMarks keeps a stage's marks in the cache.
+	maxRowMarks = 256
+)
+
+// matchUnquoted is match, unless it reports that the stage has a quote or a row of another width.
+func (p *Parser) matchUnquoted(k *skeleton, start, n int) (matched int, ok bool) {
+	s := &p.stage
+	marks := p.markRows(k, start, n)
+	if n = len(marks) / k.rowMarks; n == 0 || !s.boundRows(marks, k.rowMarks, p.plan.LineEnd) {
+		return 0, false
+	}
+	for row := 0; p.plan.Answer.Count > 0 && row < n; row++ {
+		s.rows[row].Answer = s.fields(marks[row*k.rowMarks:], row, &p.plan.Answer)
+	}
+	n = s.setFieldsAside(s.boards, stride(k.board), marks, k.rowMarks, &p.plan.Board, n)
+	if k.goal != nil {
+		n = s.setFieldsAside(s.goals, stride(k.goal), marks, k.rowMarks, &p.plan.Goal, n)
+	}
+	return n, true
+}
+
+// markRows returns the index before start, and then the marks of up to n rows. It returns
+// nothing unless just one mark for each row is no delimiter.
+func (p *Parser) markRows(k *skeleton, start, n int) []int32 {
+	marks, want := p.stage.marks, n*k.rowMarks
+	marks[0] = int32(start - 1)
+	last, others := p.findMarks(marks[1:][:want+markStep], p.text, start, want, p.plan.Delimiter, p.plan.LineEnd)
+	for last > want || last%k.rowMarks != 0 || int(marks[last]) >= len(p.text) {
+		if p.stage.text[marks[last]] != p.plan.Delimiter {
+			others--
+		}
+		last--
+	}
+	if others != last/k.rowMarks || int(marks[last])-start > MaxRow {
+		return nil
+	}
+	return marks[:last+1]
+}
+
+// boundRows notes where each row lies, and reports whether the last mark of each is a line end.
+func (s *stage) boundRows(marks []int32, rowMarks int, lineEnd byte) bool {
+	text, start := s.text, marks[0]+1
+	for row, last := uint(0), rowMarks; last < len(marks); row, last = row+1, last+rowMarks {
+		end := marks[last]
+		if text[end] != lineEnd {
+			return false
+		}
+		r := &s.rows[row%stageRows]
+		r.Start, r.End, r.Next = start, int32(withoutReturns(text, int(start), int(end))), end+1
+		start = end + 1
+	}
+	return true
+}
+
+// fields returns where a column lies in a row, given the marks from the one before that row.
+func (s *stage) fields(marks []int32, row int, c *Column) cases.Span {
+	return cases.Span{Start: marks[c.First] + 1, End: min(marks[c.First+c.Count], s.rows[row].End)}
+}
+
+// setFieldsAside is setAside for the boards of a column, up to the first of another size.
+func (s *stage) setFieldsAside(dst []byte, stride int, marks []int32, rowMarks int, c *Column, n int) int {
+	for row := range s.rows[:n] {
+		board := s.fields(marks[row*rowMarks:], row, c)
+		if int(board.End-board.Start) != stride-1 {
+			return row
+		}
+		copyBoard(dst, row*stride, s.text, int(board.Start), stride)
+	}
+	return n
+}
