@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"math"
 	"slices"
 
 	"batch/internal/io/cases"
@@ -16,7 +17,6 @@ type suffixTable struct {
 const (
 	moveSize  = 16 // bytes that are copied at once
 	maxSuffix = 2 * moveSize
-	shortRow  = 4 * moveSize
 )
 
 // newSuffixTable returns nil if the fields are too long for one.
@@ -41,9 +41,11 @@ func (w *labelWriter) appendByDistance(text []byte, p *Part) []byte {
 	for i := 0; i < len(p.Distances); i++ {
 		rows := p.Rows[i:len(p.Distances)]
 		n := len(text)
-		text = slices.Grow(text, int(rows[len(rows)-1].Next-rows[0].Start)+len(rows)*maxSuffix+shortRow)
-		done, size := w.byDistance.copyRows(text[n:cap(text)], p.Text, rows, p.Distances[i:])
-		text = text[:n+size]
+		text = slices.Grow(text, int(rows[len(rows)-1].Next-rows[0].Start)+len(rows)*maxSuffix+len(rowWindow{}))
+		done, size := w.byDistance.copyRows(text[n:cap(text)], p.Text[:cap(p.Text)], rows, p.Distances[i:])
+		if text = text[:n+size]; done > 0 {
+			text = w.Close(text, &p.Batch, i+done-1)
+		}
 		if i += done; i < len(p.Distances) {
 			text = w.appendRow(text, p, i)
 		}
@@ -51,33 +53,38 @@ func (w *labelWriter) appendByDistance(text []byte, p *Part) []byte {
 	return text
 }
 
-// copyRows writes rows with their suffixes, up to the first that needs more care. The line end of each goes
-// with the row after it. It copies pieces of a fixed size, and then steps on by their true length.
+// rowWindow has room for all that is copied after any offset that a byte holds.
+type rowWindow [256 + maxSuffix]byte
+
+// windowAt spares the copies within a window their bounds checks.
+func windowAt(text []byte, at uint) *rowWindow {
+	end := at + uint(len(rowWindow{}))
+	return (*rowWindow)(text[at:end:end])
+}
+
+// copyRows writes rows with their suffixes, up to the first that needs more care. Each row's line end goes with the
+// next row, so the last is left open. It copies pieces of a fixed size, and then steps on by their true length.
 func (t *suffixTable) copyRows(dst, text []byte, rows []cases.Row, distances []uint8) (done, size int) {
+	const usualRow = 3 * moveSize
 	move := func(to, from []byte) { *(*[moveSize]byte)(to) = [moveSize]byte(from) }
-	copied, next := int(rows[0].Start), rows[0].Start
-	distances = distances[:len(rows)]
-	for ; done < len(rows); done++ {
-		row := &rows[done]
-		if row.Missing > 0 || row.Start != next {
-			break
+	next, copied, written := rows[0].Start, uint(rows[0].Start), uint(0)
+	for i, distance := range distances[:len(rows)] {
+		row := &rows[i]
+		length := uint(row.End) - copied
+		if row.Missing > 0 || row.Start != next || length > math.MaxUint8 || copied+uint(len(rowWindow{})) > uint(len(text)) {
+			return i, int(written)
 		}
-		length := int(row.End) - copied
-		if length <= shortRow && copied+shortRow <= cap(text) {
-			to, from := dst[size:size+shortRow], text[copied:copied+shortRow]
-			move(to, from)
-			move(to[moveSize:], from[moveSize:])
-			move(to[2*moveSize:], from[2*moveSize:])
-			move(to[3*moveSize:], from[3*moveSize:])
-		} else {
-			copy(dst[size:], text[copied:row.End])
+		to, from := windowAt(dst, written), windowAt(text, copied)
+		move(to[:], from[:])
+		move(to[moveSize:], from[moveSize:])
+		move(to[2*moveSize:], from[2*moveSize:])
+		for at := uint(usualRow); at < length; at += moveSize {
+			move(to[uint8(at):], from[uint8(at):])
 		}
-		size += length
-		after, suffix := dst[size:size+maxSuffix], &t.text[distances[done]]
-		move(after, suffix[:])
-		move(after[moveSize:], suffix[moveSize:])
-		size += int(t.sizes[distances[done]])
-		copied, next = int(row.End), row.Next
+		suffix := &t.text[distance]
+		move(to[length:], suffix[:])
+		move(to[length+moveSize:], suffix[moveSize:])
+		next, copied, written = row.Next, copied+length, written+length+uint(t.sizes[distance])
 	}
-	return done, size + copy(dst[size:], text[copied:next])
+	return len(rows), int(written)
 }

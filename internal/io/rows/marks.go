@@ -35,11 +35,13 @@ func (p *Parser) matchUnquoted(k *skeleton, start, n int) (matched int, ok bool)
 		return 0, false
 	}
 	for row := 0; p.plan.Answer.Count > 0 && row < n; row++ {
-		s.rows[row].Answer = s.fields(marks[row*k.rowMarks:], row, &p.plan.Answer)
+		s.rows[row].Answer = p.plan.Answer.spanIn(&s.rows[row], marks, row*k.rowMarks)
 	}
-	n = s.setFieldsAside(s.boards, stride(k.board), marks, k.rowMarks, &p.plan.Board, n)
+	n = s.findBoards(p.plan.Board, int32(k.board.Size()), marks, k.rowMarks, n)
+	s.setAside(s.boards, stride(k.board), n)
 	if k.goal != nil {
-		n = s.setFieldsAside(s.goals, stride(k.goal), marks, k.rowMarks, &p.plan.Goal, n)
+		n = s.findBoards(p.plan.Goal, int32(k.goal.Size()), marks, k.rowMarks, n)
+		s.setAside(s.goals, stride(k.goal), n)
 	}
 	return n, true
 }
@@ -77,19 +79,19 @@ func (s *stage) boundRows(marks []int32, rowMarks int, lineEnd byte) bool {
 	return true
 }
 
-// fields returns where a column lies in a row, given the marks from the one before that row.
-func (s *stage) fields(marks []int32, row int, c *Column) cases.Span {
-	return cases.Span{Start: marks[c.First] + 1, End: min(marks[c.First+c.Count], s.rows[row].End)}
+// spanIn returns where a column lies in a row, given the index among marks of the one before that row.
+func (c *Column) spanIn(row *cases.Row, marks []int32, before int) cases.Span {
+	return cases.Span{Start: marks[before+c.First] + 1, End: min(marks[before+c.First+c.Count], row.End)}
 }
 
-// setFieldsAside is setAside for the boards of a column, up to the first of another size.
-func (s *stage) setFieldsAside(dst []byte, stride int, marks []int32, rowMarks int, c *Column, n int) int {
+// findBoards moves each row on to its board in a column, up to the first of another size.
+func (s *stage) findBoards(c Column, size int32, marks []int32, rowMarks, n int) int {
 	for row := range s.rows[:n] {
-		board := s.fields(marks[row*rowMarks:], row, c)
-		if int(board.End-board.Start) != stride-1 {
+		board := c.spanIn(&s.rows[row], marks, row*rowMarks)
+		if board.End-board.Start != size {
 			return row
 		}
-		copyBoard(dst, row*stride, s.text, int(board.Start), stride)
+		s.at[row] = board.Start
 	}
 	return n
 }

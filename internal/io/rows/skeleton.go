@@ -160,9 +160,9 @@ func (p *Parser) passValues(k *skeleton, b *segment, n int) int {
 	case noValue:
 		return n
 	case boardValue:
-		return s.setAside(s.boards, stride(k.board), n)
+		return s.passBoards(s.boards, k.board, n)
 	case goalValue:
-		return s.setAside(s.goals, stride(k.goal), n)
+		return s.passBoards(s.goals, k.goal, n)
 	}
 	for row := 0; ; row++ {
 		switch b.then { //nolint:exhaustive // other values have no quick way
@@ -179,29 +179,33 @@ func (p *Parser) passValues(k *skeleton, b *segment, n int) int {
 	}
 }
 
-// setAside copies each row's board, and some bytes past it.
-func (s *stage) setAside(dst []byte, stride, n int) int {
+// passBoards sets each row's board aside.
+func (s *stage) passBoards(dst []byte, t fastpath.Template, n int) int {
+	s.setAside(dst, stride(t), n)
+	size := int32(t.Size())
 	for row, at := range s.at[:n] {
-		end := at + int32(stride) - 1
-		if end >= s.rows[row].Next {
+		if at+size >= s.rows[row].Next {
 			return row
 		}
-		copyBoard(dst, row*stride, s.text, int(at), stride)
-		s.at[row] = end
+		s.at[row] = at + size
 	}
 	return n
 }
 
-// copyBoard copies size bytes or more.
-func copyBoard(dst []byte, to int, text []byte, from, size int) {
-	const piece, short = 16, 2 * 16
-	if size > short {
-		copy(dst[to:to+size], text[from:])
-		return
+// setAside copies stride bytes of each row, from as far as it has matched. It copies a piece of
+// all rows at a time, the last piece first, since that spills over into the next row's place.
+func (s *stage) setAside(dst []byte, stride, n int) {
+	const half, piece = 16, 32
+	for offset := (stride - 1) / piece * piece; offset >= 0; offset -= piece {
+		text, place := s.text[offset:], uint(offset)
+		for _, at := range s.at[:n] {
+			start := uint(uint32(at))
+			to, from := (*[piece]byte)(dst[place:place+piece:place+piece]), (*[piece]byte)(text[start:start+piece:start+piece])
+			*(*[half]byte)(to[:]) = [half]byte(from[:])
+			*(*[half]byte)(to[half:]) = [half]byte(from[half:])
+			place += uint(stride)
+		}
 	}
-	d, t := dst[to:to+short], text[from:from+short]
-	*(*[piece]byte)(d) = [piece]byte(t)
-	*(*[piece]byte)(d[piece:]) = [piece]byte(t[piece:])
 }
 
 // firstOfSixteen returns the index of the first marked byte of two words, or 16.
