@@ -163,3 +163,16 @@ func containsAll(text string, parts ...string) bool {
 	}
 	return true
 }
+
+// BenchmarkCommand runs the words of $BATCH_BENCH_COMMAND within this process, for a profile of the whole command.
+func BenchmarkCommand(b *testing.B) {
+	words := strings.Fields(os.Getenv("BATCH_BENCH_COMMAND"))
+	if len(words) == 0 {
+		b.Skip("$BATCH_BENCH_COMMAND is not set")
+	}
+	for b.Loop() {
+		if status := run(words); status != 0 {
+			b.Fatalf("status %d", status)
+		}
+	}
+}

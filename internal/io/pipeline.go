@@ -91,6 +91,8 @@ func Run[Result any](ctx context.Context, s *Source, job Job[Result]) (err error
 	if s.isSmall {
 		job.Workers = 1
 	}
+	// Rows are read more than once, and a job that takes short batches has much to say: both must stay in the cache.
+	s.in.LongBlocks = s.Rows == nil && job.MaxBatch == 0
 	// A stream has a writer or a decoder at work, which needs the processor more than a poll does.
 	poll := s.in.Seekable() && 1 < job.Workers && job.Workers <= runtime.GOMAXPROCS(0)
 	newReader := s.newReaders(func() *parallel.Turn { return parallel.NewTurn(job.Workers, poll) })

@@ -82,6 +82,7 @@ func (p *packing) compact() {
 	JMP(LabelRef("test"))
 
 	Label("step")
+	PREFETCHT0(src.Offset(prefetchAhead))
 	text := op(VPMINUB, p.lastASCII, load(src))
 	row := op(VPSHUFB, op3(VPAND, lowNibble, op(VPSRLW, U8(4), text)), rows)
 	isCell := op(VPCMPEQB, none, op3(VPAND, row, op(VPSHUFB, text, separators)))
@@ -131,6 +132,7 @@ func (p *packing) dropTens(dstStride int) {
 
 	Label("step")
 	here := src.Idx(at, 1)
+	PREFETCHT0(here.Offset(prefetchAhead))
 	text := op(VPMINUB, p.lastASCII, load(here))
 	oneDigitFollows := op3(VPANDN, isDigit(here.Offset(1)), isDigit(here.Offset(2)))
 	isTens := op3(VPAND, op(VPCMPEQB, digitOne, text), oneDigitFollows)

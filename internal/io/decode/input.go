@@ -48,6 +48,8 @@ type Input struct {
 	size    int64 // from there on
 	decoded bool  // so blocks cannot be read at an offset
 	mapping mapping
+	// LongBlocks lets a mapped block stand for several, so that the work between blocks counts for less.
+	LongBlocks bool
 
 	mutex   sync.Mutex
 	stream  io.Reader
@@ -171,7 +173,7 @@ func (in *Input) Next(buffer func(size int) []byte) Block {
 		in.consumed.Add(int64(unread))
 		return b
 	}
-	b.Data = buffer(in.blockSize)[:unread]
+	b.Data = buffer(max(unread, in.blockSize))[:unread]
 	n, err := in.file.ReadAt(b.Data, in.base+b.Offset)
 	in.consumed.Add(int64(n))
 	b.Data = b.Data[:n]
@@ -197,9 +199,7 @@ func (in *Input) claim(buffer func(size int) []byte) (b Block, unread int) {
 	case in.err != nil:
 		b.Err = in.err
 	case in.Seekable():
-		// Reads that start on a page copy faster.
-		pastBoundary := int((in.base + in.offset) % int64(in.blockSize))
-		unread = in.blockSize - pastBoundary
+		unread = in.sizeAt(in.base + in.offset)
 	default:
 		b.Data = in.readStream(buffer(in.blockSize))
 		b.Err = in.err
@@ -207,6 +207,17 @@ func (in *Input) claim(buffer func(size int) []byte) (b Block, unread int) {
 	}
 	in.offset += int64(len(b.Data) + unread)
 	return b, unread
+}
+
+// sizeAt returns the size of the block at an offset of the file.
+func (in *Input) sizeAt(offset int64) int {
+	long := blocksInLong * in.blockSize
+	if in.LongBlocks && in.mapping.isUsed.Load() && in.mapping.holds(offset, long) {
+		return long
+	}
+	// Reads that start on a page copy faster.
+	pastBoundary := int(offset % int64(in.blockSize))
+	return in.blockSize - pastBoundary
 }
 
 // readStream takes what a pipe has now, but fills the buffer from a file, which never stalls.
@@ -258,7 +269,7 @@ func (in *Input) LeaveAtEnd() {
 // Unmap ends the use of all blocks. It returns an error if a mapped file has shrunk:
 // its lost bytes either fault or read as zeros, so nothing that was made of them stands.
 func (in *Input) Unmap() error {
-	if !in.mapping.close() {
+	if in.mapping.close(); !in.mapping.isUsed.Load() {
 		return nil
 	}
 	now, err := in.file.Stat()

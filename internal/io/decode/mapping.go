@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"batch/internal/sys/crash"
 	"batch/internal/sys/mem"
@@ -13,19 +14,22 @@ import (
 // Margin is the bytes of the file that lie on either side of a mapped block's Data.
 const Margin = 32 << 10
 
-// blocksInWindow keeps memory small, and makes unmapping rare, since that interrupts every worker.
-const blocksInWindow = 16
+const (
+	// blocksInWindow keeps memory small, and makes unmapping rare, since that interrupts every worker.
+	blocksInWindow = 16
+	blocksInLong   = 4 // see Input.LongBlocks
+)
 
 // mapping shows a regular file through windows, which spares the copy that a read makes.
 type mapping struct {
 	file       *os.File
 	fileSize   int64
 	windowSize int64
+	isUsed     atomic.Bool
 
 	mutex   sync.Mutex
 	windows []window
 	stopped bool // it maps no more
-	isUsed  bool
 }
 
 type window struct {
@@ -35,12 +39,17 @@ type window struct {
 
 func (w window) end() int64 { return w.offset + int64(len(w.bytes)) }
 
+// holds reports whether some bytes of the file have both margins.
+func (m *mapping) holds(offset int64, size int) bool {
+	return offset >= Margin && offset+int64(size)+Margin <= m.fileSize
+}
+
 // view returns some bytes of the file with their margins, or nil if they must be read instead.
 func (m *mapping) view(offset int64, size int) []byte {
-	start, end := offset-Margin, offset+int64(size)+Margin
-	if start < 0 || end > m.fileSize {
+	if !m.holds(offset, size) {
 		return nil
 	}
+	start, end := offset-Margin, offset+int64(size)+Margin
 	w, ok := m.windowOver(start, end)
 	if !ok {
 		return nil
@@ -75,13 +84,14 @@ func (m *mapping) windowOver(start, end int64) (w window, ok bool) {
 		return w, false
 	}
 	w.offset = start - start%int64(os.Getpagesize())
-	size := min(end+m.windowSize, m.fileSize) - w.offset
+	size := min(start+m.windowSize+2*Margin, m.fileSize) - w.offset
 	var err error
 	if w.bytes, err = mem.MapWindow(m.file, w.offset, int(size)); err != nil {
 		m.stopped = true
 		return w, false
 	}
-	m.windows, m.isUsed = append(m.windows, w), true
+	m.windows = append(m.windows, w)
+	m.isUsed.Store(true)
 	return w, true
 }
 
@@ -102,11 +112,9 @@ func (m *mapping) unmapThrough(offset int64) {
 	}
 }
 
-// close unmaps everything, and reports whether anything was ever mapped.
-func (m *mapping) close() (wasUsed bool) {
+func (m *mapping) close() {
 	m.mutex.Lock()
-	m.stopped, wasUsed = true, m.isUsed
+	m.stopped = true
 	m.mutex.Unlock()
 	m.unmapThrough(m.fileSize)
-	return wasUsed
 }

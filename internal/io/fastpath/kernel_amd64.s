@@ -2087,7 +2087,7 @@ DATA rowBit<>+24(SB)/8, $0x0000000000000000
 GLOBL rowBit<>(SB), RODATA|NOPTR, $32
 
 // func compactAVX2(dst []byte, src []byte, steps int, separators *[16]uint8) (cells int, lines int)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·compactAVX2(SB), NOSPLIT, $0-80
 	MOVQ           dst_base+0(FP), AX
 	MOVQ           src_base+24(FP), CX
@@ -2103,14 +2103,15 @@ TEXT ·compactAVX2(SB), NOSPLIT, $0-80
 	JMP            test
 
 step:
-	VMOVDQU  (CX), Y4
-	VPMINUB  lastASCII<>+0(SB), Y4, Y4
-	VPSRLW   $0x04, Y4, Y5
-	VPAND    lowNibble<>+0(SB), Y5, Y5
-	VPSHUFB  Y5, Y1, Y5
-	VPSHUFB  Y4, Y0, Y6
-	VPAND    Y5, Y6, Y5
-	VPCMPEQB Y2, Y5, Y5
+	PREFETCHT0 4096(CX)
+	VMOVDQU    (CX), Y4
+	VPMINUB    lastASCII<>+0(SB), Y4, Y4
+	VPSRLW     $0x04, Y4, Y5
+	VPAND      lowNibble<>+0(SB), Y5, Y5
+	VPSHUFB    Y5, Y1, Y5
+	VPSHUFB    Y4, Y0, Y6
+	VPAND      Y5, Y6, Y5
+	VPCMPEQB   Y2, Y5, Y5
 
 	// A line ends at an LF, and at a CR that does not begin CR LF or CR CR LF.
 	VMOVDQU   1(CX), Y6
@@ -2193,7 +2194,7 @@ DATA pastNine<>+24(SB)/8, $0x8a8a8a8a8a8a8a8a
 GLOBL pastNine<>(SB), RODATA|NOPTR, $32
 
 // func dropTensAVX2(dst []byte, src []byte, stride int, size int, n int)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·dropTensAVX2(SB), NOSPLIT, $0-72
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    src_base+24(FP), CX
@@ -2210,6 +2211,7 @@ text:
 	XORQ  R9, R9
 
 step:
+	PREFETCHT0   4096(CX)(R8*1)
 	VMOVDQU      (CX)(R8*1), Y2
 	VPMINUB      lastASCII<>+0(SB), Y2, Y2
 	VMOVDQU      1(CX)(R8*1), Y3

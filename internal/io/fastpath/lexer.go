@@ -48,11 +48,18 @@ func NewLexer(shape puzzle.Shape, joined uint16, kernel simd.Kernel) *Lexer {
 }
 
 // Run converts up to most boards that start at the first cell of text.
-func (l *Lexer) Run(text []byte, most int, c *cases.Collector) Run { return l.run(text, most, 1, c) }
+func (l *Lexer) Run(text []byte, most int, c *cases.Collector) Run {
+	return l.run(beforeComment(text), most, 1, c)
+}
 
 // Speculate converts boards from the first cell of text from which they are valid.
 func (l *Lexer) Speculate(text []byte, c *cases.Collector) Run {
 	return l.run(text, len(text), l.records.size, c)
+}
+
+func beforeComment(text []byte) []byte {
+	before, _, _ := bytes.Cut(text, []byte("//"))
+	return before
 }
 
 // phaseBoards is how many valid boards in a row make a guess at where they start.
@@ -60,12 +67,14 @@ const phaseBoards = 8
 
 // run tries so many of the first cells as the start.
 func (l *Lexer) run(text []byte, most, starts int, c *cases.Collector) Run {
-	if comment := bytes.Index(text, []byte("//")); comment >= 0 {
-		text = text[:comment]
-	}
 	size := l.records.size
 	records := c.Scratch(len(text) + size + Slack)
 	cells, lineEnds := l.compact(records, text)
+	// A whole block seldom has a comment, and is quicker to search once the kernel has fetched it.
+	if before := beforeComment(text); len(before) < len(text) {
+		text = before
+		cells, lineEnds = l.compact(records, text)
+	}
 	fitting := func(first int) int { return min(most, max(0, cells-first)/size) }
 	dst := c.RunRoom(puzzle.GroupBytes(fitting(0), size))
 	gather := func(first, n int) int { return l.records.Gather(dst, records[min(first, cells):], size, n) }

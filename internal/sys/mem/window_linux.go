@@ -16,4 +16,8 @@ func MapWindow(file *os.File, offset int64, size int) ([]byte, error) {
 }
 
 // UnmapWindow undoes MapWindow.
-func UnmapWindow(window []byte) { _ = unix.Munmap(window) }
+func UnmapWindow(window []byte) {
+	// Threads can drop pages side by side, but unmap only in turn.
+	_ = unix.Madvise(window, unix.MADV_DONTNEED)
+	_ = unix.Munmap(window)
+}
