@@ -152,9 +152,12 @@ func Run(ctx context.Context, engine *solve.Engine, source *io.Source, r Request
 	if r.Need.Path || r.OwnGoals && source.HasGoals() {
 		job.MaxBatch = 32 * puzzle.Lanes
 	}
-	if w, ok := t.newWriter().(interface{ MaxBatch() int }); ok && w.MaxBatch() > 0 {
-		job.MaxBatch = w.MaxBatch()
+	writer := t.newWriter()
+	wording, isWording := writer.(*wordingWriter)
+	if isWording && wording.maxBatch() > 0 {
+		job.MaxBatch = wording.maxBatch()
 	}
+	job.IsBrief = job.MaxBatch == 0 && (isWording || writer == nil)
 	return searches.finish(io.Run(ctx, source, job))
 }
 

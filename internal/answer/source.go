@@ -97,7 +97,7 @@ func (v *Visit) Validate(ctx context.Context, source *io.Source, minBoards int64
 	}
 	err := v.Follow(source, func(count func(int64)) error {
 		return io.Run(ctx, source, io.Job[int64]{
-			Workers: v.Engine.Workers, NewStep: func() io.Step[int64] { return countBoards },
+			Workers: v.Engine.Workers, IsBrief: true, NewStep: func() io.Step[int64] { return countBoards },
 			Deliver: func(boards *int64) error {
 				count(*boards)
 				*boards = 0

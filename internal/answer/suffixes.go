@@ -38,23 +38,33 @@ func (l *Labels) newSuffixTable() *suffixTable {
 
 // appendByDistance is the fast path of appendRow for fields that follow from the distance.
 func (w *labelWriter) appendByDistance(text []byte, p *Part) []byte {
-	for i := 0; i < len(p.Distances); i++ {
-		rows := p.Rows[i:len(p.Distances)]
-		n := len(text)
-		text = slices.Grow(text, int(rows[len(rows)-1].Next-rows[0].Start)+len(rows)*maxSuffix+len(rowWindow{}))
-		done, size := w.byDistance.copyRows(text[n:cap(text)], p.Text[:cap(p.Text)], rows, p.Distances[i:])
-		if text = text[:n+size]; done > 0 {
-			text = w.Close(text, &p.Batch, i+done-1)
-		}
-		if i += done; i < len(p.Distances) {
+	table, source := w.byDistance, p.Text[:cap(p.Text)]
+	for i := 0; i < len(p.Distances); {
+		rows, distance, done := p.Rows[i:len(p.Distances)], p.Distances[i], 1
+		switch row := &rows[0]; {
+		case row.Missing > 0:
 			text = w.appendRow(text, p, i)
+		case !fitsWindow(source, uint(row.Start), uint(row.End-row.Start)):
+			text = append(text, source[row.Start:row.End]...)
+			text = append(text, table.text[distance][:table.sizes[distance]]...)
+			text = append(text, source[row.End:row.Next]...)
+		default:
+			n, size := len(text), 0
+			text = slices.Grow(text, int(rows[len(rows)-1].Next-row.Start)+len(rows)*maxSuffix+len(rowWindow{}))
+			done, size = table.copyRows(text[n:cap(text)], source, rows, p.Distances[i:])
+			text = w.Close(text[:n+size], &p.Batch, i+done-1)
 		}
+		i += done
 	}
 	return text
 }
 
 // rowWindow has room for all that is copied after any offset that a byte holds.
 type rowWindow [256 + maxSuffix]byte
+
+func fitsWindow(text []byte, at, length uint) bool {
+	return length <= math.MaxUint8 && at+uint(len(rowWindow{})) <= uint(len(text))
+}
 
 // windowAt spares the copies within a window their bounds checks.
 func windowAt(text []byte, at uint) *rowWindow {
@@ -71,7 +81,7 @@ func (t *suffixTable) copyRows(dst, text []byte, rows []cases.Row, distances []u
 	for i, distance := range distances[:len(rows)] {
 		row := &rows[i]
 		length := uint(row.End) - copied
-		if row.Missing > 0 || row.Start != next || length > math.MaxUint8 || copied+uint(len(rowWindow{})) > uint(len(text)) {
+		if row.Missing > 0 || row.Start != next || !fitsWindow(text, copied, length) {
 			return i, int(written)
 		}
 		to, from := windowAt(dst, written), windowAt(text, copied)

@@ -38,8 +38,8 @@ type wordingWriter struct {
 	goal       cases.Cells
 }
 
-// MaxBatch keeps the text of one batch small.
-func (w *wordingWriter) MaxBatch() int {
+// maxBatch keeps the text of one batch small.
+func (w *wordingWriter) maxBatch() int {
 	switch {
 	case w.Print == format.Steps:
 		return puzzle.Lanes // kilobytes a board

@@ -27,7 +27,9 @@ type Job[Result any] struct {
 	// MaxBatch is the most boards that a step takes at once: a multiple of
 	// puzzle.Lanes, or 0 for any number.
 	MaxBatch int
-	NewStep  func() Step[Result]
+	// IsBrief says that a result takes only a few bytes for each board.
+	IsBrief bool
+	NewStep func() Step[Result]
 	// Deliver gets results one at a time and in input order, and must empty them.
 	Deliver func(*Result) error
 }
@@ -91,8 +93,8 @@ func Run[Result any](ctx context.Context, s *Source, job Job[Result]) (err error
 	if s.isSmall {
 		job.Workers = 1
 	}
-	// Rows are read more than once, and a job that takes short batches has much to say: both must stay in the cache.
-	s.in.LongBlocks = s.Rows == nil && job.MaxBatch == 0
+	// A long block of rows, which are read more than once, would not stay in the cache.
+	s.in.LongBlocks = job.IsBrief && s.Rows == nil
 	// A stream has a writer or a decoder at work, which needs the processor more than a poll does.
 	poll := s.in.Seekable() && 1 < job.Workers && job.Workers <= runtime.GOMAXPROCS(0)
 	newReader := s.newReaders(func() *parallel.Turn { return parallel.NewTurn(job.Workers, poll) })

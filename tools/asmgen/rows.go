@@ -39,6 +39,7 @@ func findMarks(t *target) {
 		return op3(VPOR, op(VPCMPEQB, lineEnds, half), op(VPCMPEQB, quotes, half))
 	})
 	ORQ(other, mask)
+	JZ(LabelRef("next"))
 	POPCNTQ(other, other)
 	ADDQ(other, others)
 	out := Mem{Base: GP64()}
@@ -57,6 +58,7 @@ func findMarks(t *target) {
 	}
 	LEAQ(out.Offset(4*8), out.Base)
 	JNZ(LabelRef("eight"))
+	Label("next")
 	ADDQ(U8(t.constant("markStep")), at)
 
 	Label("test")

@@ -170,13 +170,18 @@ func (c *Collector) RunRoom(size int) []byte {
 	return c.runs[len(c.runs):][:size]
 }
 
-// AddRun adds boards that a fast path has written to the first size bytes of RunRoom. It copies their rows.
+// RowRoom returns an empty list with room for the rows of a run, which AddRun then claims.
+func (c *Collector) RowRoom(n int) []Row {
+	c.rows = slices.Grow(c.rows, n)
+	return c.rows[len(c.rows):]
+}
+
+// AddRun adds boards that a fast path has written to the first size bytes of RunRoom, and any rows in RowRoom.
 func (c *Collector) AddRun(run Batch, size int) {
 	c.seal()
 	c.runs = c.runs[:len(c.runs)+size]
 	if run.Rows != nil {
-		c.rows = append(c.rows, run.Rows...)
-		run.Rows, run.Text = c.rows[len(c.rows)-run.Len:], c.Text
+		c.rows, run.Text = c.rows[:len(c.rows)+run.Len], c.Text
 	}
 	c.batches = append(c.batches, run)
 }

@@ -49,6 +49,7 @@ step:
 	SHLQ      $0x20, R11
 	ORQ       R11, R10
 	ORQ       R10, R9
+	JZ        next
 	POPCNTQ   R10, R10
 	ADDQ      R10, R8
 	LEAQ      (AX)(DI*4), R11
@@ -91,7 +92,9 @@ eight:
 	BLSRQ  R9, R9
 	LEAQ   32(R11), R11
 	JNZ    eight
-	ADDQ   $0x40, BX
+
+next:
+	ADDQ $0x40, BX
 
 test:
 	CMPQ DI, SI

@@ -67,6 +67,7 @@ step:
 	VADDP   V6.B16, V4.B16, V4.B16
 	VADDP   V4.B16, V0.B16, V0.B16
 	VMOV    V0.D[0], mask
+	CBZ     mask, next
 	RBIT    mask, mask
 	ADD     found<<2, out, R9
 	VCNT    V0.B16, V0.B16
@@ -90,7 +91,9 @@ eight:
 	LIST(7)
 	ADD  $32, R9
 	CBNZ mask, eight
-	ADD  $const_markStep, at
+
+next:
+	ADD $const_markStep, at
 
 test:
 	CMP  wanted, found

@@ -27,12 +27,19 @@ const (
 	maxRowMarks = 256
 )
 
-// matchUnquoted is match, unless it reports that the stage has a quote or a row of another width.
+// matchUnquoted is match, unless it reports that the stage needs the skeleton's segments.
 func (p *Parser) matchUnquoted(k *skeleton, start, n int) (matched int, ok bool) {
 	s := &p.stage
-	marks := p.markRows(k, start, n)
-	if n = len(marks) / k.rowMarks; n == 0 || !s.boundRows(marks, k.rowMarks, p.plan.LineEnd) {
+	marks, others := p.markRows(k, start, n)
+	if mayHaveLongRow := int(marks[len(marks)-1])-start > MaxRow; mayHaveLongRow {
 		return 0, false
+	}
+	// If the line ends of those rows are all the other marks, no delimiter needs a look.
+	if n = s.boundRows(marks, k.rowMarks, p.plan.LineEnd); n != others {
+		var stray byte
+		if n, stray = p.firstStray(marks, k.rowMarks); stray == '"' {
+			return 0, false
+		}
 	}
 	for row := 0; p.plan.Answer.Count > 0 && row < n; row++ {
 		s.rows[row].Answer = p.plan.Answer.spanIn(&s.rows[row], marks, row*k.rowMarks)
@@ -46,37 +53,44 @@ func (p *Parser) matchUnquoted(k *skeleton, start, n int) (matched int, ok bool)
 	return n, true
 }
 
-// markRows returns the index before start, and then the marks of up to n rows. It returns
-// nothing unless just one mark for each row is no delimiter.
-func (p *Parser) markRows(k *skeleton, start, n int) []int32 {
+// markRows returns the index before start, and then the marks of up to n rows. It also counts those that are no delimiter.
+func (p *Parser) markRows(k *skeleton, start, n int) (marks []int32, others int) {
 	marks, want := p.stage.marks, n*k.rowMarks
 	marks[0] = int32(start - 1)
 	last, others := p.findMarks(marks[1:][:want+markStep], p.text, start, want, p.plan.Delimiter, p.plan.LineEnd)
-	for last > want || last%k.rowMarks != 0 || int(marks[last]) >= len(p.text) {
+	for ; last > want || int(marks[last]) >= len(p.text); last-- {
 		if p.stage.text[marks[last]] != p.plan.Delimiter {
 			others--
 		}
-		last--
 	}
-	if others != last/k.rowMarks || int(marks[last])-start > MaxRow {
-		return nil
-	}
-	return marks[:last+1]
+	return marks[:last+1], others
 }
 
-// boundRows notes where each row lies, and reports whether the last mark of each is a line end.
-func (s *stage) boundRows(marks []int32, rowMarks int, lineEnd byte) bool {
+// boundRows notes where rows lie, and counts them, up to the first whose last mark is no line end.
+func (s *stage) boundRows(marks []int32, rowMarks int, lineEnd byte) (n int) {
 	text, start := s.text, marks[0]+1
-	for row, last := uint(0), rowMarks; last < len(marks); row, last = row+1, last+rowMarks {
-		end := marks[last]
-		if text[end] != lineEnd {
-			return false
-		}
-		r := &s.rows[row%stageRows]
-		r.Start, r.End, r.Next = start, int32(withoutReturns(text, int(start), int(end))), end+1
-		start = end + 1
+	for last := rowMarks; last < len(marks) && text[marks[last]] == lineEnd; last += rowMarks {
+		row, end := &s.rows[uint(n)%stageRows], marks[last]
+		row.Start, row.End, row.Next = start, int32(withoutReturns(text, int(start), int(end))), end+1
+		n, start = n+1, end+1
 	}
-	return true
+	return n
+}
+
+// firstStray returns the first row whose marks are not the sample's, and any mark in it that differs.
+func (p *Parser) firstStray(marks []int32, rowMarks int) (row int, stray byte) {
+	left := rowMarks
+	for _, at := range marks[1:] {
+		switch mark := p.text[at]; {
+		case left > 1 && mark == p.plan.Delimiter:
+			left--
+		case left == 1 && mark == p.plan.LineEnd:
+			row, left = row+1, rowMarks
+		default:
+			return row, mark
+		}
+	}
+	return row, 0
 }
 
 // spanIn returns where a column lies in a row, given the index among marks of the one before that row.

@@ -18,7 +18,6 @@ type runs struct {
 	skeleton     *skeleton  // or nil
 	findMarks    markKernel // or nil
 	stage        stage
-	runRows      []cases.Row
 	pause, until int
 	wantsSample  bool
 	holdsHeader  bool // the text in hand does, which a skeleton would take for a row
@@ -52,7 +51,10 @@ func (p *Parser) takeRun(k *skeleton) bool {
 	room := puzzle.GroupBytes(min(maxRun, (len(p.text)-next)/k.board.Size()+1), cells)
 	space := p.out.RunRoom(2 * room)
 	boards, goals := space[:room], space[room:]
-	p.runRows = p.runRows[:0]
+	var rows []cases.Row
+	if p.options.KeepRows {
+		rows = p.out.RowRoom(room / cells)
+	}
 	n := 0
 	// The first stage is short, since it may be in vain.
 	for want, whole := puzzle.Lanes, true; whole && n*cells < room; want = min(stageRows, room/cells-n) {
@@ -64,7 +66,7 @@ func (p *Parser) takeRun(k *skeleton) bool {
 			next = int(p.stage.rows[valid-1].Next)
 		}
 		if p.options.KeepRows {
-			p.runRows = append(p.runRows, p.stage.rows[:valid]...)
+			rows = append(rows, p.stage.rows[:valid]...)
 		}
 		n, whole = n+valid, valid == want
 	}
@@ -73,13 +75,10 @@ func (p *Parser) takeRun(k *skeleton) bool {
 	}
 
 	size := puzzle.GroupBytes(n, cells)
-	run := cases.Batch{Boards: puzzle.Boards{Cells: cells, Len: n, Data: boards[:size]}, Shape: k.shape, Lines: cases.EvenLines{First: p.at.Line, Step: 1}}
+	run := cases.Batch{Boards: puzzle.Boards{Cells: cells, Len: n, Data: boards[:size]}, Shape: k.shape, Rows: rows, Lines: cases.EvenLines{First: p.at.Line, Step: 1}}
 	if k.goal != nil {
 		copy(space[size:], goals[:size])
 		run.Goals = puzzle.Boards{Cells: cells, Len: n, Data: space[size : 2*size]}
-	}
-	if p.options.KeepRows {
-		run.Rows = p.runRows
 	}
 	p.out.AddRun(run, size+len(run.Goals.Data))
 	p.row.Next = int32(next)
