@@ -62,6 +62,17 @@ func TestAClosedPipeEndsTheRunQuietly(t *testing.T) {
 	}
 }
 
+func TestAFileThatShrinksDuringTheRunGivesStatusFour(t *testing.T) {
+	s := newSandbox(t)
+	for _, c := range [][2]string{{"boj11112", ""}, {"csv", "--add moves"}} {
+		// The pipe holds the run up until the file has been cut.
+		r := s.shell("batch gen -n 1500000 -f " + c[0] + " -o in; { batch solve -j 2 in " + c[1] + "; echo $? > status; } | { head -c 400000; : > in; cat; } > out")
+		if readFile(s.dir, "status") != "4\n" || r.stderr != "batch: cannot read in: it shrank while it was being read\n" {
+			t.Errorf("%s: status %s%+v", c[0], readFile(s.dir, "status"), r)
+		}
+	}
+}
+
 func TestServesAsACoprocess(t *testing.T) {
 	cmd := newSandbox(t).command("batch", "solve")
 	in, out := reference.Must(cmd.StdinPipe()), bufio.NewReader(reference.Must(cmd.StdoutPipe()))

@@ -71,7 +71,10 @@ type outcome struct {
 }
 
 // job says how many workers read, and in batches of what size.
-type job struct{ Workers, MaxBatch int }
+type job struct {
+	Workers, MaxBatch int
+	IsBrief           bool
+}
 
 func readAll(r io.Reader, o Options, j job) (out outcome) {
 	source, err := Open(r, o)
@@ -91,7 +94,7 @@ func readAll(r io.Reader, o Options, j job) (out outcome) {
 }
 
 func listing(j job, deliver func(*outcome) error) Job[outcome] {
-	return Job[outcome]{Workers: j.Workers, MaxBatch: j.MaxBatch, NewStep: func() Step[outcome] { return listBoards }, Deliver: func(part *outcome) error {
+	return Job[outcome]{Workers: j.Workers, MaxBatch: j.MaxBatch, IsBrief: j.IsBrief, NewStep: func() Step[outcome] { return listBoards }, Deliver: func(part *outcome) error {
 		defer func() { *part = outcome{} }()
 		return deliver(part)
 	}}

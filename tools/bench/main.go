@@ -31,7 +31,7 @@ var groups = []struct {
 	name string
 	run  func(*bench)
 }{
-	{"stream", stream}, {"spelling", spelling}, {"rows", rows}, {"tools", tools}, {"scale", scale}, {"files", files}, {"table", table},
+	{"stream", stream}, {"cores", cores}, {"spelling", spelling}, {"rows", rows}, {"tools", tools}, {"scale", scale}, {"files", files}, {"table", table},
 	{"fifteen", fifteen}, {"mixed", mixed}, {"searched", searched}, {"approximate", approximate}, {"baselines", baselines},
 }
 

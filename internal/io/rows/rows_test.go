@@ -37,6 +37,14 @@ func FuzzCSVEqualsTheLibrary(f *testing.F) {
 	for _, seed := range []string{"a,b\n1,\"x\"\"y\"\r\n\n\"two\nlines\",\n", "a\"b,\"c\"d\n\"open\nx,\"y\"\n", ",\n\"\""} {
 		f.Add([]byte(seed), uint8(3))
 	}
+	r := reference.Random(1)
+	for range 300 {
+		text := make([]byte, 60)
+		for i := range text {
+			text[i] = "aaa,,\n\n\""[r.IntN(8)]
+		}
+		f.Add(text, uint8(r.IntN(30)))
+	}
 	f.Fuzz(func(t *testing.T, text []byte, blockSize uint8) {
 		d := Dialect{Format: format.CSVRows, Delimiter: ',', LineEnd: '\n'}
 		got := splitAll(d, text)

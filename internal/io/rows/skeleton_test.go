@@ -71,6 +71,9 @@ var skeletonCases = []struct {
 	{"V\tB\r", "\t", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.CSVRows, Delimiter: '\t', LineEnd: '\r'}, Board: Column{First: 1, Count: 9}, Width: 10}},
 	{"W,B,W\r\n", "", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.CSVRows, Delimiter: ',', LineEnd: '\n'}, Board: Column{First: 1, Count: 1}, Width: 3}},
 	{"W,B,W\n", "", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.CSVRows, Delimiter: ',', LineEnd: '\n'}, Board: Column{First: 1, Count: 1}, OtherGoals: []int{2}, Width: 3}},
+	{"B;W;B\n", " ", puzzle.Square(4), Plan{Dialect: Dialect{Format: format.CSVRows, Delimiter: ';', LineEnd: '\n'}, Board: Column{First: 2, Count: 1}, Goal: Column{Count: 1}, Answer: Column{First: 1, Count: 1}, Width: 3}},
+	{"W,B,W\r\n", ",", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.CSVRows, Delimiter: ',', LineEnd: '\n'}, Board: Column{First: 1, Count: 9}, Answer: Column{First: 10, Count: 1}, Width: 11}},
+	{"W\tB\r", " ", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.CSVRows, Delimiter: '\t', LineEnd: '\r'}, Board: Column{First: 1, Count: 1}, Width: 2}},
 	{`{"target":V,"b":"B"}` + "\n", "", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.JSONRows, LineEnd: '\n'}, Board: Column{Count: 1}, Paths: [][]string{{"b"}}}},
 	{"B\n", "", puzzle.Square(3), Plan{Dialect: Dialect{Format: format.LineRows, LineEnd: '\n'}, Board: Column{First: 0, Count: 1}}},
 	{
@@ -116,7 +119,7 @@ func checkSkeleton(t *testing.T, c int, text string) (inRuns int) {
 	for _, kernel := range simd.Available() {
 		var got []string
 		if got, inRuns = describe(&skeletonCases[c].plan, text, Options{Kernel: kernel}); !slices.Equal(got, want) {
-			t.Fatalf("%v: got %q, want %q, from %q", kernel, got, want, text)
+			t.Fatalf("%v: got %q, want %q, from %.9999q", kernel, got, want, text)
 		}
 	}
 	return inRuns
@@ -152,6 +155,17 @@ func checkSkeletons(t *testing.T, oneIn int) {
 				checkSkeleton(t, c, before+last[:at]+typos[i]+last[at+1:]+last)
 			}
 		}
+	}
+}
+
+// Rows of the wrong widths may have the right number of marks between them.
+func TestMarksOfNeighboursDoNotMakeUpForEachOther(t *testing.T) {
+	const idBoardNote, good = 3, "1,413726058,a\r\n"
+	for _, odd := range []string{
+		"1\n413726058,a\n", "1,413726058\na\n", "1,413726058\"a\n", "1\"413726058,a\n", "1,413726058,a\"1,413726058,a\n",
+		"1,413726058,a,1,413726058\na\n", "1,413726058," + strings.Repeat("a", MaxRow) + "\n",
+	} {
+		checkSkeleton(t, idBoardNote, strings.Repeat(good, 50)+odd+strings.Repeat(good, 50))
 	}
 }
 
