@@ -93,14 +93,12 @@ type File struct {
 
 // Failed describes err, if any, without the temporary or unquoted path that it may carry.
 func (op Op) Failed(name string, err error) error {
-	var pathErr *fs.PathError
-	var linkErr *os.LinkError
-	switch {
-	case err == nil:
+	if err == nil {
 		return nil
-	case errors.As(err, &pathErr):
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
-	case errors.As(err, &linkErr):
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
 		err = linkErr.Err
 	}
 	return &File{op, name, err}

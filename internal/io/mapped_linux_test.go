@@ -66,7 +66,7 @@ func checkMappedFiles(t *testing.T, seeds uint64) {
 
 // runWatching calls see for each batch of a file.
 func runWatching(t *testing.T, file *os.File, o Options, see func(b *cases.Batch)) error {
-	o.blockSize = 16 << 10
+	o.blockSize = 4 << 10
 	step := func(_ context.Context, b *cases.Batch, _ *struct{}) (bool, error) {
 		see(b)
 		return false, nil

@@ -93,11 +93,12 @@ func Run[Result any](ctx context.Context, s *Source, job Job[Result]) (err error
 	if s.isSmall {
 		job.Workers = 1
 	}
-	// A long block of rows, which are read more than once, would not stay in the cache.
-	s.in.LongBlocks = job.IsBrief && s.Rows == nil
 	// A stream has a writer or a decoder at work, which needs the processor more than a poll does.
 	poll := s.in.Seekable() && 1 < job.Workers && job.Workers <= runtime.GOMAXPROCS(0)
 	newReader := s.newReaders(func() *parallel.Turn { return parallel.NewTurn(job.Workers, poll) })
+	if job.IsBrief {
+		s.in.LongBlockEnd = s.longBlockEnd
+	}
 	newWorker := func() *worker[Result] {
 		return &worker[Result]{source: s, reader: newReader(), step: job.NewStep(), maxBatch: job.MaxBatch}
 	}

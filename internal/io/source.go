@@ -66,10 +66,12 @@ type Source struct {
 	fast       atomic.Int64 // boards that fast paths took
 	// endReaders ends a run. It returns the lines of text that were passed over, and that of a label which mentions a goal.
 	endReaders func() (skipped syntax.Skipped, mention int64)
-	skipped    syntax.Skipped
-	mention    int64
-	recheck    *recheck // of a provisional plan, or nil
-	isSmall    bool
+	// longBlockEnd is for package decode. Rows have none: they are read more than once, and must stay in the cache.
+	longBlockEnd func(latest int64) int64
+	skipped      syntax.Skipped
+	mention      int64
+	recheck      *recheck // of a provisional plan, or nil
+	isSmall      bool
 }
 
 // reader is one worker's way to turn blocks into batches.

@@ -66,6 +66,7 @@ const (
 func (s *Source) newStreamReaders(newTurn func() *parallel.Turn) func() reader {
 	o := scan.Options{Name: s.Name, Start: s.At, Offset: int64(s.Start), KeepGoing: s.options.KeepGoing, MaxBoards: s.options.MaxBoards}
 	shared := &streamReader{source: s, scanTurn: newTurn(), scanner: scan.New(*s.Stream, o)}
+	s.longBlockEnd = shared.lastCaseStart
 	s.endReaders = func() (syntax.Skipped, int64) {
 		defer shared.scanner.Release()
 		return shared.scanner.Text()
@@ -112,6 +113,15 @@ func (r *streamReader) speculate(b *block) (found run) {
 	found.Start += skipped
 	found.End += skipped
 	return found
+}
+
+// lastCaseStart forecasts where the last case up to an offset starts. A block that ends there leaves the scanner no case to read in turn.
+func (r *streamReader) lastCaseStart(offset int64) int64 {
+	f := r.forecast.Load()
+	if f == nil || f.record == nil {
+		return offset
+	}
+	return offset - int64(toNextMultiple(f.anchor-offset, f.record.Stride))
 }
 
 // toNextMultiple returns how far n, which may be negative, is short of a multiple of size.

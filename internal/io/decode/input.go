@@ -48,8 +48,9 @@ type Input struct {
 	size    int64 // from there on
 	decoded bool  // so blocks cannot be read at an offset
 	mapping mapping
-	// LongBlocks lets a mapped block stand for several, so that the work between blocks counts for less.
-	LongBlocks bool
+	// LongBlockEnd, if it is set, lets a mapped block stand for several, so that the work between blocks
+	// counts for less. It returns the offset at which one had best end, shortly before the latest.
+	LongBlockEnd func(latest int64) int64
 
 	mutex   sync.Mutex
 	stream  io.Reader
@@ -70,7 +71,7 @@ func New(r io.Reader, name string, blockSize int) *Input {
 		if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 			if in.base, err = file.Seek(0, io.SeekCurrent); err == nil {
 				in.file, in.info, in.size = file, info, info.Size()-in.base
-				in.mapping = mapping{file: file, fileSize: info.Size(), windowSize: int64(blocksInWindow * blockSize)}
+				in.mapping = mapping{file: file, fileSize: info.Size(), step: int64(blocksInStep * blockSize)}
 			}
 		} else if err == nil && info.Mode()&os.ModeNamedPipe != 0 {
 			r, in.isPipe = pipe.NewReader(file), true
@@ -181,7 +182,11 @@ func (in *Input) Next(buffer func(size int) []byte) Block {
 }
 
 // Release says that a block is no longer used, and neither are those before it.
-func (in *Input) Release(b *Block) { in.mapping.unmapThrough(in.base + b.Offset + int64(len(b.Data))) }
+func (in *Input) Release(b *Block) {
+	if start := in.base + b.Offset; in.mapping.isUsed.Load() {
+		in.mapping.release(start, start+int64(len(b.Data)))
+	}
+}
 
 // claim numbers the next block. It fills it, or returns how much is to be read at its offset.
 func (in *Input) claim(buffer func(size int) []byte) (b Block, unread int) {
@@ -199,7 +204,7 @@ func (in *Input) claim(buffer func(size int) []byte) (b Block, unread int) {
 	case in.err != nil:
 		b.Err = in.err
 	case in.Seekable():
-		unread = in.sizeAt(in.base + in.offset)
+		unread = in.nextSize()
 	default:
 		b.Data = in.readStream(buffer(in.blockSize))
 		b.Err = in.err
@@ -209,11 +214,12 @@ func (in *Input) claim(buffer func(size int) []byte) (b Block, unread int) {
 	return b, unread
 }
 
-// sizeAt returns the size of the block at an offset of the file.
-func (in *Input) sizeAt(offset int64) int {
-	long := blocksInLong * in.blockSize
-	if in.LongBlocks && in.mapping.isUsed.Load() && in.mapping.holds(offset, long) {
-		return long
+// nextSize returns that of the next block of a regular file.
+func (in *Input) nextSize() int {
+	offset, long := in.base+in.offset, blocksInLong*in.blockSize
+	if in.LongBlockEnd != nil && in.mapping.isUsed.Load() && in.mapping.holds(offset, long) {
+		end := in.LongBlockEnd(in.offset + int64(long))
+		return max(in.blockSize, int(end-in.offset))
 	}
 	// Reads that start on a page copy faster.
 	pastBoundary := int(offset % int64(in.blockSize))

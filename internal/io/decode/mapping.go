@@ -15,29 +15,24 @@ import (
 const Margin = 32 << 10
 
 const (
-	// blocksInWindow keeps memory small, and makes unmapping rare, since that interrupts every worker.
-	blocksInWindow = 16
-	blocksInLong   = 4 // see Input.LongBlocks
+	blocksInLong = 4 // see Input.LongBlockEnd
+	// Pages are dropped a step at a time, and not for each block, since that interrupts every worker.
+	blocksInStep = 8
+	// Mapping and unmapping are serial, so a window is much larger than what is resident of it.
+	stepsInWindow = 32
 )
 
 // mapping shows a regular file through windows, which spares the copy that a read makes.
 type mapping struct {
-	file       *os.File
-	fileSize   int64
-	windowSize int64
-	isUsed     atomic.Bool
+	file     *os.File
+	fileSize int64
+	step     int64 // in bytes
+	isUsed   atomic.Bool
 
 	mutex   sync.Mutex
-	windows []window
+	windows []*window
 	stopped bool // it maps no more
 }
-
-type window struct {
-	offset int64
-	bytes  []byte
-}
-
-func (w window) end() int64 { return w.offset + int64(len(w.bytes)) }
 
 // holds reports whether some bytes of the file have both margins.
 func (m *mapping) holds(offset int64, size int) bool {
@@ -50,8 +45,8 @@ func (m *mapping) view(offset int64, size int) []byte {
 		return nil
 	}
 	start, end := offset-Margin, offset+int64(size)+Margin
-	w, ok := m.windowOver(start, end)
-	if !ok {
+	w := m.windowOver(start, end)
+	if w == nil {
 		return nil
 	}
 	first, last := start-w.offset, end-w.offset
@@ -72,43 +67,49 @@ func populate(part []byte) error {
 	})
 }
 
-func (m *mapping) windowOver(start, end int64) (w window, ok bool) {
+// windowOver returns a window that has some bytes of the file, or nil.
+func (m *mapping) windowOver(start, end int64) *window {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	for _, w := range m.windows {
 		if w.offset <= start && end <= w.end() {
-			return w, true
+			return w
 		}
 	}
 	if m.stopped {
-		return w, false
+		return nil
 	}
-	w.offset = start - start%int64(os.Getpagesize())
-	size := min(start+m.windowSize+2*Margin, m.fileSize) - w.offset
-	var err error
-	if w.bytes, err = mem.MapWindow(m.file, w.offset, int(size)); err != nil {
+	offset := start - start%int64(os.Getpagesize())
+	end = min(start+stepsInWindow*m.step+2*Margin, m.fileSize)
+	bytes, err := mem.MapWindow(m.file, offset, int(end-offset))
+	if err != nil {
 		m.stopped = true
-		return w, false
+		return nil
 	}
+	w := &window{offset: offset, bytes: bytes}
 	m.windows = append(m.windows, w)
 	m.isUsed.Store(true)
-	return w, true
+	return w
 }
 
-// unmapThrough unmaps the windows that no block after an offset can lie in.
-func (m *mapping) unmapThrough(offset int64) {
-	var passed []window
+// release gives back the memory of all blocks up to the one from start to end, if that one completes a step.
+func (m *mapping) release(start, end int64) {
+	if start/m.step < end/m.step {
+		m.releaseBefore(end - end%m.step)
+	}
+}
+
+func (m *mapping) releaseBefore(offset int64) {
+	isPassed := func(w *window) bool { return w.end() <= offset+Margin }
 	m.mutex.Lock()
-	m.windows = slices.DeleteFunc(m.windows, func(w window) bool {
-		isPassed := w.end() <= offset+Margin
-		if isPassed {
-			passed = append(passed, w)
-		}
-		return isPassed
-	})
+	windows := slices.Clone(m.windows)
+	m.windows = slices.DeleteFunc(m.windows, isPassed)
 	m.mutex.Unlock()
-	for _, w := range passed {
-		mem.UnmapWindow(w.bytes)
+	for _, w := range windows {
+		w.dropBefore(offset)
+		if isPassed(w) {
+			w.unmap()
+		}
 	}
 }
 
@@ -116,5 +117,27 @@ func (m *mapping) close() {
 	m.mutex.Lock()
 	m.stopped = true
 	m.mutex.Unlock()
-	m.unmapThrough(m.fileSize)
+	m.releaseBefore(m.fileSize)
+}
+
+// window is a part of the file that is mapped.
+type window struct {
+	offset int64
+	bytes  []byte
+	// use is locked for good when it is unmapped, since its addresses may then be given to others.
+	use sync.RWMutex
+}
+
+func (w *window) end() int64 { return w.offset + int64(len(w.bytes)) }
+
+func (w *window) dropBefore(offset int64) {
+	if offset > w.offset && w.use.TryRLock() {
+		defer w.use.RUnlock()
+		mem.DropPages(w.bytes[:min(offset, w.end())-w.offset])
+	}
+}
+
+func (w *window) unmap() {
+	w.use.Lock()
+	mem.UnmapWindow(w.bytes)
 }

@@ -28,12 +28,18 @@ func Available() Room {
 
 // leftBy returns what a resource limit leaves, given the key of its use in the process's status.
 func leftBy(root fs.FS, resource int, key string, margin Size) Size {
-	var limit unix.Rlimit
-	if unix.Getrlimit(resource, &limit) != nil || limit.Cur >= 1<<62 {
+	limit, isLimited := limitOf(resource)
+	if !isLimited {
 		return Unlimited
 	}
 	usedKiB, _ := number(root, "proc/self/status", key)
-	return max(0, Size(limit.Cur)-usedKiB*KiB-margin)
+	return max(0, limit-usedKiB*KiB-margin)
+}
+
+func limitOf(resource int) (_ Size, isLimited bool) {
+	var limit unix.Rlimit
+	err := unix.Getrlimit(resource, &limit)
+	return Size(limit.Cur), err == nil && limit.Cur < 1<<62
 }
 
 // cgroupFiles says where one version of cgroups keeps its figures.

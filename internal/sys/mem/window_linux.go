@@ -1,13 +1,18 @@
 package mem
 
 import (
+	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"
 )
 
 // MapWindow maps part of a file, from the start of a page, to be read from front to back.
+// It declines if address space is limited, since the heap and the tables may need it all.
 func MapWindow(file *os.File, offset int64, size int) ([]byte, error) {
+	if _, isLimited := limitOf(unix.RLIMIT_AS); isLimited {
+		return nil, errors.ErrUnsupported
+	}
 	window, err := unix.Mmap(int(file.Fd()), offset, size, unix.PROT_READ, unix.MAP_SHARED)
 	if err == nil {
 		_ = unix.Madvise(window, unix.MADV_SEQUENTIAL) // only a hint
@@ -15,9 +20,8 @@ func MapWindow(file *os.File, offset int64, size int) ([]byte, error) {
 	return window, err
 }
 
+// DropPages frees the memory of a window's start, which can still be read. Unlike unmapping, threads can do so side by side.
+func DropPages(start []byte) { _ = unix.Madvise(start, unix.MADV_DONTNEED) }
+
 // UnmapWindow undoes MapWindow.
-func UnmapWindow(window []byte) {
-	// Threads can drop pages side by side, but unmap only in turn.
-	_ = unix.Madvise(window, unix.MADV_DONTNEED)
-	_ = unix.Munmap(window)
-}
+func UnmapWindow(window []byte) { _ = unix.Munmap(window) }
