@@ -15,7 +15,7 @@ import (
 const Margin = 32 << 10
 
 const (
-	blocksInLong = 4 // see Input.LongBlockEnd
+	blocksInLong = 6 // see Input.LongBlockEnd
 	// Pages are dropped a step at a time, and not for each block, since that interrupts every worker.
 	blocksInStep = 8
 	// Mapping and unmapping are serial, so a window is much larger than what is resident of it.
