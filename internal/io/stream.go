@@ -116,12 +116,12 @@ func (r *streamReader) speculate(b *block) (found run) {
 }
 
 // lastCaseStart forecasts where the last case up to an offset starts. A block that ends there leaves the scanner no case to read in turn.
-func (r *streamReader) lastCaseStart(offset int64) int64 {
+func (r *streamReader) lastCaseStart(offset int64) (start int64, isKnown bool) {
 	f := r.forecast.Load()
 	if f == nil || f.record == nil {
-		return offset
+		return 0, false
 	}
-	return offset - int64(toNextMultiple(f.anchor-offset, f.record.Stride))
+	return offset - int64(toNextMultiple(f.anchor-offset, f.record.Stride)), true
 }
 
 // toNextMultiple returns how far n, which may be negative, is short of a multiple of size.

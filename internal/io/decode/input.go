@@ -1,5 +1,5 @@
 // Package decode turns a file or a pipe into numbered blocks of UTF-8 text. It
-// undoes compression and UTF-16, which it recognises by content.
+// undoes compression and UTF-16, which it recognises by content, and maps a large plain file.
 package decode
 
 import (
@@ -49,8 +49,8 @@ type Input struct {
 	decoded bool  // so blocks cannot be read at an offset
 	mapping mapping
 	// LongBlockEnd, if it is set, lets a mapped block stand for several, so that the work between blocks
-	// counts for less. It returns the offset at which one had best end, shortly before the latest.
-	LongBlockEnd func(latest int64) int64
+	// counts for less. It returns the offset at which one had best end, unless a short block is better.
+	LongBlockEnd func(latest int64) (end int64, ok bool)
 
 	mutex   sync.Mutex
 	stream  io.Reader
@@ -218,8 +218,9 @@ func (in *Input) claim(buffer func(size int) []byte) (b Block, unread int) {
 func (in *Input) nextSize() int {
 	offset, long := in.base+in.offset, blocksInLong*in.blockSize
 	if in.LongBlockEnd != nil && in.mapping.isUsed.Load() && in.mapping.holds(offset, long) {
-		end := in.LongBlockEnd(in.offset + int64(long))
-		return max(in.blockSize, int(end-in.offset))
+		if end, ok := in.LongBlockEnd(in.offset + int64(long)); ok && end > in.offset {
+			return int(end - in.offset)
+		}
 	}
 	// Reads that start on a page copy faster.
 	pastBoundary := int(offset % int64(in.blockSize))
