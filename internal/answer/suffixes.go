@@ -49,10 +49,10 @@ func (w *labelWriter) appendByDistance(text []byte, p *Part) []byte {
 			text = append(text, table.text[distance][:table.sizes[distance]]...)
 			text = append(text, source[row.End:row.Next]...)
 		default:
-			n, size := len(text), 0
+			n := len(text)
 			text = slices.Grow(text, int(rows[len(rows)-1].Next-row.Start)+len(rows)*maxSuffix+len(rowWindow{}))
-			done, size = table.copyRows(text[n:cap(text)], source, rows, p.Distances[i:])
-			text = w.Close(text[:n+size], &p.Batch, i+done-1)
+			copied, size := table.copyRows(text[n:cap(text)], source, rows, p.Distances[i:])
+			text, done = w.Close(text[:n+size], &p.Batch, i+copied-1), copied
 		}
 		i += done
 	}

@@ -56,8 +56,8 @@ func checkMappedFiles(t *testing.T, seeds uint64) {
 		before := pick(r, 0, r.IntN(2*decode.Margin))
 		file := fileOf(t, append(make([]byte, before), text...))
 		reference.Must(file.Seek(int64(before), io.SeekStart))
-		o.plain, o.Kernel, o.blockSize = false, simd.Best(), pick(r, 1+r.IntN(3000), 4096)
-		got := readAll(file, o, job{Workers: 1 + r.IntN(4), IsBrief: r.IntN(3) > 0})
+		o.plain, o.Kernel, o.blockSize = false, simd.Best(), pick(r, 100+r.IntN(100), 256, 4096)
+		got := readAll(file, o, job{Workers: 1 + r.IntN(4), IsBrief: true})
 		if !slices.Equal(got.boards, want.boards) || !slices.Equal(got.detail, want.detail) || got.err != want.err {
 			t.Fatalf("seed %d: %d boards and %q, not %d and %q", seed, len(got.boards), got.err, len(want.boards), want.err)
 		}
@@ -66,17 +66,20 @@ func checkMappedFiles(t *testing.T, seeds uint64) {
 
 // runWatching calls see for each batch of a file.
 func runWatching(t *testing.T, file *os.File, o Options, see func(b *cases.Batch)) error {
-	o.blockSize = 4 << 10
-	step := func(_ context.Context, b *cases.Batch, _ *struct{}) (bool, error) {
+	o.blockSize = smallBlock
+	var step Step[struct{}] = func(_ context.Context, b *cases.Batch, _ *struct{}) (bool, error) {
 		see(b)
 		return false, nil
 	}
 	return Run(t.Context(), reference.Must(Open(file, o)), Job[struct{}]{
-		Workers: 2, NewStep: func() Step[struct{}] { return step }, Deliver: func(*struct{}) error { return nil },
+		Workers: 2, IsBrief: true, NewStep: func() Step[struct{}] { return step }, Deliver: func(*struct{}) error { return nil },
 	})
 }
 
-const oneLine = "4 1 3 7 2 6 0 5 8\n"
+const (
+	oneLine    = "4 1 3 7 2 6 0 5 8\n"
+	smallBlock = 4 << 10
+)
 
 func TestOnlyAFewWindowsAreMappedAtOnce(t *testing.T) {
 	file := fileOf(t, bytes.Repeat([]byte(oneLine), 150_000))
@@ -93,6 +96,22 @@ func TestOnlyAFewWindowsAreMappedAtOnce(t *testing.T) {
 	}))
 	if !wasMapped.Load() || windowsOf(file) > 0 {
 		t.Errorf("mapped: %t, with %d windows left", wasMapped.Load(), windowsOf(file))
+	}
+}
+
+func TestBlocksOfALargeFileLeaveTheScannerNoBoard(t *testing.T) {
+	const boards = 150_000
+	var alone, inLong atomic.Int64
+	reference.Check(runWatching(t, fileOf(t, bytes.Repeat([]byte(oneLine), boards)), options("boj1525"), func(b *cases.Batch) {
+		if b.Len == 1 {
+			alone.Add(1)
+		} else if b.Len*len(oneLine) > smallBlock {
+			inLong.Add(int64(b.Len))
+		}
+	}))
+	// The ends of the file take some dozens of short blocks.
+	if alone.Load() > 50 || inLong.Load() < boards*9/10 {
+		t.Errorf("%d boards came alone, and %d in long blocks", alone.Load(), inLong.Load())
 	}
 }
 

@@ -10,8 +10,7 @@ import (
 //go:noescape
 func indexesNEON(dst []uint32, groups []uint8, source *[9]uint8, names *[16]uint8)
 
-// The assembler sees only this package's constants.
-const groupLanes = puzzle.Lanes
+const groupLanes = puzzle.Lanes //nolint:unused // for the assembler, which sees only this package's constants
 
 func init() { kernels[simd.NEON] = newVectorKernel }
 

@@ -217,7 +217,8 @@ func (in *Input) claim(buffer func(size int) []byte) (b Block, unread int) {
 // nextSize returns that of the next block of a regular file.
 func (in *Input) nextSize() int {
 	offset, long := in.base+in.offset, blocksInLong*in.blockSize
-	if in.LongBlockEnd != nil && in.mapping.isUsed.Load() && in.mapping.holds(offset, long) {
+	repaysBuffers := in.size >= minLongBlocks*int64(long)
+	if in.LongBlockEnd != nil && repaysBuffers && in.mapping.isUsed.Load() && in.mapping.holds(offset, long) {
 		if end, ok := in.LongBlockEnd(in.offset + int64(long)); ok && end > in.offset {
 			return int(end - in.offset)
 		}

@@ -15,7 +15,8 @@ import (
 const Margin = 32 << 10
 
 const (
-	blocksInLong = 6 // see Input.LongBlockEnd
+	// These are for Input.LongBlockEnd. Fewer long blocks would not repay a worker's larger buffers.
+	blocksInLong, minLongBlocks = 6, 64
 	// Pages are dropped a step at a time, and not for each block, since that interrupts every worker.
 	blocksInStep = 8
 	// Mapping and unmapping are serial, so a window is much larger than what is resident of it.

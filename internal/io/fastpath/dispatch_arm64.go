@@ -34,8 +34,7 @@ func init() {
 	kernels[simd.NEON] = kernelSet{newVectorKernel, compact.compact, nil}
 }
 
-// The assembler sees only this package's constants.
-const lanes = puzzle.Lanes
+const lanes = puzzle.Lanes //nolint:unused // for the assembler, which sees only this package's constants
 
 // gatherPlan is a digitTemplate, laid out for those kernels.
 type gatherPlan struct {
