@@ -51,8 +51,8 @@ func (w *labelWriter) appendByDistance(text []byte, p *Part) []byte {
 		default:
 			n := len(text)
 			text = slices.Grow(text, int(rows[len(rows)-1].Next-row.Start)+len(rows)*maxSuffix+len(rowWindow{}))
-			copied, size := table.copyRows(text[n:cap(text)], source, rows, p.Distances[i:])
-			text, done = w.Close(text[:n+size], &p.Batch, i+copied-1), copied
+			taken, size := table.copyRows(text[n:cap(text)], source, rows, p.Distances[i:])
+			text, done = w.Close(text[:n+size], &p.Batch, i+taken-1), taken
 		}
 		i += done
 	}
@@ -77,24 +77,27 @@ func windowAt(text []byte, at uint) *rowWindow {
 func (t *suffixTable) copyRows(dst, text []byte, rows []cases.Row, distances []uint8) (done, size int) {
 	const usualRow = 3 * moveSize
 	move := func(to, from []byte) { *(*[moveSize]byte)(to) = [moveSize]byte(from) }
-	next, copied, written := rows[0].Start, uint(rows[0].Start), uint(0)
+	next := rows[0].Start
+	read, written := uint(next), uint(0)
 	for i, distance := range distances[:len(rows)] {
 		row := &rows[i]
-		length := uint(row.End) - copied
-		if row.Missing > 0 || row.Start != next || !fitsWindow(text, copied, length) {
+		length := uint(row.End) - read
+		if row.Missing > 0 || row.Start != next || !fitsWindow(text, read, length) {
 			return i, int(written)
 		}
-		to, from := windowAt(dst, written), windowAt(text, copied)
+		to, from := windowAt(dst, written), windowAt(text, read)
 		move(to[:], from[:])
 		move(to[moveSize:], from[moveSize:])
 		move(to[2*moveSize:], from[2*moveSize:])
 		for at := uint(usualRow); at < length; at += moveSize {
-			move(to[uint8(at):], from[uint8(at):])
+			move(to[uint8(at):], from[uint8(at):]) // a byte needs no bounds check
 		}
 		suffix := &t.text[distance]
 		move(to[length:], suffix[:])
 		move(to[length+moveSize:], suffix[moveSize:])
-		next, copied, written = row.Next, copied+length, written+length+uint(t.sizes[distance])
+		next = row.Next
+		read += length
+		written += length + uint(t.sizes[distance])
 	}
 	return len(rows), int(written)
 }

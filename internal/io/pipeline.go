@@ -112,7 +112,7 @@ func Run[Result any](ctx context.Context, s *Source, job Job[Result]) (err error
 		}.Run(ctx)
 	}
 	s.skipped, s.mention = s.endReaders()
-	err = cmp.Or(s.in.Unmap(), err)
+	err = cmp.Or(s.in.UnmapAndCheck(), err)
 	if err == nil {
 		s.in.LeaveAtEnd()
 	}

@@ -6,7 +6,10 @@
 
 #define out    R0
 #define left   R1
-#define onward R2 // from one half of a row to the next
+#define onward R2 // takes turns between these two strides
+
+#define TO_SECOND_HALF 16
+#define TO_NEXT_GROUP  (9*const_groupLanes-16)
 
 // V0 to V8 hold the cells, and then the tiles.
 #define d0         V9
@@ -86,7 +89,7 @@ TEXT ·indexesNEON(SB), NOSPLIT, $0-64
 	FIND_ROW(6, R10)
 	FIND_ROW(7, R11)
 	FIND_ROW(8, R12)
-	MOVD  $16, onward
+	MOVD  $TO_SECOND_HALF, onward
 	MOVD  names+56(FP), R13
 	VLD1  (R13), [renamed.B16]
 	VMOVI $0, zero.B16
@@ -111,7 +114,7 @@ step:
 	LOAD(R10, V6)
 	LOAD(R11, V7)
 	LOAD(R12, V8)
-	EOR   $(16^(9*const_groupLanes-16)), onward
+	EOR   $(TO_SECOND_HALF^TO_NEXT_GROUP), onward
 	VMOVI $0, passed.B16
 	VMOVI $8, blank.B16
 	CLOSE_GAP(V0, V1)

@@ -8,9 +8,6 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// prefetchAhead is in bytes. Mapped text comes from main memory, and a processor's own prefetcher stops at each page.
-const prefetchAhead = 4 << 10
-
 func gatherAll(t *target) {
 	outOfReach := constant("outOfReach", 0x70)
 	tileBit := constant("tileBit", 0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0)
@@ -24,6 +21,7 @@ func gatherAll(t *target) {
 func gather(t *target, pieces int, outOfReach, tileBit, tileValue Mem) {
 	planLiterals, planFixed := t.offset("gatherPlan", "literals"), t.offset("gatherPlan", "fixed")
 	planPick, planBlanks := t.offset("gatherPlan", "picks"), t.offset("gatherPlan", "blanks")
+	prefetchAhead := t.constant("prefetchAhead")
 	name := fmt.Sprintf("gather%dAVX2", 16*pieces)
 	TEXT(name, 0, "func(dst []uint8, src []byte, stride int, groups int, plan *byte) int")
 	dst, src, plan := slice("dst"), slice("src"), pointer("plan")

@@ -11,10 +11,12 @@ type packing struct {
 	// orders has, for each set of eight bytes to keep, the shuffle that packs them.
 	orders, highHalf  Mem
 	lastASCII, topBit Mem
+	prefetchAhead     int
 }
 
 func packAll(t *target) {
 	p := packing{lastASCII: constant("lastASCII", 0x7f), topBit: constant("topBit", 0x80)}
+	p.prefetchAhead = t.constant("prefetchAhead")
 	p.highHalf = constant("highHalf", 0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8)
 	p.orders = GLOBL("packings", RODATA|NOPTR)
 	for keep := range 256 {
@@ -82,7 +84,7 @@ func (p *packing) compact() {
 	JMP(LabelRef("test"))
 
 	Label("step")
-	PREFETCHT0(src.Offset(prefetchAhead))
+	PREFETCHT0(src.Offset(p.prefetchAhead))
 	text := op(VPMINUB, p.lastASCII, load(src))
 	row := op(VPSHUFB, op3(VPAND, lowNibble, op(VPSRLW, U8(4), text)), rows)
 	isCell := op(VPCMPEQB, none, op3(VPAND, row, op(VPSHUFB, text, separators)))
@@ -132,7 +134,7 @@ func (p *packing) dropTens(dstStride int) {
 
 	Label("step")
 	here := src.Idx(at, 1)
-	PREFETCHT0(here.Offset(prefetchAhead))
+	PREFETCHT0(here.Offset(p.prefetchAhead))
 	text := op(VPMINUB, p.lastASCII, load(here))
 	oneDigitFollows := op3(VPANDN, isDigit(here.Offset(1)), isDigit(here.Offset(2)))
 	isTens := op3(VPAND, op(VPCMPEQB, digitOne, text), oneDigitFollows)

@@ -183,7 +183,8 @@ func (in *Input) Next(buffer func(size int) []byte) Block {
 
 // Release says that a block is no longer used, and neither are those before it.
 func (in *Input) Release(b *Block) {
-	if start := in.base + b.Offset; in.mapping.isUsed.Load() {
+	if in.mapping.isUsed.Load() {
+		start := in.base + b.Offset
 		in.mapping.release(start, start+int64(len(b.Data)))
 	}
 }
@@ -274,10 +275,11 @@ func (in *Input) LeaveAtEnd() {
 	}
 }
 
-// Unmap ends the use of all blocks. It returns an error if a mapped file has shrunk:
+// UnmapAndCheck ends the use of all blocks. It returns an error if a mapped file has shrunk:
 // its lost bytes either fault or read as zeros, so nothing that was made of them stands.
-func (in *Input) Unmap() error {
-	if in.mapping.close(); !in.mapping.isUsed.Load() {
+func (in *Input) UnmapAndCheck() error {
+	in.mapping.close()
+	if !in.mapping.isUsed.Load() {
 		return nil
 	}
 	now, err := in.file.Stat()

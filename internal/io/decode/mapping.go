@@ -59,6 +59,7 @@ func (m *mapping) view(offset int64, size int) []byte {
 
 // populate touches each page, since a prefetch passes over one that is absent. A fault brings in
 // its neighbours too, and so costs less than MADV_POPULATE_READ, which then visits them all.
+// It fails if the file has shrunk, or if the run has ended and unmapped it.
 func populate(part []byte) error {
 	return crash.Guard(func() error {
 		for at := 0; at < len(part); at += os.Getpagesize() {
@@ -125,20 +126,25 @@ func (m *mapping) close() {
 type window struct {
 	offset int64
 	bytes  []byte
-	// use is locked for good when it is unmapped, since its addresses may then be given to others.
-	use sync.RWMutex
+
+	// Once it is unmapped its addresses may be given to others, whose pages must not be dropped.
+	unmapping  sync.RWMutex
+	isUnmapped bool
 }
 
 func (w *window) end() int64 { return w.offset + int64(len(w.bytes)) }
 
 func (w *window) dropBefore(offset int64) {
-	if offset > w.offset && w.use.TryRLock() {
-		defer w.use.RUnlock()
+	w.unmapping.RLock()
+	defer w.unmapping.RUnlock()
+	if offset > w.offset && !w.isUnmapped {
 		mem.DropPages(w.bytes[:min(offset, w.end())-w.offset])
 	}
 }
 
 func (w *window) unmap() {
-	w.use.Lock()
+	w.unmapping.Lock()
+	defer w.unmapping.Unlock()
+	w.isUnmapped = true
 	mem.UnmapWindow(w.bytes)
 }

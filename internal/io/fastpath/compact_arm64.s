@@ -51,6 +51,7 @@ TEXT ·compactNEON(SB), NOSPLIT, $0-88
 	B     test
 
 step:
+	PRFM   const_prefetchAhead(in), PLDL1KEEP
 	FMOVQ  1(in), F4
 	FMOVQ  2(in), F5
 	VLD1.P 16(in), [text.B16]

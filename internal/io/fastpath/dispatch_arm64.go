@@ -34,7 +34,7 @@ func init() {
 	kernels[simd.NEON] = kernelSet{newVectorKernel, compact.compact, nil}
 }
 
-const lanes = puzzle.Lanes //nolint:unused // for the assembler, which sees only this package's constants
+const groupLanes = puzzle.Lanes //nolint:unused // for the assembler, which sees only this package's constants
 
 // gatherPlan is a digitTemplate, laid out for those kernels.
 type gatherPlan struct {

@@ -10,12 +10,12 @@
 #define halves R3
 #define layout R4
 #define done   R5
-#define onward R6 // from one half of dst to the next
+#define onward R6 // takes turns between the two strides of dst
 #define fixed  R7
 #define blanks R8
 
-// Mapped text comes from main memory, so it is fetched this many bytes ahead.
-#define AHEAD 4096
+#define TO_SECOND_HALF 16
+#define TO_NEXT_GROUP  (9*const_groupLanes-16)
 
 // V0 to V3 hold the literal, V4 to V7 the bits in which any record has differed
 // from it, and V8 to V11 the record in hand.
@@ -61,7 +61,7 @@
 
 // FOUR_RECORDS leaves a cell of four records in each 32 bits: cells 0 to 3 in front, 4 to 7 in back, and 8 in last.
 #define FOUR_RECORDS(RECORD, front, back, last) \
-	PRFM  AHEAD(src), PLDL1KEEP \
+	PRFM  const_prefetchAhead(src), PLDL1KEEP \
 	RECORD(V13) \
 	RECORD(V14) \
 	VZIP1 V14.B16, V13.B16, V15.B16 \
@@ -81,7 +81,7 @@
 	VTBL  V10.B16, [bitOf.B16], V11.B16 \
 	VORR  V11.B16, seen.B16, seen.B16 \
 	VTBL  V10.B16, [tileOf.B16], V10.B16 \
-	FMOVQ F10, ((cell)*const_lanes)(dst)
+	FMOVQ F10, ((cell)*const_groupLanes)(dst)
 
 // JOIN leaves two cells of the first eight records in V8, and of the others in V9.
 #define JOIN(ZIP, a, b, c, d) \
@@ -135,7 +135,7 @@
 	LSL   $1, halves \
 	MOVD  plan+64(FP), layout \
 	MOVD  $0, done \
-	MOVD  $16, onward \
+	MOVD  $TO_SECOND_HALF, onward \
 	ADD   $gatherPlan_fixed, layout, fixed \
 	ADD   $gatherPlan_blanks, layout, blanks \
 	ADD   $gatherPlan_literal, layout, R9 \
@@ -163,7 +163,7 @@ step: \
 	CHECK \
 	CBNZ  R9, end \
 	ADD   onward, dst \
-	EOR   $(16^(9*const_lanes-16)), onward \
+	EOR   $(TO_SECOND_HALF^TO_NEXT_GROUP), onward \
 	ADD   $1, done \
 test: \
 	CMP   halves, done \

@@ -15,6 +15,7 @@ var (
 	_ = [1]bool{}[unsafe.Offsetof(gatherPlan{}.picks)-256]
 	_ = [1]bool{}[unsafe.Sizeof(gatherPlan{}.blanks)-160]
 	_ = [1]bool{}[unsafe.Offsetof(gatherPlan{}.blanks)-384]
+	_ = [1]bool{}[prefetchAhead-4096]
 	_ = [1]bool{}[maxBlanks-5]
 	_ = [1]bool{}[maxScalarStride-64]
 )

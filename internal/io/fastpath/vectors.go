@@ -10,6 +10,8 @@ const (
 	pieceSize = 16
 	maxPieces = 4
 	maxBlanks = len(syntax.Blanks)
+	// prefetchAhead is in bytes. Mapped text comes from main memory, and a processor's own prefetcher stops at each page.
+	prefetchAhead = 4 << 10
 )
 
 func (l *layout) suitsVectors() bool {

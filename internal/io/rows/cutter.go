@@ -42,19 +42,19 @@ func NewCutter(d Dialect, name string, line int64) *Cutter {
 // Survey is the part of cutting a block that needs no turn. It rests on the guess that the block's
 // first line end is in no quoted field. The body is what follows that line end.
 type Survey struct {
-	block  []byte
-	body   int       // its size
-	whole  int       // bytes of whole rows in it
-	lines  int64     // of those
-	search rowSearch // in it
+	block     []byte
+	bodySize  int
+	wholeSize int       // of the whole rows in the body
+	lines     int64     // of those
+	search    rowSearch // in the body
 }
 
 // Survey looks for the last whole row of a block.
 func (d *Dialect) Survey(block []byte) Survey {
 	_, body, _ := bytes.Cut(block, []byte{d.rowEnd()})
-	s := Survey{block: block, body: len(body), search: atRowStart}
-	s.whole = d.lastRowEnd(&s.search, body)
-	s.lines = d.lineEnds(body[:s.whole])
+	s := Survey{block: block, bodySize: len(body), search: atRowStart}
+	s.wholeSize = d.lastRowEnd(&s.search, body)
+	s.lines = d.lineEnds(body[:s.wholeSize])
 	return s
 }
 
@@ -95,15 +95,15 @@ func (c *Cutter) Cut(survey Survey, prepend Prepend, atEnd bool) (text []byte, a
 	return text[:end], at, err
 }
 
-// wholeRows returns the bytes and lines of a text's whole rows. If the survey's guess holds, it reads only the first.
+// wholeRows returns the bytes and lines of a text's whole rows. If the survey's guess holds, it reads only up to the body.
 func (c *Cutter) wholeRows(text []byte, survey Survey, atEnd bool) (end int, lines int64) {
 	if atEnd {
 		return len(text), c.lineEnds(text)
 	}
-	first, trial := text[:len(text)-survey.body], c.search
-	if survey.body > 0 && c.lastRowEnd(&trial, first) == len(first) {
-		c.search = survey.search.moved(len(first))
-		return len(first) + survey.whole, c.lineEnds(first) + survey.lines
+	head, headSearch := text[:len(text)-survey.bodySize], c.search
+	if guessHolds := survey.bodySize > 0 && c.lastRowEnd(&headSearch, head) == len(head); guessHolds {
+		c.search = survey.search.moved(len(head))
+		return len(head) + survey.wholeSize, c.lineEnds(head) + survey.lines
 	}
 	end = c.lastRowEnd(&c.search, text)
 	return end, c.lineEnds(text[:end])

@@ -34,8 +34,8 @@ func (p *Parser) matchUnquoted(k *skeleton, start, n int) (matched int, ok bool)
 	if mayHaveLongRow := int(marks[len(marks)-1])-start > MaxRow; mayHaveLongRow {
 		return 0, false
 	}
-	// If the line ends of those rows are all the other marks, no delimiter needs a look.
-	if n = s.boundRows(marks, k.rowMarks, p.plan.LineEnd); n != others {
+	n = s.boundRows(marks, k.rowMarks, p.plan.LineEnd)
+	if restAreDelimiters := others == n; !restAreDelimiters {
 		var stray byte
 		if n, stray = p.firstStray(marks, k.rowMarks); stray == '"' {
 			return 0, false
@@ -58,6 +58,7 @@ func (p *Parser) markRows(k *skeleton, start, n int) (marks []int32, others int)
 	marks, want := p.stage.marks, n*k.rowMarks
 	marks[0] = int32(start - 1)
 	last, others := p.findMarks(marks[1:][:want+markStep], p.text, start, want, p.plan.Delimiter, p.plan.LineEnd)
+	// The kernel's last step may go past the rows that are wanted, and past the text.
 	for ; last > want || int(marks[last]) >= len(p.text); last-- {
 		if p.stage.text[marks[last]] != p.plan.Delimiter {
 			others--
