@@ -25,10 +25,6 @@ type piece struct {
 func (s *step) postpone(b *cases.Batch, d *deferred) {
 	batch := len(d.batches)
 	d.batches = append(d.batches, *b)
-	if b.Rows != nil {
-		// They may wait long, and mapped text would follow any edit of its file.
-		d.batches[batch] = b.Copy(0, b.Len)
-	}
 	if b.Len == 0 {
 		d.pieces = append(d.pieces, piece{batch: batch})
 	}

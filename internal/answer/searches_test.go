@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 
 	"batch/internal/format"
 	"batch/internal/io"
-	"batch/internal/io/cases"
 	"batch/internal/puzzle"
 	"batch/internal/reference"
 	"batch/internal/solve"
@@ -60,27 +58,6 @@ func TestWhatWaitsBehindASlowBoardIsBoundedInBytes(t *testing.T) {
 		if ahead > maxWaiting/long+3 || delivered != rows*c.answerSize {
 			t.Errorf("%+v: %d rows were ahead, and %d bytes delivered", c, ahead, delivered)
 		}
-	}
-}
-
-// Mapped text follows any edit of its file.
-func TestRowsThatWaitForASearchKeepTheirText(t *testing.T) {
-	source := openFile(t, "board\n"+nearly(1)+"\n", "csv")
-	own := (&task{Request: Request{Need: Need{Moves: true}}, engine: solve.NewEngine(solve.Config{Workers: 1}), source: source}).newStep()
-	thenEdit := func(ctx context.Context, b *cases.Batch, c *Chunk) (bool, error) {
-		defer clear(b.Text)
-		return own.answerOrDefer(ctx, b, c)
-	}
-	var kept string
-	reference.Check(io.Run(t.Context(), source, io.Job[Chunk]{NewStep: func() io.Step[Chunk] { return thenEdit }, Deliver: func(c *Chunk) error {
-		for _, b := range c.deferred.batches {
-			kept += string(b.Text)
-		}
-		c.reset()
-		return nil
-	}}))
-	if kept != nearly(1)+"\n" {
-		t.Errorf("got %q", kept)
 	}
 }
 

@@ -43,12 +43,7 @@ func checkMappedFiles(t *testing.T, seeds uint64) {
 	for seed := range seeds {
 		r, o := reference.Random(seed), options(format.Auto)
 		boards, _ := randomBoards(r, threeByThree, 9000)
-		text := spell(r, threeByThree, boards)
-		if seed%2 == 0 {
-			header, lines, _ := randomTable(r, 3000)
-			text = []byte(header + strings.Join(lines, ""))
-		}
-		text = damage(r, text)
+		text := damage(r, spell(r, threeByThree, boards))
 		o.KeepGoing, o.plain = r.IntN(3) > 0, true
 		want := readAll(bytes.NewReader(text), o, job{Workers: 1})
 
@@ -119,22 +114,36 @@ func TestBlocksOfALargeFileLeaveTheScannerNoBoard(t *testing.T) {
 func TestAMappedFileThatShrinksIsAnError(t *testing.T) {
 	const boards, middle = 30_000, 15_000
 	text := bytes.Repeat([]byte(oneLine), boards)
-	for _, name := range []string{"boj1525", "lines"} {
-		for _, c := range []struct{ atBoard, boardsLeft int64 }{
-			{middle, 0}, {middle, middle}, {middle, middle + 1000}, {middle, boards - 1}, {boards, middle},
-		} {
-			file, o := fileOf(t, text), options(name)
-			o.KeepRows, o.KeepGoing = true, c.boardsLeft > 0
-			err := runWatching(t, file, o, func(b *cases.Batch) {
-				if b.First <= c.atBoard && c.atBoard < b.First+int64(b.Len) {
-					reference.Check(file.Truncate(c.boardsLeft * int64(len(oneLine))))
-					_ = b.Copy(0, b.Len) // reads its rows
-				}
-			})
-			if fault.Unreadable(err) == nil || !strings.Contains(err.Error(), "shrank") {
-				t.Errorf("%s, %+v: got %v", name, c, err)
+	for _, c := range []struct{ atBoard, boardsLeft int64 }{
+		{middle, 0}, {middle, middle}, {middle, middle + 1000}, {middle, boards - 1}, {boards, middle},
+	} {
+		file, o := fileOf(t, text), options("boj1525")
+		o.KeepGoing = c.boardsLeft > 0
+		err := runWatching(t, file, o, func(b *cases.Batch) {
+			if b.First <= c.atBoard && c.atBoard < b.First+int64(b.Len) {
+				reference.Check(file.Truncate(c.boardsLeft * int64(len(oneLine))))
 			}
+		})
+		if fault.Unreadable(err) == nil || !strings.Contains(err.Error(), "shrank") {
+			t.Errorf("%+v: got %v", c, err)
 		}
+	}
+}
+
+// A row that followed the edit would be written with the answer of the board that it had before.
+func TestRowsKeepTheirTextWhenTheirFileIsEdited(t *testing.T) {
+	const boards, middle = 30_000, 15_000
+	file, o := fileOf(t, bytes.Repeat([]byte(oneLine), boards)), options("lines")
+	o.KeepRows = true
+	var kept string
+	reference.Check(runWatching(t, file, o, func(b *cases.Batch) {
+		if i := middle - b.First; 0 <= i && i < int64(b.Len) {
+			reference.Must(file.WriteAt([]byte("1 4"), (middle-1)*int64(len(oneLine))))
+			kept = string(b.Text[b.Rows[i].Start:b.Rows[i].Next])
+		}
+	}))
+	if kept != oneLine {
+		t.Errorf("got %q", kept)
 	}
 }
 

@@ -38,7 +38,7 @@ type Job[Result any] struct {
 const WorkerMemory = 4 * mem.MiB
 
 // headroom lies before a block's data, for the start of a row that the block before cut.
-const headroom = decode.Margin
+const headroom = 32 << 10
 
 // A mapped block has its slack too.
 const _ uint = decode.Margin - fastpath.Slack
@@ -57,20 +57,6 @@ func (b *block) room(size int) []byte {
 		b.buffer = mem.Aligned(need, page)
 	}
 	return b.buffer[headroom:][:size]
-}
-
-// prepend is a rows.Prepend.
-func (b *block) prepend(before []byte) (joined []byte, fits bool) {
-	start, end := headroom-len(before), headroom+len(b.Data)
-	switch {
-	case start < 0:
-		return nil, false
-	case b.Mapped != nil:
-		return b.Mapped[start:end], true
-	}
-	b.room(len(b.Data)) // an empty block may have no buffer yet
-	copy(b.buffer[start:], before)
-	return b.buffer[start:end], true
 }
 
 type item[Result any] struct {

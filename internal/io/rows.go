@@ -100,7 +100,8 @@ func (r *rowReader) checkHead(b *block) error {
 
 // cut gives the parser the block's whole rows, and returns what is wrong with the input after them.
 func (r *rowReader) cut(b *block, survey rows.Survey) error {
-	text, at, err := r.cutter.Cut(survey, b.prepend, b.Last && b.Err == nil)
+	b.room(len(b.Data)) // an empty block may have no buffer yet
+	text, at, err := r.cutter.Cut(b.buffer[:headroom+len(b.Data)], headroom, survey, b.Last && b.Err == nil)
 	err = cmp.Or(err, decode.Locate(b.Err, r.source.Name, r.cutter.At))
 	if err == nil && !b.Last {
 		r.cutTurn.Pass()

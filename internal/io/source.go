@@ -66,7 +66,7 @@ type Source struct {
 	fast       atomic.Int64 // boards that fast paths took
 	// endReaders ends a run. It returns the lines of text that were passed over, and that of a label which mentions a goal.
 	endReaders func() (skipped syntax.Skipped, mention int64)
-	// longBlockEnd is for package decode. Rows have none: they are read more than once, and must stay in the cache.
+	// longBlockEnd is for package decode, or nil.
 	longBlockEnd func(latest int64) (int64, bool)
 	skipped      syntax.Skipped
 	mention      int64

@@ -31,9 +31,18 @@ func gather(t *target, pieces int, outOfReach, tileBit, tileValue Mem) {
 	MOVQ(size, far)
 	SHLQ(U8(4), far)
 	spill := AllocLocal(32 * 10)
+	lastGroup := GP64()
+	LEAQ(Mem{Base: groups, Disp: -1}, lastGroup)
+	IMULQ(far, lastGroup)
+	LEAQ(src.Idx(lastGroup, 2), lastGroup)
 	JMP(LabelRef("test"))
 
 	Label("group")
+	Comment("A prefetch past the text is slow if its page is absent, so near the end the group itself is fetched.")
+	ahead := Mem{Base: GP64()}
+	LEAQ(src.Offset(prefetchAhead), ahead.Base)
+	CMPQ(ahead.Base, lastGroup)
+	CMOVQHI(src.Base, ahead.Base)
 	differs := make([]VecVirtual, pieces)
 	literals, picks := make([]Op, pieces), make([]Op, pieces)
 	for i := range differs {
@@ -47,8 +56,9 @@ func gather(t *target, pieces int, outOfReach, tileBit, tileValue Mem) {
 	record := func() VecVirtual {
 		var picked VecVirtual
 		if inCacheLine := 4 / pieces; records%inCacheLine == 0 {
-			PREFETCHT0(src.Offset(prefetchAhead))
-			PREFETCHT0(src.Offset(prefetchAhead).Idx(far, 1))
+			PREFETCHT0(ahead)
+			PREFETCHT0(ahead.Idx(far, 1))
+			LEAQ(ahead.Idx(size, uint8(inCacheLine)), ahead.Base)
 		}
 		records++
 		for i := range pieces {

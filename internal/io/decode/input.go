@@ -25,8 +25,7 @@ var errShrank = errors.New("it shrank while it was being read")
 type Block struct {
 	Seq     int64
 	Offset  int64
-	Data    []byte
-	Mapped  []byte // if Data is the file's own memory, and so read-only: the same with its margins
+	Data    []byte // read-only, if it is mapped
 	Drained bool   // it is all that a pipe had
 	Last    bool
 	Err     error // why it is the last, unless the input simply ended
@@ -48,6 +47,8 @@ type Input struct {
 	size    int64 // from there on
 	decoded bool  // so blocks cannot be read at an offset
 	mapping mapping
+	// MayMap is for a reader that takes no output from a block's text, which follows any edit of the file if it is mapped.
+	MayMap bool
 	// LongBlockEnd, if it is set, lets a mapped block stand for several, so that the work between blocks
 	// counts for less. It returns the offset at which one had best end, unless a short block is better.
 	LongBlockEnd func(latest int64) (end int64, ok bool)
@@ -169,10 +170,11 @@ func (in *Input) Next(buffer func(size int) []byte) Block {
 	if unread == 0 {
 		return b.endedBy(b.Err)
 	}
-	if b.Mapped = in.mapping.view(in.base+b.Offset, unread); b.Mapped != nil {
-		b.Data = b.Mapped[Margin:][:unread]
-		in.consumed.Add(int64(unread))
-		return b
+	if in.MayMap {
+		if b.Data = in.mapping.view(in.base+b.Offset, unread); b.Data != nil {
+			in.consumed.Add(int64(unread))
+			return b
+		}
 	}
 	b.Data = buffer(max(unread, in.blockSize))[:unread]
 	n, err := in.file.ReadAt(b.Data, in.base+b.Offset)

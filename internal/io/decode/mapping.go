@@ -11,8 +11,8 @@ import (
 	"batch/internal/sys/mem"
 )
 
-// Margin is the bytes of the file that lie on either side of a mapped block's Data.
-const Margin = 32 << 10
+// Margin is the bytes of the file that may be read after a mapped block's Data.
+const Margin = 4 << 10
 
 const (
 	// These are for Input.LongBlockEnd. Fewer long blocks would not repay a worker's larger buffers.
@@ -35,34 +35,34 @@ type mapping struct {
 	stopped bool // it maps no more
 }
 
-// holds reports whether some bytes of the file have both margins.
+// holds reports whether some bytes of the file have a margin.
 func (m *mapping) holds(offset int64, size int) bool {
-	return offset >= Margin && offset+int64(size)+Margin <= m.fileSize
+	return offset+int64(size)+Margin <= m.fileSize
 }
 
-// view returns some bytes of the file with their margins, or nil if they must be read instead.
+// view returns some bytes of the file with their margin as spare capacity, or nil if they must be read instead.
 func (m *mapping) view(offset int64, size int) []byte {
 	if !m.holds(offset, size) {
 		return nil
 	}
-	start, end := offset-Margin, offset+int64(size)+Margin
-	w := m.windowOver(start, end)
+	w := m.windowOver(offset, offset+int64(size)+Margin)
 	if w == nil {
 		return nil
 	}
-	first, last := start-w.offset, end-w.offset
-	if populate(w.bytes[first+Margin:last-Margin]) != nil {
+	part := w.bytes[offset-w.offset:][: size : size+Margin]
+	if populate(part) != nil {
 		return nil // reading will tell why
 	}
-	return w.bytes[first:last:last]
+	return part
 }
 
-// populate touches each page, since a prefetch passes over one that is absent. A fault brings in
+// populate faults pages in, since a prefetch passes over one that is absent. A fault brings in
 // its neighbours too, and so costs less than MADV_POPULATE_READ, which then visits them all.
 // It fails if the file has shrunk, or if the run has ended and unmapped it.
 func populate(part []byte) error {
+	const faultAround = 64 << 10 // Linux's default
 	return crash.Guard(func() error {
-		for at := 0; at < len(part); at += os.Getpagesize() {
+		for at := 0; at < len(part); at += faultAround {
 			runtime.KeepAlive(part[at])
 		}
 		return nil
@@ -82,7 +82,7 @@ func (m *mapping) windowOver(start, end int64) *window {
 		return nil
 	}
 	offset := start - start%int64(os.Getpagesize())
-	end = min(start+stepsInWindow*m.step+2*Margin, m.fileSize)
+	end = min(start+stepsInWindow*m.step+Margin, m.fileSize)
 	bytes, err := mem.MapWindow(m.file, offset, int(end-offset))
 	if err != nil {
 		m.stopped = true

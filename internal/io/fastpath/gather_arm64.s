@@ -13,6 +13,8 @@
 #define onward R6 // takes turns between the two strides of dst
 #define fixed  R7
 #define blanks R8
+#define ahead  R11 // what is prefetched
+#define final  R12 // the text of the last step
 
 #define TO_SECOND_HALF 16
 #define TO_NEXT_GROUP  (9*const_groupLanes-16)
@@ -61,7 +63,8 @@
 
 // FOUR_RECORDS leaves a cell of four records in each 32 bits: cells 0 to 3 in front, 4 to 7 in back, and 8 in last.
 #define FOUR_RECORDS(RECORD, front, back, last) \
-	PRFM  const_prefetchAhead(src), PLDL1KEEP \
+	PRFM  (ahead), PLDL1KEEP \
+	ADD   size<<2, ahead \
 	RECORD(V13) \
 	RECORD(V14) \
 	VZIP1 V14.B16, V13.B16, V15.B16 \
@@ -127,12 +130,16 @@
 	VMOV  V8.D[1], R10 \
 	ORR   R10, R9
 
+// A prefetch past the text is slow if its page is absent, so near the end a step fetches its own records.
 #define GATHER(RECORD) \
 	MOVD  dst_base+0(FP), dst \
 	MOVD  src_base+24(FP), src \
 	MOVD  stride+48(FP), size \
 	MOVD  groups+56(FP), halves \
 	LSL   $1, halves \
+	SUB   $1, halves, final \
+	MUL   size, final \
+	ADD   final<<4, src, final \
 	MOVD  plan+64(FP), layout \
 	MOVD  $0, done \
 	MOVD  $TO_SECOND_HALF, onward \
@@ -150,6 +157,9 @@
 	VMOVI $0, V7.B16 \
 	B     test \
 step: \
+	ADD   $const_prefetchAhead, src, ahead \
+	CMP   final, ahead \
+	CSEL  HI, src, ahead, ahead \
 	FOUR_RECORDS(RECORD, V20, V24, V28) \
 	FOUR_RECORDS(RECORD, V21, V25, V29) \
 	FOUR_RECORDS(RECORD, V22, V26, V30) \

@@ -23,24 +23,32 @@ DATA tileValue<>+24(SB)/8, $0x0000000000000008
 GLOBL tileValue<>(SB), RODATA|NOPTR, $32
 
 // func gather16AVX2(dst []uint8, src []byte, stride int, groups int, plan *byte) int
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·gather16AVX2(SB), $320-80
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ plan+64(FP), DX
-	MOVQ stride+48(FP), BX
-	MOVQ groups+56(FP), SI
-	XORQ DI, DI
-	MOVQ BX, R8
-	SHLQ $0x04, R8
-	JMP  test
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  src_base+24(FP), CX
+	MOVQ  plan+64(FP), DX
+	MOVQ  stride+48(FP), BX
+	MOVQ  groups+56(FP), SI
+	XORQ  DI, DI
+	MOVQ  BX, R8
+	SHLQ  $0x04, R8
+	LEAQ  -1(SI), R9
+	IMULQ R8, R9
+	LEAQ  (CX)(R9*2), R9
+	JMP   test
 
 group:
+	// A prefetch past the text is slow if its page is absent, so near the end the group itself is fetched.
+	LEAQ           4096(CX), R10
+	CMPQ           R10, R9
+	CMOVQHI        CX, R10
 	VPXOR          Y0, Y0, Y0
 	VMOVDQU        (DX), Y1
 	VMOVDQU        256(DX), Y2
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*4), R10
 	VBROADCASTI128 (CX), Y3
 	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
 	VPXOR          Y1, Y3, Y3
@@ -72,8 +80,9 @@ group:
 	VPUNPCKLWD     Y7, Y5, Y6
 	VPUNPCKHWD     Y7, Y5, Y5
 	VPUNPCKLWD     Y4, Y3, Y3
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*4), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          Y1, Y4, Y4
@@ -115,8 +124,9 @@ group:
 	VMOVDQU        Y9, 64(SP)
 	VMOVDQU        Y5, 96(SP)
 	VMOVDQU        Y3, 128(SP)
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*4), R10
 	VBROADCASTI128 (CX), Y3
 	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
 	VPXOR          Y1, Y3, Y3
@@ -148,8 +158,9 @@ group:
 	VPUNPCKLWD     Y7, Y5, Y6
 	VPUNPCKHWD     Y7, Y5, Y5
 	VPUNPCKLWD     Y4, Y3, Y3
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*4), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          Y1, Y4, Y4
@@ -302,27 +313,35 @@ end:
 	RET
 
 // func gather32AVX2(dst []uint8, src []byte, stride int, groups int, plan *byte) int
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·gather32AVX2(SB), $320-80
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ plan+64(FP), DX
-	MOVQ stride+48(FP), BX
-	MOVQ groups+56(FP), SI
-	XORQ DI, DI
-	MOVQ BX, R8
-	SHLQ $0x04, R8
-	JMP  test
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  src_base+24(FP), CX
+	MOVQ  plan+64(FP), DX
+	MOVQ  stride+48(FP), BX
+	MOVQ  groups+56(FP), SI
+	XORQ  DI, DI
+	MOVQ  BX, R8
+	SHLQ  $0x04, R8
+	LEAQ  -1(SI), R9
+	IMULQ R8, R9
+	LEAQ  (CX)(R9*2), R9
+	JMP   test
 
 group:
+	// A prefetch past the text is slow if its page is absent, so near the end the group itself is fetched.
+	LEAQ           4096(CX), R10
+	CMPQ           R10, R9
+	CMOVQHI        CX, R10
 	VPXOR          Y0, Y0, Y0
 	VMOVDQU        (DX), Y1
 	VMOVDQU        256(DX), Y2
 	VPXOR          Y3, Y3, Y3
 	VMOVDQU        32(DX), Y4
 	VMOVDQU        288(DX), Y5
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*2), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          Y1, Y6, Y6
@@ -349,8 +368,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y8, Y7, Y6
 	VPUNPCKHBW     Y8, Y7, Y7
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*2), R10
 	VBROADCASTI128 (CX), Y8
 	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
 	VPXOR          Y1, Y8, Y8
@@ -380,8 +400,9 @@ group:
 	VPUNPCKLWD     Y8, Y6, Y10
 	VPUNPCKHWD     Y8, Y6, Y6
 	VPUNPCKLWD     Y9, Y7, Y7
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*2), R10
 	VBROADCASTI128 (CX), Y8
 	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
 	VPXOR          Y1, Y8, Y8
@@ -408,8 +429,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y11, Y9, Y8
 	VPUNPCKHBW     Y11, Y9, Y9
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*2), R10
 	VBROADCASTI128 (CX), Y11
 	VINSERTI128    $0x01, (CX)(R8*1), Y11, Y11
 	VPXOR          Y1, Y11, Y11
@@ -449,8 +471,9 @@ group:
 	VMOVDQU        Y12, 64(SP)
 	VMOVDQU        Y6, 96(SP)
 	VMOVDQU        Y7, 128(SP)
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*2), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          Y1, Y6, Y6
@@ -477,8 +500,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y8, Y7, Y6
 	VPUNPCKHBW     Y8, Y7, Y7
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*2), R10
 	VBROADCASTI128 (CX), Y8
 	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
 	VPXOR          Y1, Y8, Y8
@@ -508,8 +532,9 @@ group:
 	VPUNPCKLWD     Y8, Y6, Y10
 	VPUNPCKHWD     Y8, Y6, Y6
 	VPUNPCKLWD     Y9, Y7, Y7
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*2), R10
 	VBROADCASTI128 (CX), Y8
 	VINSERTI128    $0x01, (CX)(R8*1), Y8, Y8
 	VPXOR          Y1, Y8, Y8
@@ -536,8 +561,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y11, Y9, Y8
 	VPUNPCKHBW     Y11, Y9, Y9
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*2), R10
 	VBROADCASTI128 (CX), Y11
 	VINSERTI128    $0x01, (CX)(R8*1), Y11, Y11
 	VPXOR          Y1, Y11, Y11
@@ -690,24 +716,32 @@ end:
 	RET
 
 // func gather48AVX2(dst []uint8, src []byte, stride int, groups int, plan *byte) int
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·gather48AVX2(SB), $320-80
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ plan+64(FP), DX
-	MOVQ stride+48(FP), BX
-	MOVQ groups+56(FP), SI
-	XORQ DI, DI
-	MOVQ BX, R8
-	SHLQ $0x04, R8
-	JMP  test
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  src_base+24(FP), CX
+	MOVQ  plan+64(FP), DX
+	MOVQ  stride+48(FP), BX
+	MOVQ  groups+56(FP), SI
+	XORQ  DI, DI
+	MOVQ  BX, R8
+	SHLQ  $0x04, R8
+	LEAQ  -1(SI), R9
+	IMULQ R8, R9
+	LEAQ  (CX)(R9*2), R9
+	JMP   test
 
 group:
+	// A prefetch past the text is slow if its page is absent, so near the end the group itself is fetched.
+	LEAQ           4096(CX), R10
+	CMPQ           R10, R9
+	CMOVQHI        CX, R10
 	VPXOR          Y0, Y0, Y0
 	VPXOR          Y1, Y1, Y1
 	VPXOR          Y2, Y2, Y2
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y3
 	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
 	VPXOR          (DX), Y3, Y3
@@ -726,8 +760,9 @@ group:
 	VPSHUFB        320(DX), Y3, Y3
 	VPOR           Y4, Y3, Y3
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -748,8 +783,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y4, Y3, Y5
 	VPUNPCKHBW     Y4, Y3, Y3
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -768,8 +804,9 @@ group:
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y6, Y4, Y4
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -793,8 +830,9 @@ group:
 	VPUNPCKLWD     Y7, Y5, Y6
 	VPUNPCKHWD     Y7, Y5, Y5
 	VPUNPCKLWD     Y4, Y3, Y3
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -813,8 +851,9 @@ group:
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y7, Y4, Y4
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
 	VPXOR          (DX), Y7, Y7
@@ -835,8 +874,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y7, Y4, Y8
 	VPUNPCKHBW     Y7, Y4, Y4
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
 	VPXOR          (DX), Y7, Y7
@@ -855,8 +895,9 @@ group:
 	VPSHUFB        320(DX), Y7, Y7
 	VPOR           Y9, Y7, Y7
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9
@@ -890,8 +931,9 @@ group:
 	VMOVDQU        Y9, 64(SP)
 	VMOVDQU        Y5, 96(SP)
 	VMOVDQU        Y3, 128(SP)
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y3
 	VINSERTI128    $0x01, (CX)(R8*1), Y3, Y3
 	VPXOR          (DX), Y3, Y3
@@ -910,8 +952,9 @@ group:
 	VPSHUFB        320(DX), Y3, Y3
 	VPOR           Y4, Y3, Y3
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -932,8 +975,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y4, Y3, Y5
 	VPUNPCKHBW     Y4, Y3, Y3
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -952,8 +996,9 @@ group:
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y6, Y4, Y4
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -977,8 +1022,9 @@ group:
 	VPUNPCKLWD     Y7, Y5, Y6
 	VPUNPCKHWD     Y7, Y5, Y5
 	VPUNPCKLWD     Y4, Y3, Y3
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -997,8 +1043,9 @@ group:
 	VPSHUFB        320(DX), Y4, Y4
 	VPOR           Y7, Y4, Y4
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
 	VPXOR          (DX), Y7, Y7
@@ -1019,8 +1066,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y7, Y4, Y8
 	VPUNPCKHBW     Y7, Y4, Y4
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y7
 	VINSERTI128    $0x01, (CX)(R8*1), Y7, Y7
 	VPXOR          (DX), Y7, Y7
@@ -1039,8 +1087,9 @@ group:
 	VPSHUFB        320(DX), Y7, Y7
 	VPOR           Y9, Y7, Y7
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9
@@ -1189,25 +1238,33 @@ end:
 	RET
 
 // func gather64AVX2(dst []uint8, src []byte, stride int, groups int, plan *byte) int
-// Requires: AVX, AVX2, MMX+
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·gather64AVX2(SB), $320-80
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ plan+64(FP), DX
-	MOVQ stride+48(FP), BX
-	MOVQ groups+56(FP), SI
-	XORQ DI, DI
-	MOVQ BX, R8
-	SHLQ $0x04, R8
-	JMP  test
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  src_base+24(FP), CX
+	MOVQ  plan+64(FP), DX
+	MOVQ  stride+48(FP), BX
+	MOVQ  groups+56(FP), SI
+	XORQ  DI, DI
+	MOVQ  BX, R8
+	SHLQ  $0x04, R8
+	LEAQ  -1(SI), R9
+	IMULQ R8, R9
+	LEAQ  (CX)(R9*2), R9
+	JMP   test
 
 group:
+	// A prefetch past the text is slow if its page is absent, so near the end the group itself is fetched.
+	LEAQ           4096(CX), R10
+	CMPQ           R10, R9
+	CMOVQHI        CX, R10
 	VPXOR          Y0, Y0, Y0
 	VPXOR          Y1, Y1, Y1
 	VPXOR          Y2, Y2, Y2
 	VPXOR          Y3, Y3, Y3
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -1232,8 +1289,9 @@ group:
 	VPSHUFB        352(DX), Y5, Y5
 	VPOR           Y4, Y5, Y5
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -1260,8 +1318,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y6, Y5, Y4
 	VPUNPCKHBW     Y6, Y5, Y5
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1286,8 +1345,9 @@ group:
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1317,8 +1377,9 @@ group:
 	VPUNPCKLWD     Y6, Y4, Y8
 	VPUNPCKHWD     Y6, Y4, Y4
 	VPUNPCKLWD     Y7, Y5, Y5
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1343,8 +1404,9 @@ group:
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1371,8 +1433,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y9, Y7, Y6
 	VPUNPCKHBW     Y9, Y7, Y7
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9
@@ -1397,8 +1460,9 @@ group:
 	VPSHUFB        352(DX), Y10, Y10
 	VPOR           Y9, Y10, Y10
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9
@@ -1438,8 +1502,9 @@ group:
 	VMOVDQU        Y10, 64(SP)
 	VMOVDQU        Y4, 96(SP)
 	VMOVDQU        Y5, 128(SP)
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -1464,8 +1529,9 @@ group:
 	VPSHUFB        352(DX), Y5, Y5
 	VPOR           Y4, Y5, Y5
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y4
 	VINSERTI128    $0x01, (CX)(R8*1), Y4, Y4
 	VPXOR          (DX), Y4, Y4
@@ -1492,8 +1558,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y6, Y5, Y4
 	VPUNPCKHBW     Y6, Y5, Y5
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1518,8 +1585,9 @@ group:
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1549,8 +1617,9 @@ group:
 	VPUNPCKLWD     Y6, Y4, Y8
 	VPUNPCKHWD     Y6, Y4, Y4
 	VPUNPCKLWD     Y7, Y5, Y5
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1575,8 +1644,9 @@ group:
 	VPSHUFB        352(DX), Y7, Y7
 	VPOR           Y6, Y7, Y7
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y6
 	VINSERTI128    $0x01, (CX)(R8*1), Y6, Y6
 	VPXOR          (DX), Y6, Y6
@@ -1603,8 +1673,9 @@ group:
 	ADDQ           BX, CX
 	VPUNPCKLBW     Y9, Y7, Y6
 	VPUNPCKHBW     Y9, Y7, Y7
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9
@@ -1629,8 +1700,9 @@ group:
 	VPSHUFB        352(DX), Y10, Y10
 	VPOR           Y9, Y10, Y10
 	ADDQ           BX, CX
-	PREFETCHT0     4096(CX)
-	PREFETCHT0     4096(CX)(R8*1)
+	PREFETCHT0     (R10)
+	PREFETCHT0     (R10)(R8*1)
+	LEAQ           (R10)(BX*1), R10
 	VBROADCASTI128 (CX), Y9
 	VINSERTI128    $0x01, (CX)(R8*1), Y9, Y9
 	VPXOR          (DX), Y9, Y9

@@ -42,7 +42,6 @@ func NewCutter(d Dialect, name string, line int64) *Cutter {
 // Survey is the part of cutting a block that needs no turn. It rests on the guess that the block's
 // first line end is in no quoted field. The body is what follows that line end.
 type Survey struct {
-	block     []byte
 	bodySize  int
 	wholeSize int       // of the whole rows in the body
 	lines     int64     // of those
@@ -52,7 +51,7 @@ type Survey struct {
 // Survey looks for the last whole row of a block.
 func (d *Dialect) Survey(block []byte) Survey {
 	_, body, _ := bytes.Cut(block, []byte{d.rowEnd()})
-	s := Survey{block: block, bodySize: len(body), search: atRowStart}
+	s := Survey{bodySize: len(body), search: atRowStart}
 	s.wholeSize = d.lastRowEnd(&s.search, body)
 	s.lines = d.lineEnds(body[:s.wholeSize])
 	return s
@@ -60,17 +59,18 @@ func (d *Dialect) Survey(block []byte) Survey {
 
 func (d *Dialect) lineEnds(text []byte) int64 { return int64(bytes.Count(text, []byte{d.LineEnd})) }
 
-// Prepend returns a block with the bytes that came just before it, if there is room for them.
-type Prepend func(before []byte) (joined []byte, fits bool)
-
-// Cut takes the next block, and returns whole rows and their position. They have fastpath.Slack if the block has.
-func (c *Cutter) Cut(survey Survey, prepend Prepend, atEnd bool) (text []byte, at fault.Position, err error) {
-	text, inPlace := prepend(c.carry)
-	if !inPlace {
-		if err := c.growCarry(len(survey.block)); err != nil {
+// Cut takes the next block, which is buffer from start on, and returns whole rows
+// and their position. It may write before start. The rows have fastpath.Slack if the buffer has.
+func (c *Cutter) Cut(buffer []byte, start int, survey Survey, atEnd bool) (text []byte, at fault.Position, err error) {
+	inPlace := len(c.carry) <= start
+	if inPlace {
+		text = buffer[start-len(c.carry):]
+		copy(text, c.carry)
+	} else {
+		if err := c.growCarry(len(buffer) - start); err != nil {
 			return nil, c.At, fault.Read.Failed(c.name, err)
 		}
-		c.carry = append(c.carry, survey.block...)
+		c.carry = append(c.carry, buffer[start:]...)
 		text = c.carry
 	}
 	end, lines := c.wholeRows(text, survey, atEnd)

@@ -59,8 +59,7 @@ func FuzzCSVEqualsTheLibrary(f *testing.F) {
 		cutter := NewCutter(d, "f", 1)
 		lines := int64(1)
 		cut := func(block []byte, atEnd bool) {
-			prepend := func(before []byte) ([]byte, bool) { return slices.Concat(before, block), len(before) < 5 }
-			whole, at, _ := cutter.Cut(d.Survey(block), prepend, atEnd)
+			whole, at, _ := cutter.Cut(append([]byte("room"), block...), len("room"), d.Survey(block), atEnd)
 			if at.Line != lines {
 				t.Fatalf("%q: line %d is taken for %d", text, lines, at.Line)
 			}
