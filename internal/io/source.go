@@ -67,7 +67,7 @@ type Source struct {
 	// endReaders ends a run. It returns the lines of text that were passed over, and that of a label which mentions a goal.
 	endReaders func() (skipped syntax.Skipped, mention int64)
 	// longBlockEnd is for package decode, or nil.
-	longBlockEnd func(latest int64) (int64, bool)
+	longBlockEnd func(start, latest int64) (int64, bool)
 	skipped      syntax.Skipped
 	mention      int64
 	recheck      *recheck // of a provisional plan, or nil

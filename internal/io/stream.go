@@ -61,12 +61,14 @@ const (
 	maxBackoff = 32 << 10
 	// While the lexer leads, one block in so many checks whether a record would do.
 	recordRetry = 64
+	// The cells and answers of a longer block would fall out of the last-level cache.
+	maxLongCases = 64 << 10
 )
 
 func (s *Source) newStreamReaders(newTurn func() *parallel.Turn) func() reader {
 	o := scan.Options{Name: s.Name, Start: s.At, Offset: int64(s.Start), KeepGoing: s.options.KeepGoing, MaxBoards: s.options.MaxBoards}
 	shared := &streamReader{source: s, scanTurn: newTurn(), scanner: scan.New(*s.Stream, o)}
-	s.in.MayMap, s.longBlockEnd = true, shared.lastCaseStart
+	s.in.MayMap, s.longBlockEnd = true, shared.longBlockEnd
 	s.endReaders = func() (syntax.Skipped, int64) {
 		defer shared.scanner.Release()
 		return shared.scanner.Text()
@@ -115,13 +117,14 @@ func (r *streamReader) speculate(b *block) (found run) {
 	return found
 }
 
-// lastCaseStart forecasts where the last case up to an offset starts. A block that ends there leaves the scanner no case to read in turn.
-func (r *streamReader) lastCaseStart(offset int64) (start int64, isKnown bool) {
+// longBlockEnd forecasts where a case starts. A block that ends there leaves the scanner no case to read in turn.
+func (r *streamReader) longBlockEnd(start, latest int64) (end int64, isKnown bool) {
 	f := r.forecast.Load()
 	if f == nil || f.record == nil {
 		return 0, false
 	}
-	return offset - int64(toNextMultiple(f.anchor-offset, f.record.Stride)), true
+	end = min(latest, start+maxLongCases*int64(f.record.Stride))
+	return end - int64(toNextMultiple(f.anchor-end, f.record.Stride)), true
 }
 
 // toNextMultiple returns how far n, which may be negative, is short of a multiple of size.

@@ -51,7 +51,7 @@ type Input struct {
 	MayMap bool
 	// LongBlockEnd, if it is set, lets a mapped block stand for several, so that the work between blocks
 	// counts for less. It returns the offset at which one had best end, unless a short block is better.
-	LongBlockEnd func(latest int64) (end int64, ok bool)
+	LongBlockEnd func(start, latest int64) (end int64, ok bool)
 
 	mutex   sync.Mutex
 	stream  io.Reader
@@ -222,7 +222,7 @@ func (in *Input) nextSize() int {
 	offset, long := in.base+in.offset, blocksInLong*in.blockSize
 	repaysBuffers := in.size >= minLongBlocks*int64(long)
 	if in.LongBlockEnd != nil && repaysBuffers && in.mapping.isUsed.Load() && in.mapping.holds(offset, long) {
-		if end, ok := in.LongBlockEnd(in.offset + int64(long)); ok && end > in.offset {
+		if end, ok := in.LongBlockEnd(in.offset, in.offset+int64(long)); ok && end > in.offset {
 			return int(end - in.offset)
 		}
 	}

@@ -3,6 +3,7 @@ package mem
 import (
 	"errors"
 	"os"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -21,7 +22,10 @@ func MapWindow(file *os.File, offset int64, size int) ([]byte, error) {
 }
 
 // DropPages frees the memory of a window's start, which can still be read. Unlike unmapping, threads can do so side by side.
-func DropPages(start []byte) { _ = unix.Madvise(start, unix.MADV_DONTNEED) }
+// The call is raw, or the Go runtime would take it for a wait, and keep interrupting the workers to find its processor other work.
+func DropPages(start []byte) {
+	_, _, _ = unix.RawSyscall(unix.SYS_MADVISE, uintptr(unsafe.Pointer(unsafe.SliceData(start))), uintptr(len(start)), unix.MADV_DONTNEED)
+}
 
 // UnmapWindow undoes MapWindow.
 func UnmapWindow(window []byte) { _ = unix.Munmap(window) }
