@@ -102,7 +102,7 @@ func (r *Record) Run(text []byte, most int, c *cases.Collector) Run {
 	}
 
 	size = puzzle.GroupBytes(n, r.cells)
-	run := Run{End: n*r.Stride - r.tail, LineEnds: int64(n)*r.lineEnds - r.TailLineEnds, NewLocator: r.newLocator}
+	run := Run{End: n*r.Stride - r.tail, LineEnds: int64(n)*r.lineEnds - r.TailLineEnds, NewLocator: r.prepareLocator()}
 	run.Boards = puzzle.Boards{Cells: r.cells, Len: n, Data: boards[:size:size]}
 	if r.goal != nil {
 		run.Boards.Data = boards[:size] // the goals lie after all of its room
@@ -124,6 +124,11 @@ func (r *Record) withSerials(text []byte, n int) int {
 	return n
 }
 
-func (r *Record) newLocator(_ []byte, line int64) cases.Locator {
-	return cases.EvenLines{First: line, Step: r.lineEnds}
+// prepareLocator allocates now, since its result is called in turn.
+func (r *Record) prepareLocator() func([]byte, int64) cases.Locator {
+	lines := &cases.EvenLines{Step: r.lineEnds}
+	return func(_ []byte, line int64) cases.Locator {
+		lines.First = line
+		return lines
+	}
 }
