@@ -21,7 +21,7 @@ type csvSplitter struct {
 func (c *csvSplitter) split(row *split, text []byte, start int, atEnd bool) {
 	row.reset(1, 0)
 	c.splitFields(row, text, start, atEnd)
-	if c.Delimiter == '|' {
+	if c.OuterBars {
 		dropOuterBars(row, text)
 	}
 	for _, field := range c.otherGoals {

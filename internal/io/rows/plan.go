@@ -28,7 +28,8 @@ const (
 // Dialect says how a text is cut into rows and fields.
 type Dialect struct {
 	Format    format.Rows
-	Delimiter byte      // of CSV; a space stands for any run of them, and | for a Markdown table's
+	Delimiter byte      // of CSV; a space stands for any run of them
+	OuterBars bool      // rows may open and close with the delimiter |, as in Markdown
 	LineEnd   byte      // LF, after any CRs; or CR alone
 	Document  *Document // if the JSON is one, and not lines
 }

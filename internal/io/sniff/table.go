@@ -53,6 +53,10 @@ type row struct {
 func (e *evidence) newTable(d rows.Dialect, text []byte, top line, whole bool) *table {
 	t := &table{evidence: e, dialect: d, sample: text, top: top, reader: NewField(syntax.Grammar{Blank: e.prose.blank}), boardColumn: e.Column, goalColumn: e.GoalColumn}
 	t.data = t.split(whole)
+	if t.isMarkdown() {
+		t.dialect.OuterBars = true
+		t.data = t.split(whole)
+	}
 	if d.Format == format.CSVRows {
 		t.findHeader()
 	} else {
@@ -89,6 +93,18 @@ func (t *table) split(whole bool) (all []row) {
 		start, line = r.Next, line+r.LineEnds
 	}
 	return all
+}
+
+// isMarkdown tells a table's outer bars from empty fields at the ends of its rows.
+func (t *table) isMarkdown() bool {
+	first := slices.IndexFunc(t.data, func(r row) bool { return len(r.Fields) > 1 })
+	if t.dialect.Delimiter != '|' || first < 0 {
+		return false
+	}
+	text := bytes.TrimSpace(t.textOf(&t.data[first]))
+	hasOuterBars := bytes.HasPrefix(text, []byte("|")) && bytes.HasSuffix(text, []byte("|"))
+	isRuledHeader := func(r row) bool { return r.aboveRule && !r.hasBoard }
+	return hasOuterBars || slices.ContainsFunc(t.data, isRuledHeader)
 }
 
 func hasBoard(r row) bool { return r.hasBoard }
