@@ -12,14 +12,19 @@ func lookUp(*target) {
 	JMP(LabelRef("test"))
 
 	Label("step")
-	found := XMM()
-	VPXOR(found, found, found)
-	for i := range 16 {
-		index := GP64()
-		MOVL(indexes.Offset(4*i), index.As32())
-		VPINSRB(U8(i), flat.Idx(index, 1), found, found)
+	Comment("One load brings two indexes, and two registers halve the chain of insertions.")
+	even, odd := XMM(), XMM()
+	VPXOR(even, even, even)
+	VPXOR(odd, odd, odd)
+	for i := 0; i < 16; i += 2 {
+		first, second := GP64(), copyOf(indexes.Offset(4*i))
+		MOVL(second.As32(), first.As32())
+		SHRQ(U8(32), second)
+		VPINSRB(U8(i), flat.Idx(first, 1), even, even)
+		VPINSRB(U8(i+1), flat.Idx(second, 1), odd, odd)
 	}
-	VMOVDQU(found, dst)
+	VPOR(odd, even, even)
+	VMOVDQU(even, dst)
 	ADDQ(U8(16), dst.Base)
 	ADDQ(U8(64), indexes.Base)
 

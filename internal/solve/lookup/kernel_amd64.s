@@ -14,39 +14,50 @@ TEXT ·lookUpAVX2(SB), NOSPLIT, $0-56
 	JMP  test
 
 step:
+	// One load brings two indexes, and two registers halve the chain of insertions.
 	VPXOR   X0, X0, X0
-	MOVL    (BX), SI
+	VPXOR   X1, X1, X1
+	MOVQ    (BX), DI
+	MOVL    DI, SI
+	SHRQ    $0x20, DI
 	VPINSRB $0x00, (DX)(SI*1), X0, X0
-	MOVL    4(BX), SI
-	VPINSRB $0x01, (DX)(SI*1), X0, X0
-	MOVL    8(BX), SI
+	VPINSRB $0x01, (DX)(DI*1), X1, X1
+	MOVQ    8(BX), DI
+	MOVL    DI, SI
+	SHRQ    $0x20, DI
 	VPINSRB $0x02, (DX)(SI*1), X0, X0
-	MOVL    12(BX), SI
-	VPINSRB $0x03, (DX)(SI*1), X0, X0
-	MOVL    16(BX), SI
+	VPINSRB $0x03, (DX)(DI*1), X1, X1
+	MOVQ    16(BX), DI
+	MOVL    DI, SI
+	SHRQ    $0x20, DI
 	VPINSRB $0x04, (DX)(SI*1), X0, X0
-	MOVL    20(BX), SI
-	VPINSRB $0x05, (DX)(SI*1), X0, X0
-	MOVL    24(BX), SI
+	VPINSRB $0x05, (DX)(DI*1), X1, X1
+	MOVQ    24(BX), DI
+	MOVL    DI, SI
+	SHRQ    $0x20, DI
 	VPINSRB $0x06, (DX)(SI*1), X0, X0
-	MOVL    28(BX), SI
-	VPINSRB $0x07, (DX)(SI*1), X0, X0
-	MOVL    32(BX), SI
+	VPINSRB $0x07, (DX)(DI*1), X1, X1
+	MOVQ    32(BX), DI
+	MOVL    DI, SI
+	SHRQ    $0x20, DI
 	VPINSRB $0x08, (DX)(SI*1), X0, X0
-	MOVL    36(BX), SI
-	VPINSRB $0x09, (DX)(SI*1), X0, X0
-	MOVL    40(BX), SI
+	VPINSRB $0x09, (DX)(DI*1), X1, X1
+	MOVQ    40(BX), DI
+	MOVL    DI, SI
+	SHRQ    $0x20, DI
 	VPINSRB $0x0a, (DX)(SI*1), X0, X0
-	MOVL    44(BX), SI
-	VPINSRB $0x0b, (DX)(SI*1), X0, X0
-	MOVL    48(BX), SI
+	VPINSRB $0x0b, (DX)(DI*1), X1, X1
+	MOVQ    48(BX), DI
+	MOVL    DI, SI
+	SHRQ    $0x20, DI
 	VPINSRB $0x0c, (DX)(SI*1), X0, X0
-	MOVL    52(BX), SI
-	VPINSRB $0x0d, (DX)(SI*1), X0, X0
-	MOVL    56(BX), SI
+	VPINSRB $0x0d, (DX)(DI*1), X1, X1
+	MOVQ    56(BX), DI
+	MOVL    DI, SI
+	SHRQ    $0x20, DI
 	VPINSRB $0x0e, (DX)(SI*1), X0, X0
-	MOVL    60(BX), SI
-	VPINSRB $0x0f, (DX)(SI*1), X0, X0
+	VPINSRB $0x0f, (DX)(DI*1), X1, X1
+	VPOR    X1, X0, X0
 	VMOVDQU X0, (AX)
 	ADDQ    $0x10, AX
 	ADDQ    $0x40, BX
