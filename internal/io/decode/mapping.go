@@ -49,11 +49,11 @@ func (m *mapping) view(offset int64, size int) []byte {
 	if w == nil {
 		return nil
 	}
-	part := w.bytes[offset-w.offset:][: size : size+Margin]
-	if populate(part) != nil {
+	withMargin := w.bytes[offset-w.offset:][:size+Margin]
+	if populate(withMargin) != nil {
 		return nil // reading will tell why
 	}
-	return part
+	return slices.Clip(withMargin)[:size]
 }
 
 // populate faults pages in, since a prefetch passes over one that is absent. A fault brings in
@@ -65,6 +65,7 @@ func populate(part []byte) error {
 		for at := 0; at < len(part); at += faultAround {
 			runtime.KeepAlive(part[at])
 		}
+		runtime.KeepAlive(part[len(part)-1])
 		return nil
 	})
 }
