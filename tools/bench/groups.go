@@ -129,10 +129,10 @@ func tools(b *bench) {
 func scale(b *bench) {
 	for _, c := range []struct {
 		name, filter, args string
-		count              int
+		count              int // the valid files are all large enough for long blocks
 	}{
-		{"ordinary", "cat", "", boards / 5},
-		{"all on one line", `tr '\n' ' '`, "", boards / 5},
+		{"ordinary", "cat", "", boards * 3 / 10},
+		{"all on one line", `tr '\n' ' '`, "", boards * 3 / 10},
 		{"all invalid", "tr 8 7", "--keep-going", boards / 200},
 	} {
 		for name, count := range map[string]int{"small": c.count, "large": 10 * c.count} {
