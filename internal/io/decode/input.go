@@ -221,7 +221,7 @@ func (in *Input) claim(buffer func(size int) []byte) (b Block, unread int) {
 func (in *Input) nextSize() int {
 	offset, long := in.base+in.offset, blocksInLong*in.blockSize
 	repaysBuffers := in.size >= minLongBlocks*int64(long)
-	if in.LongBlockEnd != nil && repaysBuffers && in.mapping.isUsed.Load() && in.mapping.holds(offset, long) {
+	if in.LongBlockEnd != nil && repaysBuffers && in.mapping.isUsed.Load() && in.mapping.hasMargin(offset, long) {
 		if end, ok := in.LongBlockEnd(in.offset, in.offset+int64(long)); ok && end > in.offset {
 			return int(end - in.offset)
 		}

@@ -11,7 +11,7 @@ import (
 	"batch/internal/sys/mem"
 )
 
-// Margin is the bytes of the file that may be read after a mapped block's Data.
+// Margin is the bytes of the file that may be read, or prefetched cheaply, after a mapped block's Data.
 const Margin = 4 << 10
 
 const (
@@ -35,14 +35,13 @@ type mapping struct {
 	stopped bool // it maps no more
 }
 
-// holds reports whether some bytes of the file have a margin.
-func (m *mapping) holds(offset int64, size int) bool {
+func (m *mapping) hasMargin(offset int64, size int) bool {
 	return offset+int64(size)+Margin <= m.fileSize
 }
 
 // view returns some bytes of the file with their margin as spare capacity, or nil if they must be read instead.
 func (m *mapping) view(offset int64, size int) []byte {
-	if !m.holds(offset, size) {
+	if !m.hasMargin(offset, size) {
 		return nil
 	}
 	w := m.windowOver(offset, offset+int64(size)+Margin)

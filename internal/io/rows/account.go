@@ -95,8 +95,10 @@ func (p *Parser) passesAsText(bad *fault.Input) bool {
 	}
 	text, _ := p.board.plain.ReadText(line[:min(len(line), syntax.LookAhead)])
 	lacksFields := row.Form == cases.Malformed && plan.Format == format.JSONRows && line[0] != '{' || len(row.fields) < max(2, plan.Width) && plan.Format == format.CSVRows
+	hasAlignment := bytes.Contains(line, []byte(":-")) || bytes.Contains(line, []byte("-:"))
+	alignsColumns := hasAlignment && len(bytes.Trim(line, "|:- \t")) == 0
 	switch {
-	case text.Kind == syntax.Rule && plan.Delimiter == '|' && line[0] != '`':
+	case (text.Kind == syntax.Rule || alignsColumns) && plan.Delimiter == '|' && line[0] != '`':
 		row.Form = cases.Rule
 		p.addEmptyRow()
 	case !plan.TakesText || !lacksFields:

@@ -53,7 +53,7 @@ type row struct {
 func (e *evidence) newTable(d rows.Dialect, text []byte, top line, whole bool) *table {
 	t := &table{evidence: e, dialect: d, sample: text, top: top, reader: NewField(syntax.Grammar{Blank: e.prose.blank}), boardColumn: e.Column, goalColumn: e.GoalColumn}
 	t.data = t.split(whole)
-	if t.isMarkdown() {
+	if d.Delimiter == '|' && t.isMarkdown() {
 		t.dialect.OuterBars = true
 		t.data = t.split(whole)
 	}
@@ -97,14 +97,21 @@ func (t *table) split(whole bool) (all []row) {
 
 // isMarkdown tells a table's outer bars from empty fields at the ends of its rows.
 func (t *table) isMarkdown() bool {
-	first := slices.IndexFunc(t.data, func(r row) bool { return len(r.Fields) > 1 })
-	if t.dialect.Delimiter != '|' || first < 0 {
-		return false
+	hasOuterBars := func(r row) bool {
+		text := bytes.TrimSpace(t.textOf(&r))
+		return bytes.HasPrefix(text, []byte("|")) && bytes.HasSuffix(text, []byte("|"))
 	}
-	text := bytes.TrimSpace(t.textOf(&t.data[first]))
-	hasOuterBars := bytes.HasPrefix(text, []byte("|")) && bytes.HasSuffix(text, []byte("|"))
-	isRuledHeader := func(r row) bool { return r.aboveRule && !r.hasBoard }
-	return hasOuterBars || slices.ContainsFunc(t.data, isRuledHeader)
+	at := slices.IndexFunc(t.data, func(r row) bool { return r.hasBoard || hasOuterBars(r) })
+	switch {
+	case at < 0:
+		return false
+	case at == 0:
+		return hasOuterBars(t.data[0])
+	}
+	above := t.data[at-1]
+	hasUnnamedEnds := func(r row) bool { return hasOuterBars(r) && len(r.Fields) != len(above.Fields) }
+	isRuledHeader := above.aboveRule && len(above.Fields) > 1
+	return hasUnnamedEnds(t.data[at]) || isRuledHeader && slices.ContainsFunc(t.data[at:], hasUnnamedEnds)
 }
 
 func hasBoard(r row) bool { return r.hasBoard }
