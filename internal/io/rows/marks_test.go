@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"batch/internal/io/cases"
+	"batch/internal/io/fastpath"
 	"batch/internal/sys/simd"
 )
 
@@ -44,4 +46,33 @@ func FuzzMarkKernelsEqualALoop(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Where a stage ends among the kernel's steps decides which marks past it are listed, and must be left out again.
+func TestAStageOfMarksEndsAtItsFirstOddRow(t *testing.T) {
+	if markKernels.For(simd.Best()) == nil {
+		t.Skip("no kernel finds marks")
+	}
+	const idBoardNote, good = 3, "1,413726058,a\r\n"
+	plan := skeletonCases[idBoardNote].plan
+	plan.Guesses = plainGuesses
+	p := NewParser(&plan, Options{Kernel: simd.Best()})
+	start := func(text string) {
+		p.Start(slices.Grow([]byte(text), fastpath.Slack), firstLine)
+		p.stage.text = p.text[:len(text)+fastpath.Slack]
+	}
+	start(strings.Repeat(good, 100))
+	p.Parse(new(cases.Collector)) // learns the skeleton
+
+	for _, odd := range []string{"1\n413726058,a\n", "1,413726058\na\n", "1\n413726058\na\n", "1,413726058,a,b\n", "1\"413726058,a\n", "1\"413726058\"a\n"} {
+		for before := range 10 {
+			for n := before + 1; n < before+10; n++ {
+				start(strings.Repeat(good, before) + odd + strings.Repeat(good, 20))
+				matched, ok := p.matchUnquoted(p.skeleton, 0, n)
+				if hasQuote := strings.Contains(odd, `"`); ok == hasQuote || ok && matched != before {
+					t.Fatalf("%q after %d rows, in a stage of %d: %d match, %t", odd, before, n, matched, ok)
+				}
+			}
+		}
+	}
 }
