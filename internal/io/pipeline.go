@@ -82,8 +82,8 @@ func Run[Result any](ctx context.Context, s *Source, job Job[Result]) (err error
 	// A stream has a writer or a decoder at work, which needs the processor more than a poll does.
 	poll := s.in.Seekable() && 1 < job.Workers && job.Workers <= runtime.GOMAXPROCS(0)
 	newReader := s.newReaders(func() *parallel.Turn { return parallel.NewTurn(job.Workers, poll) })
-	if job.IsBrief {
-		s.in.LongBlockEnd = s.longBlockEnd
+	if !job.IsBrief {
+		s.in.LongBlockEnd = nil // a long block's result would be too large
 	}
 	newWorker := func() *worker[Result] {
 		return &worker[Result]{source: s, reader: newReader(), step: job.NewStep(), maxBatch: job.MaxBatch}

@@ -66,12 +66,10 @@ type Source struct {
 	fast       atomic.Int64 // boards that fast paths took
 	// endReaders ends a run. It returns the lines of text that were passed over, and that of a label which mentions a goal.
 	endReaders func() (skipped syntax.Skipped, mention int64)
-	// longBlockEnd is for package decode, or nil.
-	longBlockEnd func(start, latest int64) (int64, bool)
-	skipped      syntax.Skipped
-	mention      int64
-	recheck      *recheck // of a provisional plan, or nil
-	isSmall      bool
+	skipped    syntax.Skipped
+	mention    int64
+	recheck    *recheck // of a provisional plan, or nil
+	isSmall    bool
 }
 
 // reader is one worker's way to turn blocks into batches.

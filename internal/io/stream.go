@@ -68,7 +68,7 @@ const (
 func (s *Source) newStreamReaders(newTurn func() *parallel.Turn) func() reader {
 	o := scan.Options{Name: s.Name, Start: s.At, Offset: int64(s.Start), KeepGoing: s.options.KeepGoing, MaxBoards: s.options.MaxBoards}
 	shared := &streamReader{source: s, scanTurn: newTurn(), scanner: scan.New(*s.Stream, o)}
-	s.in.MayMap, s.longBlockEnd = true, shared.longBlockEnd
+	s.in.MayMap, s.in.LongBlockEnd = true, shared.longBlockEnd
 	s.endReaders = func() (syntax.Skipped, int64) {
 		defer shared.scanner.Release()
 		return shared.scanner.Text()
