@@ -28,6 +28,7 @@ type search struct {
 	parity  parity
 	limit   time.Duration
 	tierSet *tierSet
+	tiers   []pdb.Tier
 	tables  []func() (*pdb.Tables, error) // of each tier, once the tierSet has got it
 	// complete takes over from the search, if the size's one tier is a complete table.
 	complete *lookUp
@@ -43,18 +44,28 @@ func newSearch(e *Engine, p Problem) *search {
 	if hasLargeCompleteTable(p.Shape) {
 		s.complete = newLookUp(e, p)
 	}
-	for _, tier := range pdb.Tiers(p.Shape, p.Goal) {
-		s.tables = append(s.tables, sync.OnceValues(func() (_ *pdb.Tables, err error) {
-			words := map[pdb.Key][]uint64{}
-			for _, key := range tier.Keys() {
-				if words[key], err = e.Tables.Get(context.Background(), key); err != nil {
-					return nil, err
-				}
+	s.tiers = pdb.Tiers(p.Shape, p.Goal)
+	for _, tier := range s.tiers {
+		s.tables = append(s.tables, sync.OnceValues(func() (*pdb.Tables, error) {
+			words, err := e.databases(context.Background(), tier.Keys())
+			if err != nil {
+				return nil, err
 			}
 			return tier.Tables(p.Shape, words, e.Kernel), nil
 		}))
 	}
 	return s
+}
+
+// databases returns the words of some that are reserved.
+func (e *Engine) databases(ctx context.Context, keys []pdb.Key) (words map[pdb.Key][]uint64, err error) {
+	words = map[pdb.Key][]uint64{}
+	for _, key := range keys {
+		if words[key], err = e.Tables.Get(ctx, key); err != nil {
+			return nil, err
+		}
+	}
+	return words, nil
 }
 
 // TimeLimitAt returns the time that a searched board of a size may take.
@@ -133,36 +144,45 @@ func (w *searchWorker) Solve(ctx context.Context, b puzzle.Board, want Want) (Re
 	}
 }
 
-func (w *searchWorker) solveOn(ctx context.Context, stage *stage, watch *watch) (r Result, err error) {
-	var solver interface {
-		Solve(puzzle.Board, bool, *ida.Control) (int, []byte, error)
-	}
-	if stage.tier != noTables {
-		if solver, err = w.tables[stage.tier](); err != nil {
-			return r, err
-		}
-	} else {
-		if w.manhattan == nil {
-			w.manhattan = ida.NewManhattan(w.problem.Shape, w.problem.Goal)
-		}
-		solver = w.manhattan
-	}
+// solver is a way to run the rounds of a board.
+type solver interface {
+	Solve(b puzzle.Board, wantPath bool, control *ida.Control) (moves int, path []byte, err error)
+}
 
-	pool := w.engine.pool()
-	pool.Join()
-	defer pool.Leave()
-	// The clock starts once the tables are there.
-	start := time.Now()
-	watch.restart(start)
-	control := &ida.Control{
-		Pool: pool, Within: watch.want.Within,
+// solveOn searches with a stage's tables, from one end and then, once that is due, from both.
+func (w *searchWorker) solveOn(ctx context.Context, stage *stage, watch *watch) (Result, error) {
+	watch.spent = 0
+	control := ida.Control{
+		Pool: w.engine.pool(), Within: watch.want.Within,
 		Poll:    func(states int) error { return watch.poll(ctx, stage, states) },
 		OnBound: func(lower int) int { return watch.bound(ctx, stage, lower) },
 	}
-	moves, path, err := solver.Solve(watch.board, watch.want.Path, control)
-	watch.took += time.Since(start)
+	if stage.tier == noTables {
+		if w.manhattan == nil {
+			w.manhattan = ida.NewManhattan(w.problem.Shape, w.problem.Goal)
+		}
+		return watch.run(w.manhattan, &control)
+	}
+	tables, err := w.tables[stage.tier]()
 	if err != nil {
-		return r, err
+		return Result{}, err
+	}
+	if w.problem.Shape.Cells() < w.engine.twoSidedCells {
+		return watch.run(tables, &control)
+	}
+	return watch.runUntilHard(ctx, stage.tier, tables, control)
+}
+
+// run times a solver. The clock starts once its tables are there.
+func (w *watch) run(s solver, control *ida.Control) (Result, error) {
+	control.Pool.Join()
+	defer control.Pool.Leave()
+	start := time.Now()
+	w.resume(start)
+	moves, path, err := s.Solve(w.board, w.want.Path, control)
+	w.took += time.Since(start)
+	if err != nil {
+		return Result{}, err
 	}
 	return Result{Moves: moves, Path: path}, nil
 }
@@ -184,13 +204,13 @@ type watch struct {
 	listed   bool
 }
 
-func (w *watch) restart(now time.Time) {
+func (w *watch) resume(now time.Time) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if w.start.IsZero() {
 		w.start = now
 	}
-	w.lastPoll, w.spent = now, 0
+	w.lastPoll = now
 }
 
 func (w *watch) poll(ctx context.Context, stage *stage, states int) error {
@@ -218,8 +238,10 @@ func (w *watch) poll(ctx context.Context, stage *stage, states int) error {
 	return upgrade
 }
 
+func (w *watch) prove(lower int) { w.lower.Store(max(w.lower.Load(), int64(lower))) }
+
 func (w *watch) bound(ctx context.Context, stage *stage, lower int) (upper int) {
-	w.lower.Store(max(w.lower.Load(), int64(lower)))
+	w.prove(lower)
 	if w.want.Path || stage.tier == noTables && stage.next != noTables {
 		return 0
 	}

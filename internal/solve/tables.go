@@ -39,6 +39,13 @@ func (e *Engine) Prebuild(ctx context.Context, shape puzzle.Shape, goal puzzle.B
 	if err := e.Tables.Prebuild(ctx, recipes...); err != nil {
 		return err
 	}
+	// A search can do without the tables toward its start, so too little memory for them is no error.
+	if more := e.tablesTowardStarts(shape, goal); len(more) > 0 && e.mayBuild(more, sizeOf(recipes)) && e.Tables.Reserve(more...) == nil {
+		if err := e.Tables.Prebuild(ctx, more...); err != nil {
+			return err
+		}
+		recipes = append(recipes, more...)
+	}
 	for _, r := range recipes {
 		e.notef("%s is ready", quote.Name(e.Tables.Store.Path(r.String())))
 	}

@@ -13,6 +13,7 @@ import (
 	"batch/internal/puzzle"
 	"batch/internal/rank"
 	"batch/internal/solve/cache"
+	"batch/internal/solve/ida"
 	"batch/internal/solve/lookup"
 	"batch/internal/solve/pdb"
 	"batch/internal/sys/mem"
@@ -27,6 +28,8 @@ type tierSet struct {
 	setup  pdb.Setup
 	stage  atomic.Pointer[stage]
 	built  mem.Size
+	// hardWork is the nanoseconds of one-sided search on hard boards that have paid for no table yet.
+	hardWork atomic.Int64
 }
 
 // tier is some tables that a search uses together.
@@ -56,7 +59,7 @@ func hasLargeCompleteTable(shape puzzle.Shape) bool {
 }
 
 func newTierSet(e *Engine, p Problem) *tierSet {
-	t := &tierSet{engine: e, shape: p.Shape, tiers: tiersOf(p.Shape, p.Goal), setup: pdb.SetupFor(p.Shape)}
+	t := &tierSet{engine: e, shape: p.Shape, tiers: tiersOf(p.Shape, p.Goal), setup: pdb.SetupFor(p.Shape, ida.Forward)}
 	held := noTables
 	for tier := range t.tiers {
 		if t.all(tier, e.Tables.Held) {
@@ -150,17 +153,21 @@ func (t *tierSet) admit(s *stage) bool {
 	}
 	t.built += sizeOf(missing)
 	if len(missing) > 0 && s.cost > quickTier {
-		where := "they are not stored, since the cache is off"
-		if e.CacheDir != "" {
-			where = "they are kept in " + quote.Name(e.CacheDir)
-		}
 		size := "large "
 		if s.next == 0 {
 			size = ""
 		}
-		e.notef("building the %s%v tables (%v), which this much work repays; %s", size, t.shape, sizeOf(recipes), where)
+		e.noteBuild(fmt.Sprintf("the %s%v tables", size, t.shape), sizeOf(recipes))
 	}
 	return true
+}
+
+func (e *Engine) noteBuild(what string, size mem.Size) {
+	where := "they are not stored, since the cache is off"
+	if e.CacheDir != "" {
+		where = "they are kept in " + quote.Name(e.CacheDir)
+	}
+	e.notef("building %s (%v), which this much work repays; %s", what, size, where)
 }
 
 func (t *tierSet) get(ctx context.Context, s *stage) error {

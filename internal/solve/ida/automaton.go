@@ -12,6 +12,15 @@ import (
 // equally long ones, so a search may skip those (Taylor and Korf). Rules are the
 // states of an automaton that spots them.
 
+// Direction is the way in which a search walks along the first shortest path.
+type Direction uint8
+
+// The directions.
+const (
+	Forward  Direction = iota // from the start
+	Backward                  // from the goal, undoing its moves from the last to the first
+)
+
 // MaxRuleCells is the largest board that has rules.
 const MaxRuleCells = 25
 
@@ -66,6 +75,7 @@ const (
 type effect [MaxRuleCells]uint8
 
 type sequenceTree struct {
+	direction  Direction
 	neighbours [][puzzle.Moves]int8
 	nodes      []sequence
 	unmoved    effect
@@ -98,8 +108,8 @@ func Walks(shape puzzle.Shape, depth int) (walks int) {
 }
 
 // NewAutomaton compares the sequences of up to depth moves, which is at most 16.
-func NewAutomaton(shape puzzle.Shape, depth int) *Automaton {
-	t := &sequenceTree{neighbours: shape.Neighbours(), nodes: make([]sequence, 0, shape.Cells()+Walks(shape, depth))}
+func NewAutomaton(shape puzzle.Shape, depth int, direction Direction) *Automaton {
+	t := &sequenceTree{direction: direction, neighbours: shape.Neighbours(), nodes: make([]sequence, 0, shape.Cells()+Walks(shape, depth))}
 	random := rand.New(rand.NewPCG(1, 1))
 	for cell := range shape.Cells() {
 		t.nodes = append(t.nodes, sequence{start: uint8(cell), end: uint8(cell)})
@@ -143,7 +153,7 @@ func (t *sequenceTree) grow(depth int) {
 			blank, to := t.nodes[i].end, next.end
 			hash := hashBefore ^ t.keys[to][before[to]] ^ t.keys[blank][before[to]]
 			if other, seen := byEffect[hash]; seen && t.sameEffect(&next, &t.nodes[other]) {
-				t.markNeedless(i, move)
+				t.keepOne(other, next)
 				continue
 			}
 			t.nodes[i].longer[move] = int32(len(t.nodes))
@@ -175,9 +185,23 @@ func (t *sequenceTree) sameEffect(a, b *sequence) bool {
 	return effectA == effectB
 }
 
-func (t *sequenceTree) markNeedless(i int32, move puzzle.Move) {
-	t.nodes[i].longer[move] = needless
-	for ; t.nodes[i].length > 0 && !t.nodes[i].startsNeedless; i = t.nodes[i].withoutLast {
+// keepOne chooses between a node and a later sequence with the same effect.
+func (t *sequenceTree) keepOne(node int32, later sequence) {
+	earlier := t.nodes[node]
+	// Undone, a sequence starts with the reverse of its last move, which is in its highest bits.
+	if t.direction == Backward && later.length == earlier.length && later.moves > earlier.moves {
+		t.nodes[node], t.nodes[later.withoutLast].longer[later.lastMove()] = later, node
+		t.markNeedless(&earlier)
+		return
+	}
+	t.markNeedless(&later)
+}
+
+func (s *sequence) lastMove() puzzle.Move { return puzzle.Move(s.moves >> (2 * (s.length - 1))) }
+
+func (t *sequenceTree) markNeedless(s *sequence) {
+	t.nodes[s.withoutLast].longer[s.lastMove()] = needless
+	for i := s.withoutLast; t.nodes[i].length > 0 && !t.nodes[i].startsNeedless; i = t.nodes[i].withoutLast {
 		t.nodes[i].startsNeedless = true
 	}
 }

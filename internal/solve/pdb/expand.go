@@ -84,16 +84,15 @@ func (s *Searcher) expand(bound uint8) (solved int) {
 		t.probe(&active[i], &t.views[0], 0)
 	}
 	for i := range active {
-		t.sift(&active[i], 0)
+		t.sift(&active[i], &t.views[0], 0)
 		t.probe(&active[i], &t.views[1], 1)
 	}
 	s.stack, solved = s.stack[:rest], -1
 	for i := range active {
 		g := &active[i]
-		t.sift(g, 1)
-		at, n := len(s.stack), bits.OnesCount64(uint64(g.live))
-		s.stack = slices.Grow(s.stack, n)[:at+n]
-		t.push(s.stack[at:], g, t.rules.Next, int(bound))
+		t.sift(g, &t.views[1], 1)
+		at := len(s.stack)
+		s.stack = t.pushOnto(s.stack, g, t.rules, int(bound))
 		if goals := g.retire(); goals != 0 {
 			beforeLast := g.live & (1<<(bits.Len64(uint64(goals))-1) - 1)
 			solved = at + bits.OnesCount64(uint64(beforeLast))
@@ -102,23 +101,30 @@ func (s *Searcher) expand(bound uint8) (solved int) {
 	return solved
 }
 
-// allIfPositive returns every choice if some moves are to spare, and otherwise none.
-func allIfPositive(spare uint8) childSet { return -childSet(spare) >> (64 - choices) }
+func (k *kernelSet) pushOnto(stack []state, g *group, rules *ida.Automaton, bound int) []state {
+	at, n := len(stack), bits.OnesCount64(uint64(g.live))
+	stack = slices.Grow(stack, n)[:at+n]
+	k.push(stack[at:], g, rules.Next, bound)
+	return stack
+}
+
+// allIfPositive returns every choice if there is something to spare, and otherwise none.
+func allIfPositive(spare int) childSet { return -childSet(spare) >> (64 - choices) }
 
 func (g *group) branch(parents *[groupStates]state, size int) {
 	var live, spare0, spare1 childSet
 	for i := size - 1; i >= 0; i-- {
 		p := &parents[i%groupStates]
 		live = live<<choices | childSet(p.rule.Allowed())
-		spare0 = spare0<<choices | allIfPositive(p.spare[0])
-		spare1 = spare1<<choices | allIfPositive(p.spare[1])
+		spare0 = spare0<<choices | allIfPositive(int(p.spare[0]))
+		spare1 = spare1<<choices | allIfPositive(int(p.spare[1]))
 	}
 	g.parents, g.size, g.live, g.spare = parents, size, live, [2]childSet{spare0, spare1}
 }
 
 // sift rules out the children that pass the bound in one view.
-func (t *Tables) sift(g *group, side int) {
-	g.down[side] = t.falling(g, &t.views[side], side)
+func (k *kernelSet) sift(g *group, v *view, side int) {
+	g.down[side] = k.falling(g, v, side)
 	g.live &= g.down[side] | g.spare[side]
 }
 
@@ -178,7 +184,7 @@ func push(dst []state, g *group, rules [][puzzle.Moves]ida.Rule, bound int) {
 			next.parts[side][c.which()] = c.part + part(lost-1)*oneMove
 			next.spare[side] = parent.spare[side] - uint8(lost)
 		}
-		depth := bound - int(parent.left)
+		depth := uint(bound - int(parent.left)) // which is past keptMoves if it is below 0
 		next.path = parent.path | uint64(ida.MoveOf(id%choices))<<(2*depth)
 		next.rule, next.left = rules[parent.rule.Number()][id%choices], parent.left-1
 	}

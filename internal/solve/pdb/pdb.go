@@ -13,6 +13,8 @@
 // this graph every move changes the distance by exactly one, so a database keeps
 // one bit of each: bit 1, which tells a step up from a step down. A search finds
 // its first values by walking down to the goal, and updates them move by move.
+//
+// TwoSided searches a hard board from both ends, with databases toward its start too.
 package pdb
 
 import (

@@ -188,15 +188,20 @@ func (s *Searcher) firstPath(b puzzle.Board, bound uint8, hard bool) (path []byt
 			continue
 		}
 		for range min(s.tables.limits.keptMoves, int(left)) {
-			move, blank := puzzle.Move(start&3), b.Blank()
-			to, _ := s.tables.shape.Step(blank, move)
-			b.Slide(blank, to)
-			path = append(path, move.Letter())
+			path = append(path, s.tables.makeMove(b, puzzle.Move(start&3)))
 			start >>= 2
 			left--
 		}
 	}
 	return path, nil
+}
+
+// makeMove changes a board, and returns the move's letter.
+func (t *Tables) makeMove(b puzzle.Board, move puzzle.Move) byte {
+	blank := b.Blank()
+	to, _ := t.shape.Step(blank, move)
+	b.Slide(blank, to)
+	return move.Letter()
 }
 
 // orderedRound returns the start of the alphabetically first path of so many moves, if there is one.

@@ -41,8 +41,8 @@ type edge struct {
 
 // ruleDepth is the longest sequence of moves that ida.Automaton compares. Deeper
 // rules save more states, but take longer to make than easy boards do to solve.
-func ruleDepth(shape puzzle.Shape) int {
-	if shape.Cells() == MaxCells {
+func ruleDepth(shape puzzle.Shape, direction ida.Direction) int {
+	if shape.Cells() == MaxCells && direction == ida.Forward {
 		return 12
 	}
 	return 10
@@ -51,16 +51,22 @@ func ruleDepth(shape puzzle.Shape) int {
 // automata are made one at a time, which bounds their garbage.
 var automata = struct {
 	sync.Mutex
-	byShape map[puzzle.Shape]*ida.Automaton
-}{byShape: map[puzzle.Shape]*ida.Automaton{}}
+	made map[automatonKey]*ida.Automaton
+}{made: map[automatonKey]*ida.Automaton{}}
 
-func automatonFor(shape puzzle.Shape) *ida.Automaton {
+type automatonKey struct {
+	shape     puzzle.Shape
+	direction ida.Direction
+}
+
+func automatonFor(shape puzzle.Shape, direction ida.Direction) *ida.Automaton {
 	automata.Lock()
 	defer automata.Unlock()
-	if automata.byShape[shape] == nil {
-		automata.byShape[shape] = ida.NewAutomaton(shape, ruleDepth(shape))
+	key := automatonKey{shape, direction}
+	if automata.made[key] == nil {
+		automata.made[key] = ida.NewAutomaton(shape, ruleDepth(shape, direction), direction)
 	}
-	return automata.byShape[shape]
+	return automata.made[key]
 }
 
 // Setup is what it takes to make all that Tables needs beside the databases.
@@ -72,38 +78,56 @@ type Setup struct {
 }
 
 // SetupFor returns that of a size. It is nothing for one without databases.
-func SetupFor(shape puzzle.Shape) Setup {
+func SetupFor(shape puzzle.Shape, direction ida.Direction) Setup {
 	const timePerWalk, bytesPerWalk = 200 * time.Nanosecond, 100 // as measured at every size
 	if shape.Cells() <= rank.MaxCells || shape.Cells() > MaxCells {
 		return Setup{Prepare: func() {}}
 	}
-	walks := ida.Walks(shape, ruleDepth(shape))
-	return Setup{time.Duration(walks) * timePerWalk, mem.Size(walks) * bytesPerWalk, func() { automatonFor(shape) }}
+	walks := ida.Walks(shape, ruleDepth(shape, direction))
+	return Setup{time.Duration(walks) * timePerWalk, mem.Size(walks) * bytesPerWalk, func() { automatonFor(shape, direction) }}
 }
 
 // Tables joins the tier of a goal of some size to the words of each of its Keys.
 func (t *Tier) Tables(shape puzzle.Shape, words map[Key][]uint64, kernel simd.Kernel) *Tables {
-	tables := &Tables{shape: shape, rules: automatonFor(shape), limits: defaultLimits(), kernelSet: kernels.For(kernel)(shape.Cells())}
-	for side, plan := range t.views {
-		v := &tables.views[side]
-		v.frame, v.carries, v.used = plan.frame, carries(), len(plan.keys)
-		for p, key := range plan.keys {
-			v.parts[p] = newDatabase(key, words[key])
-		}
-		var turned [MaxCells]uint16
-		for cell, source := range plan.frame.Source {
-			turned[source] = uint16(cell)
-		}
-		for blank := range shape.Cells() {
-			for choice := range int(puzzle.Moves) {
-				if next, ok := shape.Step(blank, ida.MoveOf(choice)); ok {
-					from, to := turned[next], turned[blank]
-					v.edges[blank*int(puzzle.Moves)+choice] = edge{1<<from | 1<<to, 1<<from - 1, 1<<to - 1, from, to}
-				}
+	return &Tables{
+		views: [2]view{t.views[0].view(shape, words), t.views[1].view(shape, words)},
+		shape: shape, rules: automatonFor(shape, ida.Forward), limits: defaultLimits(), kernelSet: kernels.For(kernel)(shape.Cells()),
+	}
+}
+
+func (p *Plan) view(shape puzzle.Shape, words map[Key][]uint64) view {
+	v := view{frame: p.frame, carries: carries(), used: len(p.keys)}
+	for i, key := range p.keys {
+		// The key may be a shared one, with another blank than the frame's.
+		v.parts[i] = newDatabase(Key{key.Shape, key.Home, p.frame.Blank}, words[key])
+	}
+	var turned [MaxCells]uint16
+	for cell, source := range p.frame.Source {
+		turned[source] = uint16(cell)
+	}
+	for blank := range shape.Cells() {
+		for choice := range choices {
+			if next, ok := shape.Step(blank, ida.MoveOf(choice)); ok {
+				from, to := turned[next], turned[blank]
+				v.edges[blank*choices+choice] = edge{1<<from | 1<<to, 1<<from - 1, 1<<to - 1, from, to}
 			}
 		}
 	}
-	return tables
+	return v
+}
+
+// partsOf returns a board as a view sees it, and the sum of its entries.
+func (v *view) partsOf(b puzzle.Board) (parts viewParts, estimate uint8, err error) {
+	var turned [MaxCells]uint8
+	v.frame.Turn(turned[:], b)
+	for p := range v.used {
+		var ok bool
+		if parts[p], ok = v.parts[p].partOf(turned[:len(b)]); !ok {
+			return parts, 0, fault.ErrWrongContent
+		}
+		estimate += parts[p].distance()
+	}
+	return parts, estimate, nil
 }
 
 // state is a board in the search, as both views see it.
@@ -127,22 +151,22 @@ func (s *state) allow(moves uint8) {
 	s.spare[1] += moves
 }
 
+// estimate returns that of one view.
+func (s *state) estimate(side int) int { return int(s.left - s.spare[side]) }
+
 // root returns a board's state under the lowest bound that its estimates allow.
-func (t *Tables) root(b puzzle.Board) (s state, err error) {
-	var turned [MaxCells]uint8
+func (t *Tables) root(b puzzle.Board) (state, error) {
+	return rootIn([2]*view{&t.views[0], &t.views[1]}, b, t.rules.Start[b.Blank()])
+}
+
+func rootIn(views [2]*view, b puzzle.Board, rule ida.Rule) (s state, err error) {
 	var estimates [2]uint8
-	for side := range t.views {
-		v := &t.views[side]
-		v.frame.Turn(turned[:], b)
-		for p := range v.used {
-			var ok bool
-			if s.parts[side][p], ok = v.parts[p].partOf(turned[:len(b)]); !ok {
-				return s, fault.ErrWrongContent
-			}
-			estimates[side] += s.parts[side][p].distance()
+	for side, v := range views {
+		if s.parts[side], estimates[side], err = v.partsOf(b); err != nil {
+			return s, err
 		}
 	}
-	s.rule, s.left = t.rules.Start[b.Blank()], max(estimates[0], estimates[1])
+	s.rule, s.left = rule, max(estimates[0], estimates[1])
 	s.spare = [2]uint8{s.left - estimates[0], s.left - estimates[1]}
 	return s, nil
 }

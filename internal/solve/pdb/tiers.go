@@ -8,10 +8,13 @@ import (
 
 // Tier is two views of a goal, with the databases that they need. A goal's tiers
 // grow in size and in strength.
-type Tier struct{ views [2]viewPlan }
+type Tier struct {
+	views      [2]Plan
+	partitions [2]partition
+}
 
-// viewPlan is a way to see the board, and the patterns of its tiles as it sees them.
-type viewPlan struct {
+// Plan is a way to see the board, and the patterns of its tiles as it sees them.
+type Plan struct {
 	frame puzzle.Frame
 	keys  []Key
 }
@@ -26,12 +29,13 @@ func Tiers(shape puzzle.Shape, goal puzzle.Board) (tiers []Tier) {
 }
 
 func newTier(canonical puzzle.Frame, views [2]partition) (t Tier) {
+	t.partitions = views
 	for side, p := range views {
 		frame := canonical
 		if p.isTransposed {
 			frame = transposeFrame(canonical)
 		}
-		t.views[side] = viewPlan{frame, keysOf(frame, p.drawing)}
+		t.views[side] = Plan{frame, patternsOf(frame, p.drawing)}
 	}
 	return t
 }
@@ -47,8 +51,8 @@ func transposeFrame(f puzzle.Frame) puzzle.Frame {
 	return both
 }
 
-// keysOf returns the databases of a partition, for a frame's goal.
-func keysOf(frame puzzle.Frame, drawing string) (keys []Key) {
+// patternsOf returns the databases of a partition, for a frame's goal.
+func patternsOf(frame puzzle.Frame, drawing string) (keys []Key) {
 	shape := frame.Shape
 	letters := puzzle.Board(slices.DeleteFunc([]byte(drawing), func(c byte) bool { return c == ' ' }))
 	if blank := slices.Index(letters, '.'); blank >= 0 {
@@ -75,12 +79,16 @@ func keysOf(frame puzzle.Frame, drawing string) (keys []Key) {
 	return keys
 }
 
-// Keys returns the tier's databases, the largest first, which takes the least memory to build.
-func (t *Tier) Keys() []Key {
-	var keys []Key
-	for _, key := range slices.Concat(t.views[0].keys, t.views[1].keys) {
-		if !slices.Contains(keys, key) {
-			keys = append(keys, key)
+// Keys returns the tier's databases.
+func (t *Tier) Keys() []Key { return KeysOf(t.views[:]) }
+
+// KeysOf returns the databases of some plans, the largest first, which takes the least memory to build.
+func KeysOf(plans []Plan) (keys []Key) {
+	for _, plan := range plans {
+		for _, key := range plan.keys {
+			if !slices.Contains(keys, key) {
+				keys = append(keys, key)
+			}
 		}
 	}
 	slices.SortStableFunc(keys, func(a, b Key) int { return b.tiles() - a.tiles() })

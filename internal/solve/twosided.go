@@ -1,0 +1,144 @@
+package solve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"batch/internal/puzzle"
+	"batch/internal/solve/cache"
+	"batch/internal/solve/ida"
+	"batch/internal/solve/pdb"
+)
+
+// A hard board is searched from both ends, as soon as the work on such boards has paid
+// for the tables toward its start. If memory is short, the search from one end goes on.
+
+// errTwoSided interrupts a search that will finish sooner from both ends.
+var errTwoSided = errors.New("the search from both ends is due")
+
+// bothEnds is one board's way to the two-sided search.
+type bothEnds struct {
+	*watch
+	tier int
+
+	deciding sync.Mutex
+	toStart  []pdb.Plan
+	recipes  []cache.Recipe // of those plans
+	cost     time.Duration  // of building them
+	setup    pdb.Setup
+	// endSetup gives back what admitting the search has set aside beside the tables.
+	endSetup          func()
+	admitted, refused bool
+}
+
+// runUntilHard runs the one-sided search, and the two-sided one in its place once that is due.
+func (w *watch) runUntilHard(ctx context.Context, tier int, tables *pdb.Tables, control ida.Control) (Result, error) {
+	b := &bothEnds{watch: w, tier: tier, endSetup: func() {}}
+	defer func() { b.endSetup() }()
+	if !b.isDue(0) {
+		untilDue := control
+		untilDue.Poll = func(states int) error {
+			err := control.Poll(states)
+			if err == nil && b.isDue(states) {
+				return errTwoSided
+			}
+			return err
+		}
+		if r, err := w.run(tables, &untilDue); !errors.Is(err, errTwoSided) {
+			return r, err
+		}
+	}
+	solver, err := b.solver(ctx, tables)
+	if err != nil {
+		return Result{}, err
+	}
+	// Its rounds find a path sooner than a wider beam would.
+	control.OnBound = func(lower int) int {
+		w.prove(lower)
+		return w.upper.moves
+	}
+	return w.run(solver, &control)
+}
+
+// isDue counts some states of the one-sided search, and reports whether that should end.
+func (b *bothEnds) isDue(states int) bool {
+	if b.states.Load() < b.engine.hardStates {
+		return false
+	}
+	b.deciding.Lock()
+	defer b.deciding.Unlock()
+	if b.admitted || b.refused {
+		return b.admitted
+	}
+	if b.toStart == nil {
+		b.setup = pdb.SetupFor(b.problem.Shape, ida.Backward)
+		b.toStart = pdb.PlansToward(b.problem.Shape, b.board, b.tiers[:b.tier+1])
+		for _, key := range pdb.KeysOf(b.toStart) {
+			b.recipes = append(b.recipes, key)
+			if !b.engine.isReady(key) {
+				b.cost += time.Duration(key.RoughStates()) * b.engine.startTableState
+			}
+		}
+	}
+	if b.tierSet.hardWork.Add(int64(states)*int64(searchedState)) < int64(b.cost) {
+		return false
+	}
+	b.admitted = b.admit()
+	b.refused = !b.admitted
+	return b.admitted
+}
+
+// admit reserves the tables.
+func (b *bothEnds) admit() bool {
+	e, t := b.engine, b.tierSet
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	missing := slices.DeleteFunc(slices.Clone(b.recipes), e.isReady)
+	if !e.mayBuild(missing, t.built) {
+		return false
+	}
+	b.endSetup = e.Tables.SetAside(b.setup.Memory)
+	if !e.reserve(b.recipes...) {
+		b.endSetup()
+		return false
+	}
+	t.built += sizeOf(missing)
+	t.hardWork.Add(-int64(b.cost))
+	if len(missing) > 0 && b.cost > quickTier {
+		e.noteBuild(fmt.Sprintf("%v tables toward a board's start", t.shape), sizeOf(missing))
+	}
+	return true
+}
+
+func (b *bothEnds) solver(ctx context.Context, oneSided *pdb.Tables) (*pdb.TwoSided, error) {
+	b.setup.Prepare()
+	b.endSetup()
+	words, err := b.engine.databases(ctx, pdb.KeysOf(b.toStart))
+	if err != nil {
+		return nil, err
+	}
+	b.engine.Tables.Promote(b.recipes...)
+	return oneSided.TwoSided(b.problem.Goal, b.toStart, words), nil
+}
+
+// tablesTowardStarts returns all that boards may need beside those of a goal's last tier.
+func (e *Engine) tablesTowardStarts(shape puzzle.Shape, goal puzzle.Board) (recipes []cache.Recipe) {
+	tiers := pdb.Tiers(shape, goal)
+	if len(tiers) == 0 || shape.Cells() < e.twoSidedCells {
+		return nil
+	}
+	var plans []pdb.Plan
+	for blank := range shape.Cells() {
+		plans = append(plans, pdb.PlansToward(shape, shape.Ordered(blank), tiers)...)
+	}
+	for _, key := range pdb.KeysOf(plans) {
+		if !slices.Contains(tiers[len(tiers)-1].Keys(), key) {
+			recipes = append(recipes, key)
+		}
+	}
+	return recipes
+}
