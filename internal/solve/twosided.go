@@ -26,7 +26,7 @@ type bothEnds struct {
 	tier int
 
 	deciding sync.Mutex
-	toStart  []pdb.Plan
+	toStart  pdb.StartPlans
 	recipes  []cache.Recipe // of those plans
 	cost     time.Duration  // of building them
 	setup    pdb.Setup
@@ -74,10 +74,10 @@ func (b *bothEnds) isDue(states int) bool {
 	if b.admitted || b.refused {
 		return b.admitted
 	}
-	if b.toStart == nil {
+	if b.recipes == nil {
 		b.setup = pdb.SetupFor(b.problem.Shape, ida.Backward)
 		b.toStart = pdb.PlansToward(b.problem.Shape, b.board, b.tiers[:b.tier+1])
-		for _, key := range pdb.KeysOf(b.toStart) {
+		for _, key := range b.toStart.Keys() {
 			b.recipes = append(b.recipes, key)
 			if !b.engine.isReady(key) {
 				b.cost += time.Duration(key.RoughStates()) * b.engine.startTableState
@@ -117,7 +117,7 @@ func (b *bothEnds) admit() bool {
 func (b *bothEnds) solver(ctx context.Context, oneSided *pdb.Tables) (*pdb.TwoSided, error) {
 	b.setup.Prepare()
 	b.endSetup()
-	words, err := b.engine.databases(ctx, pdb.KeysOf(b.toStart))
+	words, err := b.engine.databases(ctx, b.toStart.Keys())
 	if err != nil {
 		return nil, err
 	}
@@ -131,11 +131,13 @@ func (e *Engine) tablesTowardStarts(shape puzzle.Shape, goal puzzle.Board) (reci
 	if len(tiers) == 0 || shape.Cells() < e.twoSidedCells {
 		return nil
 	}
-	var plans []pdb.Plan
+	var all pdb.StartPlans
 	for blank := range shape.Cells() {
-		plans = append(plans, pdb.PlansToward(shape, shape.Ordered(blank), tiers)...)
+		for side, plans := range pdb.PlansToward(shape, shape.Ordered(blank), tiers) {
+			all[side] = append(all[side], plans...)
+		}
 	}
-	for _, key := range pdb.KeysOf(plans) {
+	for _, key := range all.Keys() {
 		if !slices.Contains(tiers[len(tiers)-1].Keys(), key) {
 			recipes = append(recipes, key)
 		}

@@ -1,6 +1,7 @@
 package pdb
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -14,37 +15,42 @@ import (
 // maxNewTiles is the largest pattern that is worth a table for one cell of a start's blank.
 const maxNewTiles = 6
 
-// PlansToward returns views whose goal is a start, in the last tier that needs no large table for it.
-func PlansToward(shape puzzle.Shape, start puzzle.Board, tiers []Tier) []Plan {
-	tier, lower := &tiers[len(tiers)-1], tiers[:len(tiers)-1]
-	plans := tier.plansToward(shape, start)
-	if len(lower) == 0 {
-		return plans
-	}
-	isLargeAndNew := func(k Key) bool { return k.tiles() > maxNewTiles && !slices.Contains(tier.Keys(), k) }
-	plans = slices.DeleteFunc(plans, func(p Plan) bool { return slices.ContainsFunc(p.keys, isLargeAndNew) })
-	if len(plans) == 0 {
-		return PlansToward(shape, start, lower)
+// StartPlans has, for each of a tier's two partitions, the ways to lay it over a start.
+type StartPlans [2][]Plan
+
+// Keys returns the databases of all of them.
+func (p StartPlans) Keys() []Key { return keysOf(slices.Concat(p[0], p[1])) }
+
+// PlansToward takes each partition from the last of a goal's tiers in which it needs no large table for the start.
+func PlansToward(shape puzzle.Shape, start puzzle.Board, tiers []Tier) (plans StartPlans) {
+	for side := range plans {
+		for number, tier := range slices.Backward(tiers) {
+			isLargeAndNew := func(k Key) bool { return k.tiles() > maxNewTiles && !slices.Contains(tier.Keys(), k) }
+			isTooCostly := func(p Plan) bool { return number > 0 && slices.ContainsFunc(p.keys, isLargeAndNew) }
+			if plans[side] = slices.DeleteFunc(tier.plansToward(shape, start, side), isTooCostly); len(plans[side]) > 0 {
+				break
+			}
+		}
 	}
 	return plans
 }
 
-func (t *Tier) plansToward(shape puzzle.Shape, start puzzle.Board) (plans []Plan) {
-	canonical := puzzle.Canonical(shape, start)
-	for _, p := range t.partitions {
-		if p.isTransposed {
-			continue // the frames include that
+func (t *Tier) plansToward(shape puzzle.Shape, start puzzle.Board, side int) (plans []Plan) {
+	p, canonical := t.partitions[side], puzzle.Canonical(shape, start)
+	cells := strings.ReplaceAll(p.drawing, " ", "")
+	// Without its dot, a drawing leaves the blank's cell out of whichever pattern it is in.
+	lastPattern := cells[len(cells)-2]
+	cells = strings.ReplaceAll(cells, ".", string(lastPattern))
+	for i, frame := range puzzle.Frames(shape, start) {
+		// A square's two partitions differ only in that one is the mirror image of the other.
+		isMirrored := bits.OnesCount(uint(i))%2 == 1
+		isOwn := frame.Shape == canonical.Shape && (!shape.IsSquare() || isMirrored == p.isTransposed)
+		if isOwn && cells[frame.Blank] == lastPattern {
+			plans = append(plans, Plan{frame, patternsOf(frame, cells)})
 		}
-		cells, before := strings.ReplaceAll(p.drawing, " ", ""), len(plans)
-		last := len(cells) - 1
-		for _, frame := range puzzle.Frames(shape, start) {
-			if letter := cells[last-1]; frame.Shape == canonical.Shape && (frame.Blank == last || cells[frame.Blank] == letter) {
-				plans = append(plans, Plan{frame, patternsOf(frame, cells[:last]+string(letter))})
-			}
-		}
-		if len(plans) == before {
-			plans = append(plans, Plan{canonical, patternsOf(canonical, p.drawing)})
-		}
+	}
+	if len(plans) == 0 {
+		plans = []Plan{{canonical, patternsOf(canonical, p.drawing)}}
 	}
 	for _, plan := range plans {
 		for i, key := range plan.keys {

@@ -80,10 +80,10 @@ func patternsOf(frame puzzle.Frame, drawing string) (keys []Key) {
 }
 
 // Keys returns the tier's databases.
-func (t *Tier) Keys() []Key { return KeysOf(t.views[:]) }
+func (t *Tier) Keys() []Key { return keysOf(t.views[:]) }
 
-// KeysOf returns the databases of some plans, the largest first, which takes the least memory to build.
-func KeysOf(plans []Plan) (keys []Key) {
+// keysOf returns the databases of some plans, the largest first, which takes the least memory to build.
+func keysOf(plans []Plan) (keys []Key) {
 	for _, plan := range plans {
 		for _, key := range plan.keys {
 			if !slices.Contains(keys, key) {

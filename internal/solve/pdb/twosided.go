@@ -1,6 +1,7 @@
 package pdb
 
 import (
+	"cmp"
 	"slices"
 
 	"batch/internal/fault"
@@ -18,7 +19,7 @@ import (
 type TwoSided struct {
 	tables  *Tables
 	goal    puzzle.Board
-	toStart []view
+	toStart [2][]view // of which a search takes one of each
 	// growth is about what one more error multiplies a side's states by.
 	growth float64
 	// middle returns the depth from the start, 0 to bound, at which the two budgets meet.
@@ -28,10 +29,12 @@ type TwoSided struct {
 }
 
 // TwoSided joins the tables toward a goal to the plans toward a start, and the words of their keys.
-func (t *Tables) TwoSided(goal puzzle.Board, toStart []Plan, words map[Key][]uint64) *TwoSided {
+func (t *Tables) TwoSided(goal puzzle.Board, toStart StartPlans, words map[Key][]uint64) *TwoSided {
 	two := &TwoSided{tables: t, goal: goal, growth: 4, middle: func(bound int) int { return bound / 2 }, statesPerTop: 4 << 10}
-	for _, plan := range toStart {
-		two.toStart = append(two.toStart, plan.view(t.shape, words))
+	for side, plans := range toStart {
+		for _, plan := range plans {
+			two.toStart[side] = append(two.toStart[side], plan.view(t.shape, words))
+		}
 	}
 	return two
 }
@@ -83,11 +86,11 @@ type rounds struct {
 }
 
 func (t *TwoSided) newRounds(start puzzle.Board, wantFirst bool, control *ida.Control) (*rounds, error) {
-	toGoal, err := twoHighest(t.tables.views[:], start)
+	toGoal, err := highestOfEach([2][]view{t.tables.views[:1], t.tables.views[1:]}, start)
 	if err != nil {
 		return nil, err
 	}
-	toStart, err := twoHighest(t.toStart, t.goal)
+	toStart, err := highestOfEach(t.toStart, t.goal)
 	if err != nil {
 		return nil, err
 	}
@@ -99,18 +102,25 @@ func (t *TwoSided) newRounds(start puzzle.Board, wantFirst bool, control *ida.Co
 	return r, err
 }
 
-// twoHighest returns the views that estimate a board highest. The first
-// counts the errors, of which it leaves a path the fewest. A lone view serves as both.
-func twoHighest(views []view, b puzzle.Board) (best [2]*view, err error) {
-	all, estimates := make([]*view, len(views)), map[*view]uint8{}
-	for i := range views {
-		all[i] = &views[i]
-		if _, estimates[all[i]], err = all[i].partsOf(b); err != nil {
-			return best, err
+// highestOfEach returns the view of each list that estimates a board highest. The higher
+// of the two comes first: it counts the errors, and leaves a path the fewest.
+func highestOfEach(lists [2][]view, b puzzle.Board) (best [2]*view, err error) {
+	var highest [2]uint8
+	for side, views := range lists {
+		for i := range views {
+			_, estimate, err := views[i].partsOf(b)
+			if err != nil {
+				return best, err
+			}
+			if i == 0 || estimate > highest[side] {
+				best[side], highest[side] = &views[i], estimate
+			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b *view) int { return int(estimates[b]) - int(estimates[a]) })
-	return [2]*view{all[0], all[min(1, len(all)-1)]}, nil
+	if highest[1] > highest[0] {
+		slices.Reverse(best[:])
+	}
+	return best, nil
 }
 
 // divide raises the budgets until they are one short of a path's errors, each time that of the cheaper side.
@@ -131,9 +141,10 @@ func (r *rounds) divide(bound int) {
 // run searches for the paths of so many moves. There must be no shorter one.
 func (r *rounds) run(bound int) error {
 	r.divide(bound)
-	// The forward side comes last, since it can leave out what is later than a known path.
+	// For the first path the forward side comes last, since it can leave out what is later than a known path.
 	sides := slices.DeleteFunc([]*side{r.backward, r.forward}, func(s *side) bool { return s.budget < 0 })
 	if !r.wantFirst {
+		slices.SortStableFunc(sides, func(a, b *side) int { return cmp.Compare(a.cost, b.cost) })
 		for _, s := range sides {
 			if _, err := r.search(s, bound, s.evenBudget); err != nil || r.isSettled() {
 				return err
