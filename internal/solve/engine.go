@@ -123,10 +123,12 @@ func NewEngine(c Config) *Engine {
 }
 
 // Trial returns an engine for timing some workers on e's tables. It has no time
-// limit, builds every complete table, and only the smallest pattern databases.
+// limit, builds every complete table and only the smallest pattern databases, and
+// searches from one end, so that all its states cost alike.
 func (e *Engine) Trial(workers int) *Engine {
 	trial := newEngine(e.Config, e.Tables)
 	trial.Workers, trial.TimeLimit, trial.maxBuiltTier, trial.manyBoards = workers, NoTimeLimit, 0, 0
+	trial.twoSidedCells = math.MaxInt
 	return trial
 }
 

@@ -72,7 +72,7 @@ func TestTablesComeWhenTheyAreDueAndAllowedAndChangeNoPath(t *testing.T) {
 	for _, isCapped := range []bool{true, false} {
 		e := NewEngine(Config{Workers: 2, Kernel: simd.Best()})
 		if isCapped {
-			e.maxUnasked = sizeOf(e.bestTables(shape, p.Goal)) - 1
+			e.maxUnasked = sizeOf(tiersOf(shape, p.Goal)[0].recipes) - 1
 		} else if testing.Short() {
 			continue
 		}

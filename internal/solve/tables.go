@@ -3,6 +3,7 @@ package solve
 import (
 	"context"
 
+	"batch/internal/fault"
 	"batch/internal/puzzle"
 	"batch/internal/solve/beam"
 	"batch/internal/solve/cache"
@@ -31,7 +32,7 @@ func (e *Engine) Prebuild(ctx context.Context, shape puzzle.Shape, goal puzzle.B
 		e.notef("nothing to store: the %v search is so quick that it runs at every start", shape)
 		return nil
 	}
-	recipes := e.bestTables(shape, goal)
+	best, recipes := e.bestTier(shape, goal)
 	if len(recipes) == 0 {
 		e.notef("nothing to store: %v boards are searched without tables", shape)
 		return nil
@@ -39,12 +40,15 @@ func (e *Engine) Prebuild(ctx context.Context, shape puzzle.Shape, goal puzzle.B
 	if err := e.Tables.Prebuild(ctx, recipes...); err != nil {
 		return err
 	}
-	// A search can do without the tables toward its start, so too little memory for them is no error.
-	if more := e.tablesTowardStarts(shape, goal); len(more) > 0 && e.mayBuild(more, sizeOf(recipes)) && e.Tables.Reserve(more...) == nil {
-		if err := e.Tables.Prebuild(ctx, more...); err != nil {
+	if more := e.tablesTowardStarts(shape, goal, best); len(more) > 0 && e.mayBuild(more, sizeOf(recipes)) {
+		switch err := e.Tables.Prebuild(ctx, more...); {
+		case err == nil:
+			recipes = append(recipes, more...)
+		case fault.LackOf(err) == fault.MoreMemory: // a search can do without them
+			e.notef("too little memory for the tables toward a board's start, which a hard board would use")
+		default:
 			return err
 		}
-		recipes = append(recipes, more...)
 	}
 	for _, r := range recipes {
 		e.notef("%s is ready", quote.Name(e.Tables.Store.Path(r.String())))
@@ -52,13 +56,13 @@ func (e *Engine) Prebuild(ctx context.Context, shape puzzle.Shape, goal puzzle.B
 	return nil
 }
 
-func (e *Engine) bestTables(shape puzzle.Shape, goal puzzle.Board) (best []cache.Recipe) {
-	for _, tier := range tiersOf(shape, goal) {
+func (e *Engine) bestTier(shape puzzle.Shape, goal puzzle.Board) (best int, recipes []cache.Recipe) {
+	for number, tier := range tiersOf(shape, goal) {
 		if e.mayBuild(tier.recipes, 0) {
-			best = tier.recipes
+			best, recipes = number, tier.recipes
 		}
 	}
-	return best
+	return best, recipes
 }
 
 const (

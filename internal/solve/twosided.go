@@ -125,12 +125,12 @@ func (b *bothEnds) solver(ctx context.Context, oneSided *pdb.Tables) (*pdb.TwoSi
 	return oneSided.TwoSided(b.problem.Goal, b.toStart, words), nil
 }
 
-// tablesTowardStarts returns all that boards may need beside those of a goal's last tier.
-func (e *Engine) tablesTowardStarts(shape puzzle.Shape, goal puzzle.Board) (recipes []cache.Recipe) {
-	tiers := pdb.Tiers(shape, goal)
-	if len(tiers) == 0 || shape.Cells() < e.twoSidedCells {
+// tablesTowardStarts returns all that boards may need beside those of a goal's tier.
+func (e *Engine) tablesTowardStarts(shape puzzle.Shape, goal puzzle.Board, tier int) (recipes []cache.Recipe) {
+	if shape.Cells() < e.twoSidedCells {
 		return nil
 	}
+	tiers := pdb.Tiers(shape, goal)[:tier+1]
 	var all pdb.StartPlans
 	for blank := range shape.Cells() {
 		for side, plans := range pdb.PlansToward(shape, shape.Ordered(blank), tiers) {
@@ -138,7 +138,7 @@ func (e *Engine) tablesTowardStarts(shape puzzle.Shape, goal puzzle.Board) (reci
 		}
 	}
 	for _, key := range all.Keys() {
-		if !slices.Contains(tiers[len(tiers)-1].Keys(), key) {
+		if !slices.Contains(tiers[tier].Keys(), key) {
 			recipes = append(recipes, key)
 		}
 	}

@@ -244,6 +244,21 @@ func TestLongLargeTablesAgreeWithEverything(t *testing.T) {
 	}
 }
 
+func checkDividesTheTiles(t *testing.T, plan Plan) {
+	t.Helper()
+	cells, covered, tiles := plan.frame.Shape.Cells(), uint32(1)<<plan.frame.Blank, 0
+	for _, key := range plan.keys {
+		covered |= key.Home
+		tiles += key.tiles()
+		if key.tiles() < 3 || key.tiles() > maxTiles {
+			t.Errorf("%v has %d tiles", key, key.tiles())
+		}
+	}
+	if covered != 1<<cells-1 || tiles != cells-1 || len(plan.keys) > maxParts {
+		t.Errorf("with the blank at %d: %v", plan.frame.Blank, plan.keys)
+	}
+}
+
 func TestEveryTierDividesTheTilesOfEveryGoal(t *testing.T) {
 	for _, shape := range reference.Shapes(MaxCells) {
 		for blank := range shape.Cells() {
@@ -253,17 +268,7 @@ func TestEveryTierDividesTheTilesOfEveryGoal(t *testing.T) {
 			}
 			for _, tier := range tiers {
 				for _, view := range tier.views {
-					covered, tiles := uint32(1)<<view.frame.Blank, 0
-					for _, key := range view.keys {
-						covered |= key.Home
-						tiles += key.tiles()
-						if key.tiles() < 3 || key.tiles() > maxTiles {
-							t.Errorf("%v has %d tiles", key, key.tiles())
-						}
-					}
-					if covered != 1<<shape.Cells()-1 || tiles != shape.Cells()-1 || len(view.keys) > maxParts {
-						t.Errorf("%v with the blank at %d: %v", shape, blank, view.keys)
-					}
+					checkDividesTheTiles(t, view)
 				}
 			}
 		}

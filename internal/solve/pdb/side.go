@@ -34,18 +34,6 @@ func newSide(shape puzzle.Shape, direction ida.Direction, from puzzle.Board, ahe
 // lowestBound is the root's first estimate ahead, which is the higher.
 func (s *side) lowestBound() int { return s.root.ahead.estimate(0) }
 
-// allowance returns the errors that a state may have, at a depth from 1 to its side's middle.
-type allowance func(depth int) int
-
-func (s *side) wholeBudget(int) int { return s.budget }
-
-// evenBudget allows an error and a half more than an even spread. Most states have spent their
-// budget early, and most shortest paths have not: so it often finds one for a tenth of the work.
-func (s *side) evenBudget(depth int) int {
-	halves := 2*s.budget*depth/s.middle + 3
-	return min(s.budget, halves/2)
-}
-
 // pass is one search of a side.
 type pass struct {
 	*rounds
@@ -56,156 +44,51 @@ type pass struct {
 	expanded  atomic.Int64
 }
 
-// search runs a pass on all idle workers, and returns the states that it expanded.
-func (r *rounds) search(s *side, bound int, allowed allowance) (states int64, err error) {
-	const enoughTops, topsPerTask = 8 << 10, 2
+// newPass holds a side to its budget down to a depth.
+func (r *rounds) newPass(s *side, bound, middle int) *pass {
 	p := &pass{rounds: r, side: s, bound: bound}
 	for depth := range bound {
 		p.maxErrors[depth] = 2 * bound // which no path passes
-		if depth < s.middle {
-			p.maxErrors[depth] = allowed(depth + 1)
+		if depth < middle {
+			p.maxErrors[depth] = s.budget
 		}
 	}
+	return p
+}
+
+// A search is shared by splitting it into the boards at the top of its tree.
+const (
+	statesPerTop = 4 << 10 // that the side is likely to expand
+	enoughTops   = 8 << 10
+	topsPerTask  = 2
+)
+
+// search finds the paths that are within a side's budget, and measures its cost.
+func (r *rounds) search(s *side, bound int) error {
+	p := r.newPass(s, bound, s.middle)
 	own := &sideSearcher{pass: p}
-	tops := own.split(int(min(s.cost/r.statesPerTop, enoughTops)))
-	if err := own.report(r.control.Poll); err != nil {
-		return 0, err
+	tops := own.split(int(min(s.cost/statesPerTop, enoughTops)))
+	err := p.share(own, (tops.len()+topsPerTask-1)/topsPerTask, func(w *sideSearcher, task int, poll func(int) error) error {
+		end := tops.len() - task*topsPerTask // the alphabetically first are the last
+		return w.descend(tops.slice(max(0, end-topsPerTask), end), poll)
+	})
+	s.cost = float64(p.expanded.Load())
+	return err
+}
+
+// share runs tasks on this worker and on any that are idle.
+func (p *pass) share(own *sideSearcher, tasks int, run func(w *sideSearcher, task int, poll func(int) error) error) error {
+	if err := own.report(p.control.Poll); err != nil {
+		return err
 	}
 	taskOf := func(w *sideSearcher) ida.Task {
 		return func(task int, poll func(int) error) (bool, error) {
-			end := tops.len() - task*topsPerTask // the alphabetically first are the last
-			err := w.descend(tops.slice(max(0, end-topsPerTask), end), poll)
-			return r.isSettled(), err
+			err := run(w, task, poll)
+			return p.isSettled(), err
 		}
 	}
-	_, err = r.control.Share(ida.Round{
-		Tasks: (tops.len() + topsPerTask - 1) / topsPerTask, Order: ida.AnyTask, Own: taskOf(own),
-		NewHelper: func() (ida.Task, func()) { return taskOf(&sideSearcher{pass: p}), func() {} },
-	})
-	return p.expanded.Load(), err
-}
-
-// boards is a list of a side's boards.
-type boards struct{ ahead, behind []state }
-
-func (b boards) len() int { return len(b.ahead) }
-
-func (b boards) slice(from, to int) boards { return boards{b.ahead[from:to], b.behind[from:to]} }
-
-func (b boards) with(more boards) boards {
-	return boards{append(b.ahead, more.ahead...), append(b.behind, more.behind...)}
-}
-
-// sideSearcher is one worker's room for a pass.
-type sideSearcher struct {
-	*pass
-	groups   [groups]struct{ ahead, behind group }
-	parents  struct{ ahead, behind [atOnce]state }
-	stack    boards
-	unpolled int
-}
-
-// split expands the root level by level until it has enough boards, in the order of a stack.
-func (w *sideSearcher) split(enough int) boards {
-	root := w.root
-	root.ahead.allow(uint8(w.bound) - root.ahead.left)
-	root.behind.allow(uint8(w.bound))
-	level := boards{[]state{root.ahead}, []state{root.behind}}
-	for level.len() > 0 && level.len() < enough {
-		var deeper boards
-		for at := 0; at < level.len(); at += atOnce {
-			w.stack = w.stack.slice(0, 0).with(level.slice(at, min(at+atOnce, level.len())))
-			w.expand()
-			deeper = deeper.with(w.stack)
-		}
-		level = deeper
-	}
-	return level
-}
-
-// descend searches below some boards.
-func (w *sideSearcher) descend(tops boards, poll func(states int) error) error {
-	if earliestTop := &tops.ahead[tops.len()-1]; w.direction == ida.Forward && prefixOf(earliestTop.path) > w.first.get() {
-		return nil
-	}
-	w.stack = w.stack.slice(0, 0).with(tops)
-	for w.stack.len() > 0 && !w.isSettled() {
-		if w.expand(); w.unpolled >= w.tables.limits.pollEvery {
-			if err := w.report(poll); err != nil {
-				return err
-			}
-		}
-	}
-	return w.report(poll)
-}
-
-func (w *sideSearcher) report(poll func(states int) error) error {
-	states := w.unpolled
-	w.unpolled = 0
-	w.expanded.Add(int64(states))
-	return poll(states)
-}
-
-// expand replaces the top boards by their children, as Searcher.expand does.
-func (w *sideSearcher) expand() {
-	t, rest := w.tables, max(0, w.stack.len()-atOnce)
-	parents := copy(w.parents.ahead[:], w.stack.ahead[rest:])
-	copy(w.parents.behind[:], w.stack.behind[rest:])
-	w.stack = w.stack.slice(0, rest)
-	w.unpolled += parents
-	active := w.groups[:(parents+groupStates-1)/groupStates]
-	var mayErr, mayErrTwice [groups]childSet
-	for i := range active {
-		ahead, behind, first := &active[i].ahead, &active[i].behind, i*groupStates
-		ahead.branch((*[groupStates]state)(w.parents.ahead[first:]), min(groupStates, parents-first))
-		behind.parents = (*[groupStates]state)(w.parents.behind[first:])
-		t.probe(ahead, w.ahead[0], 0)
-		mayErr[i], mayErrTwice[i] = w.inspect(ahead, behind)
-	}
-	for i := range active {
-		ahead, behind := &active[i].ahead, &active[i].behind
-		t.sift(ahead, w.ahead[0], 0)
-		behind.live = ahead.live & (ahead.down[0] | mayErr[i])
-		t.probe(behind, w.behind, 0)
-	}
-	for i := range active {
-		ahead, behind := &active[i].ahead, &active[i].behind
-		behind.down[0] = t.falling(behind, w.behind, 0)
-		mayErrBehind := ahead.down[0]&mayErr[i] | mayErrTwice[i]
-		ahead.live = behind.live & (^behind.down[0] | mayErrBehind)
-		t.probe(ahead, w.ahead[1], 1)
-	}
-	for i := range active {
-		ahead, behind := &active[i].ahead, &active[i].behind
-		t.sift(ahead, w.ahead[1], 1)
-		behind.live = ahead.live
-		w.stack.ahead = t.pushOnto(w.stack.ahead, ahead, w.rules, w.bound)
-		// Under this bound, the path that a state keeps is its last moves.
-		w.stack.behind = t.pushOnto(w.stack.behind, behind, w.rules, keptMoves)
-	}
-}
-
-// inspect returns the children that have room for an error, and for two. It notes each parent that ends a path.
-func (w *sideSearcher) inspect(aheads, behinds *group) (mayErr, mayErrTwice childSet) {
-	atRoot := w.lowestBound()
-	for i := aheads.size - 1; i >= 0; i-- {
-		ahead, behind := &aheads.parents[i%groupStates], &behinds.parents[i%groupStates]
-		depth := w.bound - int(ahead.left)
-		errors := (2*depth + ahead.estimate(0) - behind.estimate(0) - atRoot) >> 1
-		room := w.maxErrors[depth] - errors
-		mayErr = mayErr<<choices | allIfPositive(room)
-		mayErrTwice = mayErrTwice<<choices | allIfPositive(room-1)
-		if ahead.left == 0 {
-			w.first.lowerTo(w.prefixAtEnd(ahead, behind))
-		}
-	}
-	return mayErr, mayErrTwice
-}
-
-// prefixAtEnd returns that of the path from the start, for a board at the other end.
-func (p *pass) prefixAtEnd(ahead, behind *state) prefix {
-	if p.direction == ida.Forward {
-		return prefixOf(ahead.path)
-	}
-	return undoing(behind.path, p.bound)
+	_, err := p.control.Share(ida.Round{Tasks: tasks, Order: ida.AnyTask, Own: taskOf(own), NewHelper: func() (ida.Task, func()) {
+		return taskOf(&sideSearcher{pass: p}), func() {}
+	}})
+	return err
 }

@@ -20,17 +20,11 @@ type TwoSided struct {
 	tables  *Tables
 	goal    puzzle.Board
 	toStart [2][]view // of which a search takes one of each
-	// growth is about what one more error multiplies a side's states by.
-	growth float64
-	// middle returns the depth from the start, 0 to bound, at which the two budgets meet.
-	middle func(bound int) int
-	// A side is split into a state for every statesPerTop that it is likely to expand.
-	statesPerTop float64
 }
 
 // TwoSided joins the tables toward a goal to the plans toward a start, and the words of their keys.
 func (t *Tables) TwoSided(goal puzzle.Board, toStart StartPlans, words map[Key][]uint64) *TwoSided {
-	two := &TwoSided{tables: t, goal: goal, growth: 4, middle: func(bound int) int { return bound / 2 }, statesPerTop: 4 << 10}
+	two := &TwoSided{tables: t, goal: goal}
 	for side, plans := range toStart {
 		for _, plan := range plans {
 			two.toStart[side] = append(two.toStart[side], plan.view(t.shape, words))
@@ -49,6 +43,7 @@ func (t *TwoSided) Solve(start puzzle.Board, wantPath bool, control *ida.Control
 		if reached, err := control.StartRound(bound); reached && !wantPath || err != nil {
 			return bound, nil, err
 		}
+		r.divide(bound)
 		if err := r.run(bound); err != nil {
 			return 0, nil, err
 		}
@@ -123,40 +118,42 @@ func highestOfEach(lists [2][]view, b puzzle.Board) (best [2]*view, err error) {
 	return best, nil
 }
 
+// pathErrors returns those of every path of so many moves.
+func (r *rounds) pathErrors(moves int) int {
+	return (2*moves - r.forward.lowestBound() - r.backward.lowestBound()) / 2
+}
+
 // divide raises the budgets until they are one short of a path's errors, each time that of the cheaper side.
 func (r *rounds) divide(bound int) {
-	pathErrors := (2*bound - r.forward.lowestBound() - r.backward.lowestBound()) / 2
-	for r.forward.budget+r.backward.budget < pathErrors-1 {
+	const growth = 4 // about what one more error multiplies a side's states by
+	for r.forward.budget+r.backward.budget < r.pathErrors(bound)-1 {
 		cheaper := r.forward
 		if r.backward.cost < cheaper.cost {
 			cheaper = r.backward
 		}
 		cheaper.budget++
-		cheaper.cost *= r.growth
+		cheaper.cost *= growth
 	}
-	r.forward.middle = r.middle(bound)
+	r.forward.middle = bound / 2
 	r.backward.middle = bound - r.forward.middle
 }
 
 // run searches for the paths of so many moves. There must be no shorter one.
 func (r *rounds) run(bound int) error {
-	r.divide(bound)
 	// For the first path the forward side comes last, since it can leave out what is later than a known path.
 	sides := slices.DeleteFunc([]*side{r.backward, r.forward}, func(s *side) bool { return s.budget < 0 })
 	if !r.wantFirst {
 		slices.SortStableFunc(sides, func(a, b *side) int { return cmp.Compare(a.cost, b.cost) })
 		for _, s := range sides {
-			if _, err := r.search(s, bound, s.evenBudget); err != nil || r.isSettled() {
+			if err := r.beam(s, bound); err != nil || r.isSettled() {
 				return err
 			}
 		}
 	}
 	for _, s := range sides {
-		states, err := r.search(s, bound, s.wholeBudget)
-		if err != nil || r.isSettled() {
+		if err := r.search(s, bound); err != nil || r.isSettled() {
 			return err
 		}
-		s.cost = float64(states)
 	}
 	return nil
 }
