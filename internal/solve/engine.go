@@ -71,7 +71,7 @@ type thresholds struct {
 	// A beam looks for an upper bound once the search has expanded boundRepaid states for each that the beam would.
 	boundRepaid    int64
 	maxBoundEffort beam.Effort
-	// A board of at least twoSidedCells is hard once it has taken hardStates, and is then searched from both ends.
+	// A board of at least twoSidedCells is hard once its rounds have taken hardStates, and is then searched from both ends.
 	twoSidedCells int
 	hardStates    int64
 	// startTableState is the work that pays for one state of a table toward a start.
@@ -81,7 +81,7 @@ type thresholds struct {
 // An effort of 7 keeps a beam within a few hundred MiB.
 var usualThresholds = thresholds{
 	maxUnasked: 2 * mem.GiB, maxBuiltTier: math.MaxInt, manyBoards: 10_000, boundRepaid: 8, maxBoundEffort: 7,
-	twoSidedCells: 17, hardStates: 500_000, startTableState: builtState,
+	twoSidedCells: 17, hardStates: 2_000_000, startTableState: builtState,
 }
 
 // Engine holds the methods of a run. It is safe for concurrent use.

@@ -20,19 +20,24 @@ import (
 // errTwoSided interrupts a search that will finish sooner from both ends.
 var errTwoSided = errors.New("the search from both ends is due")
 
+// weakerTables is how many times harder a board must be if the tables toward its start are of an earlier tier.
+const weakerTables = 16
+
 // bothEnds is one board's way to the two-sided search.
 type bothEnds struct {
 	*watch
 	tier int
+	// beforeRound is the states that the board had taken when its current round began.
+	beforeRound int64
 
-	deciding sync.Mutex
-	toStart  pdb.StartPlans
-	recipes  []cache.Recipe // of those plans
-	cost     time.Duration  // of building them
-	setup    pdb.Setup
-	// endSetup gives back what admitting the search has set aside beside the tables.
-	endSetup          func()
+	deciding          sync.Mutex
+	toStart           pdb.StartPlans
+	areWeaker         bool
+	recipes           []cache.Recipe // of those plans
+	cost              time.Duration  // of building them
 	admitted, refused bool
+	// endSetup gives back what admitting the search has set aside beside the tables.
+	endSetup func()
 }
 
 // runUntilHard runs the one-sided search, and the two-sided one in its place once that is due.
@@ -40,15 +45,7 @@ func (w *watch) runUntilHard(ctx context.Context, tier int, tables *pdb.Tables, 
 	b := &bothEnds{watch: w, tier: tier, endSetup: func() {}}
 	defer func() { b.endSetup() }()
 	if !b.isDue(0) {
-		untilDue := control
-		untilDue.Poll = func(states int) error {
-			err := control.Poll(states)
-			if err == nil && b.isDue(states) {
-				return errTwoSided
-			}
-			return err
-		}
-		if r, err := w.run(tables, &untilDue); !errors.Is(err, errTwoSided) {
+		if r, err := w.run(tables, b.untilDue(control)); !errors.Is(err, errTwoSided) {
 			return r, err
 		}
 	}
@@ -56,7 +53,7 @@ func (w *watch) runUntilHard(ctx context.Context, tier int, tables *pdb.Tables, 
 	if err != nil {
 		return Result{}, err
 	}
-	// Its rounds find a path sooner than a wider beam would.
+	// It has better beams of its own.
 	control.OnBound = func(lower int) int {
 		w.prove(lower)
 		return w.upper.moves
@@ -64,9 +61,31 @@ func (w *watch) runUntilHard(ctx context.Context, tier int, tables *pdb.Tables, 
 	return w.run(solver, &control)
 }
 
+// untilDue returns a control that stops a search with errTwoSided. Only whole rounds make a
+// board hard: the next is then sure to be large, and little of it is lost.
+func (b *bothEnds) untilDue(control ida.Control) *ida.Control {
+	watched := control
+	watched.OnBound = func(lower int) int {
+		b.beforeRound = b.states.Load()
+		upper := control.OnBound(lower)
+		if upper == lower {
+			b.beforeRound = 0 // the search is over
+		}
+		return upper
+	}
+	watched.Poll = func(states int) error {
+		err := control.Poll(states)
+		if err == nil && b.isDue(states) {
+			return errTwoSided
+		}
+		return err
+	}
+	return &watched
+}
+
 // isDue counts some states of the one-sided search, and reports whether that should end.
 func (b *bothEnds) isDue(states int) bool {
-	if b.states.Load() < b.engine.hardStates {
+	if b.beforeRound < b.engine.hardStates {
 		return false
 	}
 	b.deciding.Lock()
@@ -75,14 +94,10 @@ func (b *bothEnds) isDue(states int) bool {
 		return b.admitted
 	}
 	if b.recipes == nil {
-		b.setup = pdb.SetupFor(b.problem.Shape, ida.Backward)
-		b.toStart = pdb.PlansToward(b.problem.Shape, b.board, b.tiers[:b.tier+1])
-		for _, key := range b.toStart.Keys() {
-			b.recipes = append(b.recipes, key)
-			if !b.engine.isReady(key) {
-				b.cost += time.Duration(key.RoughStates()) * b.engine.startTableState
-			}
-		}
+		b.plan()
+	}
+	if b.areWeaker && b.beforeRound < weakerTables*b.engine.hardStates {
+		return false
 	}
 	if b.tierSet.hardWork.Add(int64(states)*int64(searchedState)) < int64(b.cost) {
 		return false
@@ -91,6 +106,18 @@ func (b *bothEnds) isDue(states int) bool {
 	b.refused = !b.admitted
 	return b.admitted
 }
+
+func (b *bothEnds) plan() {
+	b.toStart, b.areWeaker = pdb.PlansToward(b.problem.Shape, b.board, b.tiers[:b.tier+1])
+	for _, key := range b.toStart.Keys() {
+		b.recipes = append(b.recipes, key)
+		if !b.engine.isReady(key) {
+			b.cost += time.Duration(key.RoughStates()) * b.engine.startTableState
+		}
+	}
+}
+
+func (b *bothEnds) setup() pdb.Setup { return pdb.SetupFor(b.problem.Shape, ida.Backward) }
 
 // admit reserves the tables.
 func (b *bothEnds) admit() bool {
@@ -101,7 +128,7 @@ func (b *bothEnds) admit() bool {
 	if !e.mayBuild(missing, t.built) {
 		return false
 	}
-	b.endSetup = e.Tables.SetAside(b.setup.Memory)
+	b.endSetup = e.Tables.SetAside(b.setup().Memory)
 	if !e.reserve(b.recipes...) {
 		b.endSetup()
 		return false
@@ -115,7 +142,7 @@ func (b *bothEnds) admit() bool {
 }
 
 func (b *bothEnds) solver(ctx context.Context, oneSided *pdb.Tables) (*pdb.TwoSided, error) {
-	b.setup.Prepare()
+	b.setup().Prepare()
 	b.endSetup()
 	words, err := b.engine.databases(ctx, b.toStart.Keys())
 	if err != nil {
@@ -133,9 +160,8 @@ func (e *Engine) tablesTowardStarts(shape puzzle.Shape, goal puzzle.Board, tier 
 	tiers := pdb.Tiers(shape, goal)[:tier+1]
 	var all pdb.StartPlans
 	for blank := range shape.Cells() {
-		for side, plans := range pdb.PlansToward(shape, shape.Ordered(blank), tiers) {
-			all[side] = append(all[side], plans...)
-		}
+		plans, _ := pdb.PlansToward(shape, shape.Ordered(blank), tiers)
+		all = pdb.StartPlans{append(all[0], plans[0]...), append(all[1], plans[1]...)}
 	}
 	for _, key := range all.Keys() {
 		if !slices.Contains(tiers[tier].Keys(), key) {

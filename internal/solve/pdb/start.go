@@ -22,7 +22,8 @@ type StartPlans [2][]Plan
 func (p StartPlans) Keys() []Key { return keysOf(slices.Concat(p[0], p[1])) }
 
 // PlansToward takes each partition from the last of a goal's tiers in which it needs no large table for the start.
-func PlansToward(shape puzzle.Shape, start puzzle.Board, tiers []Tier) (plans StartPlans) {
+// It reports whether that was an earlier tier than the last.
+func PlansToward(shape puzzle.Shape, start puzzle.Board, tiers []Tier) (plans StartPlans, areWeaker bool) {
 	for side := range plans {
 		for number, tier := range slices.Backward(tiers) {
 			isLargeAndNew := func(k Key) bool { return k.tiles() > maxNewTiles && !slices.Contains(tier.Keys(), k) }
@@ -30,9 +31,10 @@ func PlansToward(shape puzzle.Shape, start puzzle.Board, tiers []Tier) (plans St
 			if plans[side] = slices.DeleteFunc(tier.plansToward(shape, start, side), isTooCostly); len(plans[side]) > 0 {
 				break
 			}
+			areWeaker = true
 		}
 	}
-	return plans
+	return plans, areWeaker
 }
 
 func (t *Tier) plansToward(shape puzzle.Shape, start puzzle.Board, side int) (plans []Plan) {

@@ -38,7 +38,7 @@ func (s *sample) goal() puzzle.Board { return s.near.Boards[0] }
 
 func twoSidedFor(t *testing.T, s *sample, tables *Tables, start puzzle.Board) *TwoSided {
 	t.Helper()
-	plans := PlansToward(s.shape, start, []Tier{s.tier})
+	plans, _ := PlansToward(s.shape, start, []Tier{s.tier})
 	for _, key := range plans.Keys() {
 		wordsOf(t, key)
 	}
@@ -179,7 +179,7 @@ func TestTablesTowardStartsAreSharedAndSmall(t *testing.T) {
 			own = append(own, tier.Keys()...)
 		}
 		for blank := range shape.Cells() {
-			plans := PlansToward(shape, shape.Ordered(blank), tiers)
+			plans, _ := PlansToward(shape, shape.Ordered(blank), tiers)
 			for _, plan := range slices.Concat(plans[0], plans[1]) {
 				checkDividesTheTiles(t, plan)
 			}
