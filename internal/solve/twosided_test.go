@@ -80,11 +80,7 @@ func TestTwoSidedSearchesEqualTheReference(t *testing.T) {
 
 func TestOnlyAHardBoardThatHasPaidAndFitsTurnsToBothEnds(t *testing.T) {
 	p := Problem{Shape: twentyCells, Goal: twentyCells.Ordered(19)}
-	b := puzzle.Board{6, 1, 9, 13, 4, 16, 12, 0, 2, 5, 7, 3, 19, 15, 10, 17, 11, 18, 8, 14}
-	if p.Shape.Parity(b) != p.Shape.Parity(p.Goal) {
-		b.SwapTiles()
-	}
-	b = reference.Scrambled(reference.Random(4), p.Shape, b, 30)
+	b := reference.Scrambled(reference.Random(4), p.Shape, p.Goal, 101)
 	oneSided := onFirstTier(Config{}, p)
 	oneSided.engine.twoSidedCells = 99
 	for name, c := range map[string]struct {
@@ -136,7 +132,7 @@ func TestPrebuiltTablesServeEveryStartIfTheyFit(t *testing.T) {
 		reference.Check(e.Prebuild(t.Context(), p.Shape, p.Goal))
 		return len(reference.Must(os.ReadDir(dir)))
 	}
-	if files := prebuild(Config{Memory: 2 * sizeOf(tiers[0].recipes)}); files != len(tiers[0].recipes) {
+	if files := prebuild(Config{Memory: sizeOf(tiers[0].recipes) * 3 / 2}); files != len(tiers[0].recipes) {
 		t.Errorf("%d tables are built in little memory", files)
 	}
 	files := prebuild(Config{})
