@@ -94,6 +94,9 @@ func TestOnlyAHardBoardThatHasPaidAndFitsTurnsToBothEnds(t *testing.T) {
 		"capped":    {func(s *search) { s.engine.maxUnasked = s.tierSet.built }, false, false},
 		"no memory": {func(s *search) { s.engine.Tables.Allow(s.engine.Tables.Spare() - 1<<10) }, false, true},
 	} {
+		if testing.Short() && !c.turns {
+			continue
+		}
 		var notes []string
 		s := onFirstTier(Config{Listener: cache.Listener{Note: func(m fault.Message) { notes = append(notes, m.Text) }}}, p).forceTwoSided()
 		reference.Must(s.tierSet.current(t.Context()))
@@ -122,6 +125,9 @@ func TestATwoSidedSearchStopsAtItsTimeLimitWithABound(t *testing.T) {
 }
 
 func TestPrebuiltTablesServeEveryStartIfTheyFit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds some twenty tables")
+	}
 	p := Problem{Shape: twentyCells, Goal: twentyCells.Ordered(19)}
 	tiers, dir := tiersOf(p.Shape, p.Goal), t.TempDir()
 	prebuild := func(c Config) int {

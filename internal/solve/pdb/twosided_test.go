@@ -48,7 +48,10 @@ func twoSidedFor(t *testing.T, s *sample, tables *Tables, start puzzle.Board) *T
 // eachTwoSided visits some samples with each kernel.
 func eachTwoSided(t *testing.T, all []sample, visit func(t *testing.T, s *sample, tables *Tables)) {
 	t.Helper()
-	for _, s := range all {
+	for i, s := range all {
+		if testing.Short() && i%4 != 0 {
+			continue
+		}
 		for _, kernel := range simd.Available() {
 			t.Run(fmt.Sprint(s.shape, "/blank", s.goal().Blank(), "/", kernel), func(t *testing.T) {
 				tables := load(t, s.tier, s.shape, kernel)
