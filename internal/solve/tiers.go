@@ -140,18 +140,15 @@ func (t *tierSet) admit(s *stage) bool {
 		e.fallBack(recipes[0], fmt.Errorf("no memory is left for the %v table", recipes[0]))
 		return false
 	}
-	missing := slices.DeleteFunc(slices.Clone(recipes), e.isReady)
-	if !e.mayBuild(missing, t.built) {
-		return false
-	}
+	var setup mem.Size
 	if s.tier == noTables {
-		s.endSetup = e.Tables.SetAside(t.setup.Memory)
+		setup = t.setup.Memory
 	}
-	if !e.reserve(recipes...) {
-		s.endSetup()
+	missing, endSetup, ok := t.reserve(recipes, setup)
+	if !ok {
 		return false
 	}
-	t.built += sizeOf(missing)
+	s.endSetup = endSetup
 	if len(missing) > 0 && s.cost > quickTier {
 		size := "large "
 		if s.next == 0 {
@@ -160,6 +157,23 @@ func (t *tierSet) admit(s *stage) bool {
 		e.noteBuild(fmt.Sprintf("the %s%v tables", size, t.shape), sizeOf(recipes))
 	}
 	return true
+}
+
+// reserve sets memory aside for some tables and, until endSetup, for the setup that goes with
+// them. It returns those that must be built. It needs the engine's mutex.
+func (t *tierSet) reserve(recipes []cache.Recipe, setup mem.Size) (missing []cache.Recipe, endSetup func(), ok bool) {
+	e := t.engine
+	missing = slices.DeleteFunc(slices.Clone(recipes), e.isReady)
+	if !e.mayBuild(missing, t.built) {
+		return nil, nil, false
+	}
+	endSetup = e.Tables.SetAside(setup)
+	if !e.reserve(recipes...) {
+		endSetup()
+		return nil, nil, false
+	}
+	t.built += sizeOf(missing)
+	return missing, endSetup, true
 }
 
 func (e *Engine) noteBuild(what string, size mem.Size) {

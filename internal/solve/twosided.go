@@ -124,16 +124,11 @@ func (b *bothEnds) admit() bool {
 	e, t := b.engine, b.tierSet
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	missing := slices.DeleteFunc(slices.Clone(b.recipes), e.isReady)
-	if !e.mayBuild(missing, t.built) {
+	missing, endSetup, ok := t.reserve(b.recipes, b.setup().Memory)
+	if !ok {
 		return false
 	}
-	b.endSetup = e.Tables.SetAside(b.setup().Memory)
-	if !e.reserve(b.recipes...) {
-		b.endSetup()
-		return false
-	}
-	t.built += sizeOf(missing)
+	b.endSetup = endSetup
 	t.hardWork.Add(-int64(b.cost))
 	if len(missing) > 0 && b.cost > quickTier {
 		e.noteBuild(fmt.Sprintf("%v tables toward a board's start", t.shape), sizeOf(missing))
