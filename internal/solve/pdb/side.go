@@ -38,22 +38,17 @@ func (s *side) lowestBound() int { return s.root.ahead.estimate(0) }
 type pass struct {
 	*rounds
 	*side
-	bound int
-	// maxErrors is what the children of a depth may have.
-	maxErrors [maxBound + 1]int
-	expanded  atomic.Int64
+	bound       int
+	budgetDepth int // down to which the side's budget holds
+	expanded    atomic.Int64
 }
 
-// newPass holds a side to its budget down to a depth.
-func (r *rounds) newPass(s *side, bound, middle int) *pass {
-	p := &pass{rounds: r, side: s, bound: bound}
-	for depth := range bound {
-		p.maxErrors[depth] = 2 * bound // which no path passes
-		if depth < middle {
-			p.maxErrors[depth] = s.budget
-		}
+// maxErrors returns what the children of a depth may have.
+func (p *pass) maxErrors(depth int) int {
+	if depth < p.budgetDepth {
+		return p.budget
 	}
-	return p
+	return 2 * p.bound // which no path passes
 }
 
 // A search is shared by splitting it into the boards at the top of its tree.
@@ -65,7 +60,7 @@ const (
 
 // search finds the paths that are within a side's budget, and measures its cost.
 func (r *rounds) search(s *side, bound int) error {
-	p := r.newPass(s, bound, s.middle)
+	p := &pass{rounds: r, side: s, bound: bound, budgetDepth: s.middle}
 	own := &sideSearcher{pass: p}
 	tops := own.split(int(min(s.cost/statesPerTop, enoughTops)))
 	err := p.share(own, (tops.len()+topsPerTask-1)/topsPerTask, func(w *sideSearcher, task int, poll func(int) error) error {

@@ -14,7 +14,7 @@ func (r *rounds) beam(s *side, bound int) error {
 	beams := (totalWidth + maxWidth - 1) / maxWidth
 	width := totalWidth / beams
 
-	p := r.newPass(s, bound, 0)
+	p := &pass{rounds: r, side: s, bound: bound}
 	own := &sideSearcher{pass: p}
 	tops := own.split(width)
 	return p.share(own, beams, func(w *sideSearcher, task int, poll func(int) error) error {

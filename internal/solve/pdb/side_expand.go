@@ -114,7 +114,7 @@ func (w *sideSearcher) inspect(aheads, behinds *group) (mayErr, mayErrTwice chil
 		ahead, behind := &aheads.parents[i%groupStates], &behinds.parents[i%groupStates]
 		depth := w.bound - int(ahead.left)
 		errors := (2*depth + ahead.estimate(0) - behind.estimate(0) - atRoot) >> 1
-		room := w.maxErrors[depth] - errors
+		room := w.maxErrors(depth) - errors
 		mayErr = mayErr<<choices | allIfPositive(room)
 		mayErrTwice = mayErrTwice<<choices | allIfPositive(room-1)
 		if ahead.left == 0 {
