@@ -244,7 +244,7 @@ func TestLongLargeTablesAgreeWithEverything(t *testing.T) {
 	}
 }
 
-func checkDividesTheTiles(t *testing.T, plan Plan) {
+func checkDividesTheTiles(t *testing.T, plan viewPlan) {
 	t.Helper()
 	cells, covered, tiles := plan.frame.Shape.Cells(), uint32(1)<<plan.frame.Blank, 0
 	for _, key := range plan.keys {

@@ -16,7 +16,7 @@ import (
 const maxNewTiles = 6
 
 // StartPlans has, for each of a tier's two partitions, the ways to lay it over a start.
-type StartPlans [2][]Plan
+type StartPlans [2][]viewPlan
 
 // Keys returns the databases of all of them.
 func (p StartPlans) Keys() []Key { return keysOf(slices.Concat(p[0], p[1])) }
@@ -27,7 +27,7 @@ func PlansToward(shape puzzle.Shape, start puzzle.Board, tiers []Tier) (plans St
 	for side := range plans {
 		for number, tier := range slices.Backward(tiers) {
 			isLargeAndNew := func(k Key) bool { return k.tiles() > maxNewTiles && !slices.Contains(tier.Keys(), k) }
-			isTooCostly := func(p Plan) bool { return number > 0 && slices.ContainsFunc(p.keys, isLargeAndNew) }
+			isTooCostly := func(p viewPlan) bool { return number > 0 && slices.ContainsFunc(p.keys, isLargeAndNew) }
 			if plans[side] = slices.DeleteFunc(tier.plansToward(shape, start, side), isTooCostly); len(plans[side]) > 0 {
 				break
 			}
@@ -37,7 +37,7 @@ func PlansToward(shape puzzle.Shape, start puzzle.Board, tiers []Tier) (plans St
 	return plans, areWeaker
 }
 
-func (t *Tier) plansToward(shape puzzle.Shape, start puzzle.Board, side int) (plans []Plan) {
+func (t *Tier) plansToward(shape puzzle.Shape, start puzzle.Board, side int) (plans []viewPlan) {
 	p, canonical := t.partitions[side], puzzle.Canonical(shape, start)
 	cells := strings.ReplaceAll(p.drawing, " ", "")
 	// Without its dot, a drawing leaves the blank's cell out of whichever pattern it is in.
@@ -48,11 +48,11 @@ func (t *Tier) plansToward(shape puzzle.Shape, start puzzle.Board, side int) (pl
 		isMirrored := bits.OnesCount(uint(i))%2 == 1
 		isOwn := frame.Shape == canonical.Shape && (!shape.IsSquare() || isMirrored == p.isTransposed)
 		if isOwn && cells[frame.Blank] == lastPattern {
-			plans = append(plans, Plan{frame, patternsOf(frame, cells)})
+			plans = append(plans, viewPlan{frame, patternsOf(frame, cells)})
 		}
 	}
 	if len(plans) == 0 {
-		plans = []Plan{{canonical, patternsOf(canonical, p.drawing)}}
+		plans = []viewPlan{{canonical, patternsOf(canonical, p.drawing)}}
 	}
 	for _, plan := range plans {
 		for i, key := range plan.keys {

@@ -95,7 +95,7 @@ func (t *Tier) Tables(shape puzzle.Shape, words map[Key][]uint64, kernel simd.Ke
 	}
 }
 
-func (p *Plan) view(shape puzzle.Shape, words map[Key][]uint64) view {
+func (p *viewPlan) view(shape puzzle.Shape, words map[Key][]uint64) view {
 	v := view{frame: p.frame, carries: carries(), used: len(p.keys)}
 	for i, key := range p.keys {
 		// The key may be a shared one, with another blank than the frame's.

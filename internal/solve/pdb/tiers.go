@@ -9,12 +9,12 @@ import (
 // Tier is two views of a goal, with the databases that they need. A goal's tiers
 // grow in size and in strength.
 type Tier struct {
-	views      [2]Plan
+	views      [2]viewPlan
 	partitions [2]partition
 }
 
-// Plan is a way to see the board, and the patterns of its tiles as it sees them.
-type Plan struct {
+// viewPlan is a way to see the board, and the patterns of its tiles as it sees them.
+type viewPlan struct {
 	frame puzzle.Frame
 	keys  []Key
 }
@@ -35,7 +35,7 @@ func newTier(canonical puzzle.Frame, views [2]partition) (t Tier) {
 		if p.isTransposed {
 			frame = transposeFrame(canonical)
 		}
-		t.views[side] = Plan{frame, patternsOf(frame, p.drawing)}
+		t.views[side] = viewPlan{frame, patternsOf(frame, p.drawing)}
 	}
 	return t
 }
@@ -83,7 +83,7 @@ func patternsOf(frame puzzle.Frame, drawing string) (keys []Key) {
 func (t *Tier) Keys() []Key { return keysOf(t.views[:]) }
 
 // keysOf returns the databases of some plans, the largest first, which takes the least memory to build.
-func keysOf(plans []Plan) (keys []Key) {
+func keysOf(plans []viewPlan) (keys []Key) {
 	for _, plan := range plans {
 		for _, key := range plan.keys {
 			if !slices.Contains(keys, key) {
