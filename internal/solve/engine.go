@@ -81,7 +81,7 @@ type thresholds struct {
 // An effort of 7 keeps a beam within a few hundred MiB.
 var usualThresholds = thresholds{
 	maxUnasked: 2 * mem.GiB, maxBuiltTier: math.MaxInt, manyBoards: 10_000, boundRepaid: 8, maxBoundEffort: 7,
-	twoSidedCells: 17, hardStates: 6_000_000, startTableState: builtState,
+	twoSidedCells: 17, hardStates: 3_000_000, startTableState: builtState,
 }
 
 // Engine holds the methods of a run. It is safe for concurrent use.

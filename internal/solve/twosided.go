@@ -21,7 +21,7 @@ import (
 var errTwoSided = errors.New("the search from both ends is due")
 
 // weakerTables is how many times harder a board must be if the tables toward its start are of an earlier tier.
-const weakerTables = 16
+const weakerTables = 32
 
 // bothEnds is one board's way to the two-sided search.
 type bothEnds struct {
@@ -36,6 +36,7 @@ type bothEnds struct {
 	recipes           []cache.Recipe // of those plans
 	cost              time.Duration  // of building them
 	admitted, refused bool
+	missing           []cache.Recipe // when the search was admitted
 	// endSetup gives back what admitting the search has set aside beside the tables.
 	endSetup func()
 }
@@ -128,15 +129,16 @@ func (b *bothEnds) admit() bool {
 	if !ok {
 		return false
 	}
-	b.endSetup = endSetup
+	b.missing, b.endSetup = missing, endSetup
 	t.hardWork.Add(-int64(b.cost))
-	if len(missing) > 0 && b.cost > quickTier {
-		e.noteBuild(fmt.Sprintf("%v tables toward a board's start", t.shape), sizeOf(missing))
-	}
 	return true
 }
 
 func (b *bothEnds) solver(ctx context.Context, oneSided *pdb.Tables) (*pdb.TwoSided, error) {
+	// Not when it is admitted, since the one-sided search may finish just then.
+	if len(b.missing) > 0 && b.cost > quickTier {
+		b.engine.noteBuild(fmt.Sprintf("%v tables toward a board's start", b.problem.Shape), sizeOf(b.missing))
+	}
 	b.setup().Prepare()
 	b.endSetup()
 	words, err := b.engine.databases(ctx, b.toStart.Keys())
