@@ -1,5 +1,7 @@
 package puzzle
 
+import "math/bits"
+
 // Frame turns boards by a symmetry of the rectangle and renames their tiles, so
 // that a goal becomes Shape.Ordered(Blank). Distances do not change, which lets
 // many goals share one table.
@@ -19,6 +21,9 @@ func Frames(s Shape, goal Board) [8]Frame {
 	}
 	return frames
 }
+
+// IsMirrored reports whether frame i takes an odd number of reflections, and so is no rotation.
+func IsMirrored(i int) bool { return bits.OnesCount(uint(i))%2 == 1 }
 
 // Canonical returns the frame that all goals alike up to symmetry and naming
 // agree on: no wider than tall, with the blank as late as it can be.

@@ -27,9 +27,13 @@ type tierSet struct {
 	tiers  []tier
 	setup  pdb.Setup
 	stage  atomic.Pointer[stage]
-	built  mem.Size
-	// hardWork is the nanoseconds of one-sided search on hard boards that have paid for no table yet.
-	hardWork atomic.Int64
+	// isSetUpBackward says that a search from the goal needs no more setup.
+	isSetUpBackward atomic.Bool
+
+	// The rest needs the engine's mutex.
+	built []cache.Recipe // or about to be
+	// hardWork is the one-sided search on hard boards that has paid for no table yet.
+	hardWork time.Duration
 }
 
 // tier is some tables that a search uses together.
@@ -135,11 +139,6 @@ func (t *tierSet) admit(s *stage) bool {
 	e, recipes := t.engine, t.tiers[s.next].recipes
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	// Even to learn a table's size takes memory.
-	if e.Tables.Spare() == 0 {
-		e.fallBack(recipes[0], fmt.Errorf("no memory is left for the %v table", recipes[0]))
-		return false
-	}
 	var setup mem.Size
 	if s.tier == noTables {
 		setup = t.setup.Memory
@@ -163,8 +162,17 @@ func (t *tierSet) admit(s *stage) bool {
 // them. It returns those that must be built. It needs the engine's mutex.
 func (t *tierSet) reserve(recipes []cache.Recipe, setup mem.Size) (missing []cache.Recipe, endSetup func(), ok bool) {
 	e := t.engine
-	missing = slices.DeleteFunc(slices.Clone(recipes), e.isReady)
-	if !e.mayBuild(missing, t.built) {
+	recipes = slices.DeleteFunc(slices.Clone(recipes), e.Tables.Held) // so that a note names none of those
+	if len(recipes) == 0 {
+		return nil, e.Tables.SetAside(setup), true
+	}
+	// Even to learn a table's size takes memory.
+	if e.Tables.Spare() == 0 {
+		e.fallBack(recipes[0], fmt.Errorf("no memory is left for the %v table", recipes[0]))
+		return nil, nil, false
+	}
+	missing = slices.DeleteFunc(slices.Clone(recipes), t.isPaidFor)
+	if !e.mayBuild(missing, sizeOf(t.built)) {
 		return nil, nil, false
 	}
 	endSetup = e.Tables.SetAside(setup)
@@ -172,8 +180,13 @@ func (t *tierSet) reserve(recipes []cache.Recipe, setup mem.Size) (missing []cac
 		endSetup()
 		return nil, nil, false
 	}
-	t.built += sizeOf(missing)
+	t.built = append(t.built, missing...)
 	return missing, endSetup, true
+}
+
+// isPaidFor reports whether a table is ready, or will be. It needs the engine's mutex.
+func (t *tierSet) isPaidFor(r cache.Recipe) bool {
+	return slices.Contains(t.built, r) || t.engine.isReady(r)
 }
 
 func (e *Engine) noteBuild(what string, size mem.Size) {

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"batch/internal/puzzle"
 	"batch/internal/solve/cache"
 	"batch/internal/solve/ida"
 	"batch/internal/solve/pdb"
+	"batch/internal/sys/mem"
 )
 
 // A hard board is searched from both ends, as soon as the work on such boards has paid
@@ -20,23 +20,22 @@ import (
 // errTwoSided interrupts a search that will finish sooner from both ends.
 var errTwoSided = errors.New("the search from both ends is due")
 
-// weakerTables is how many times harder a board must be if the tables toward its start are of an earlier tier.
-const weakerTables = 32
+// weakerTablesFactor is how many times harder a board must be if the tables toward its start are of an earlier tier.
+const weakerTablesFactor = 32
 
 // bothEnds is one board's way to the two-sided search.
 type bothEnds struct {
 	*watch
 	tier int
-	// beforeRound is the states that the board had taken when its current round began.
-	beforeRound int64
+	// statesBeforeRound is what the board had taken, with any tables, when its current round began.
+	statesBeforeRound int64
 
-	deciding          sync.Mutex
+	// The rest needs the engine's mutex.
 	toStart           pdb.StartPlans
 	areWeaker         bool
 	recipes           []cache.Recipe // of those plans
-	cost              time.Duration  // of building them
 	admitted, refused bool
-	missing           []cache.Recipe // when the search was admitted
+	announced         []cache.Recipe // that this board has paid for, if they take a while to build
 	// endSetup gives back what admitting the search has set aside beside the tables.
 	endSetup func()
 }
@@ -67,10 +66,10 @@ func (w *watch) runUntilHard(ctx context.Context, tier int, tables *pdb.Tables, 
 func (b *bothEnds) untilDue(control ida.Control) *ida.Control {
 	watched := control
 	watched.OnBound = func(lower int) int {
-		b.beforeRound = b.states.Load()
+		b.statesBeforeRound = b.states.Load()
 		upper := control.OnBound(lower)
 		if upper == lower {
-			b.beforeRound = 0 // the search is over
+			b.statesBeforeRound = 0 // the search is over
 		}
 		return upper
 	}
@@ -86,25 +85,26 @@ func (b *bothEnds) untilDue(control ida.Control) *ida.Control {
 
 // isDue counts some states of the one-sided search, and reports whether that should end.
 func (b *bothEnds) isDue(states int) bool {
-	if b.beforeRound < b.engine.hardStates {
+	e, t := b.engine, b.tierSet
+	if b.statesBeforeRound < e.hardStates {
 		return false
 	}
-	b.deciding.Lock()
-	defer b.deciding.Unlock()
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
 	if b.admitted || b.refused {
 		return b.admitted
 	}
 	if b.recipes == nil {
 		b.plan()
 	}
-	if b.areWeaker && b.beforeRound < weakerTables*b.engine.hardStates {
+	if b.areWeaker && b.statesBeforeRound < weakerTablesFactor*e.hardStates {
 		return false
 	}
-	if b.tierSet.hardWork.Add(int64(states)*int64(searchedState)) < int64(b.cost) {
-		return false
+	t.hardWork += time.Duration(states) * searchedState
+	if cost := b.cost(); cost <= t.hardWork {
+		b.admitted = b.admit(cost)
+		b.refused = !b.admitted
 	}
-	b.admitted = b.admit()
-	b.refused = !b.admitted
 	return b.admitted
 }
 
@@ -112,34 +112,47 @@ func (b *bothEnds) plan() {
 	b.toStart, b.areWeaker = pdb.PlansToward(b.problem.Shape, b.board, b.tiers[:b.tier+1])
 	for _, key := range b.toStart.Keys() {
 		b.recipes = append(b.recipes, key)
-		if !b.engine.isReady(key) {
-			b.cost += time.Duration(key.RoughStates()) * b.engine.startTableState
+	}
+}
+
+// cost returns that of building the tables that no board has paid for.
+func (b *bothEnds) cost() (cost time.Duration) {
+	for _, key := range b.toStart.Keys() {
+		if !b.tierSet.isPaidFor(key) {
+			cost += time.Duration(key.RoughStates()) * b.engine.startTableState
 		}
 	}
+	return cost
 }
 
 func (b *bothEnds) setup() pdb.Setup { return pdb.SetupFor(b.problem.Shape, ida.Backward) }
 
-// admit reserves the tables.
-func (b *bothEnds) admit() bool {
-	e, t := b.engine, b.tierSet
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	missing, endSetup, ok := t.reserve(b.recipes, b.setup().Memory)
+// admit reserves the tables, and pays for them.
+func (b *bothEnds) admit(cost time.Duration) bool {
+	t := b.tierSet
+	var setup mem.Size
+	if !t.isSetUpBackward.Load() {
+		setup = b.setup().Memory
+	}
+	missing, endSetup, ok := t.reserve(b.recipes, setup)
 	if !ok {
 		return false
 	}
-	b.missing, b.endSetup = missing, endSetup
-	t.hardWork.Add(-int64(b.cost))
+	b.endSetup = endSetup
+	t.hardWork -= cost
+	if cost > quickTier {
+		b.announced = missing
+	}
 	return true
 }
 
 func (b *bothEnds) solver(ctx context.Context, oneSided *pdb.Tables) (*pdb.TwoSided, error) {
-	// Not when it is admitted, since the one-sided search may finish just then.
-	if len(b.missing) > 0 && b.cost > quickTier {
-		b.engine.noteBuild(fmt.Sprintf("%v tables toward a board's start", b.problem.Shape), sizeOf(b.missing))
+	// Not when they are admitted, since the one-sided search may finish just then.
+	if len(b.announced) > 0 {
+		b.engine.noteBuild(fmt.Sprintf("%v tables toward a board's start", b.problem.Shape), sizeOf(b.announced))
 	}
 	b.setup().Prepare()
+	b.tierSet.isSetUpBackward.Store(true)
 	b.endSetup()
 	words, err := b.engine.databases(ctx, b.toStart.Keys())
 	if err != nil {
@@ -155,14 +168,13 @@ func (e *Engine) tablesTowardStarts(shape puzzle.Shape, goal puzzle.Board, tier 
 		return nil
 	}
 	tiers := pdb.Tiers(shape, goal)[:tier+1]
-	var all pdb.StartPlans
+	toGoal := tiers[tier].Keys()
 	for blank := range shape.Cells() {
 		plans, _ := pdb.PlansToward(shape, shape.Ordered(blank), tiers)
-		all = pdb.StartPlans{append(all[0], plans[0]...), append(all[1], plans[1]...)}
-	}
-	for _, key := range all.Keys() {
-		if !slices.Contains(tiers[tier].Keys(), key) {
-			recipes = append(recipes, key)
+		for _, key := range plans.Keys() {
+			if !slices.Contains(toGoal, key) && !slices.Contains(recipes, cache.Recipe(key)) {
+				recipes = append(recipes, key)
+			}
 		}
 	}
 	return recipes

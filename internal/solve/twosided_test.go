@@ -91,7 +91,7 @@ func TestOnlyAHardBoardThatHasPaidAndFitsTurnsToBothEnds(t *testing.T) {
 		"easy":      {func(s *search) { s.engine.hardStates = 1 << 40 }, false, false},
 		"small":     {func(s *search) { s.engine.twoSidedCells = 21 }, false, false},
 		"unpaid":    {func(s *search) { s.engine.startTableState = time.Millisecond }, false, false},
-		"capped":    {func(s *search) { s.engine.maxUnasked = s.tierSet.built }, false, false},
+		"capped":    {func(s *search) { s.engine.maxUnasked = sizeOf(s.tierSet.built) }, false, false},
 		"no memory": {func(s *search) { s.engine.Tables.Allow(s.engine.Tables.Spare() - 1<<10) }, false, true},
 	} {
 		if testing.Short() && !c.turns {
@@ -106,6 +106,25 @@ func TestOnlyAHardBoardThatHasPaidAndFitsTurnsToBothEnds(t *testing.T) {
 		if s.hasStartTables() != c.turns || (len(notes) > 0) != c.notes {
 			t.Errorf("%s: %+v, with the notes %q", name, s.engine.Tables.Stats(), notes)
 		}
+	}
+}
+
+func TestTablesTowardAStartArePaidForOnce(t *testing.T) {
+	p := Problem{Shape: twentyCells, Goal: twentyCells.Ordered(19)}
+	s := onFirstTier(Config{}, p).forceTwoSided()
+	reference.Must(s.tierSet.current(t.Context()))
+	s.engine.startTableState = searchedState
+	board := twentyCells.Ordered(7)
+	first, second := &bothEnds{watch: &watch{search: s, board: board}}, &bothEnds{watch: &watch{search: s, board: board}}
+	if first.isDue(0) || second.isDue(0) {
+		t.Fatal("the tables cost nothing")
+	}
+	if !first.isDue(int(first.cost() / searchedState)) {
+		t.Fatal("the tables' cost does not pay for them")
+	}
+	built := len(s.tierSet.built)
+	if !second.isDue(0) || len(s.tierSet.built) != built || s.tierSet.hardWork != 0 {
+		t.Errorf("a second board leaves %v built, and %v of work", s.tierSet.built, s.tierSet.hardWork)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 // side is the search from one end of a two-sided round. It keeps each board as two states, so
 // that the usual kernels serve: one for the two views ahead, and one for the view behind.
+// The state behind uses only its first view, and no bound prunes it: its spare may wrap around.
 type side struct {
 	direction ida.Direction
 	rules     *ida.Automaton
@@ -30,6 +31,8 @@ func newSide(shape puzzle.Shape, direction ida.Direction, from puzzle.Board, ahe
 	s.root.behind, err = rootIn([2]*view{behind, behind}, from, rule)
 	return s, err
 }
+
+func (s *side) isSkipped() bool { return s.budget < 0 }
 
 // lowestBound is the root's first estimate ahead, which is the higher.
 func (s *side) lowestBound() int { return s.root.ahead.estimate(0) }

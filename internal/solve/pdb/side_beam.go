@@ -4,7 +4,7 @@ package pdb
 // keeps the most promising boards of each depth, mostly does that for a tenth of the work.
 
 // maxWidth keeps a beam within SearcherMemory. Several from different boards do about as well as a wider one.
-const maxWidth = 1 << 14
+const maxWidth = 1 << 13
 
 // beam tries to find a path from one side, on all idle workers.
 func (r *rounds) beam(s *side, bound int) error {
@@ -14,7 +14,7 @@ func (r *rounds) beam(s *side, bound int) error {
 	beams := (totalWidth + maxWidth - 1) / maxWidth
 	width := totalWidth / beams
 
-	p := &pass{rounds: r, side: s, bound: bound}
+	p := &pass{rounds: r, side: s, bound: bound, budgetDepth: 0} // only its width limits a beam
 	own := &sideSearcher{pass: p}
 	tops := own.split(width)
 	return p.share(own, beams, func(w *sideSearcher, task int, poll func(int) error) error {
@@ -33,12 +33,14 @@ func (r *rounds) beam(s *side, bound int) error {
 	})
 }
 
-// maxScore is above any score.
-const maxScore = 3 << 8
+const (
+	estimateLimit = 1 << 8 // above any estimate
+	maxScore      = 3 * estimateLimit
+)
 
 // score is lower for a board that is nearer the other end, and further from its own.
 func (b boards) score(i int) int {
-	return b.ahead[i].estimate(0) + b.ahead[i].estimate(1) + 1<<8 - b.behind[i].estimate(0)
+	return b.ahead[i].estimate(0) + b.ahead[i].estimate(1) + estimateLimit - b.behind[i].estimate(0)
 }
 
 // keepBest appends the boards with the lowest scores, up to a width.

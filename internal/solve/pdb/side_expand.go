@@ -47,12 +47,15 @@ func (w *sideSearcher) children(deeper, level boards) boards {
 
 // descend searches below some boards.
 func (w *sideSearcher) descend(tops boards, poll func(states int) error) error {
-	if earliestTop := &tops.ahead[tops.len()-1]; w.direction == ida.Forward && prefixOf(earliestTop.path) > w.first.get() {
+	earliestTop := &tops.ahead[tops.len()-1]
+	isAfterKnownPath := w.direction == ida.Forward && prefixOf(earliestTop.path) > w.first.get()
+	if isAfterKnownPath {
 		return nil
 	}
 	w.stack = w.stack.slice(0, 0).with(tops)
 	for w.stack.len() > 0 && !w.isSettled() {
-		if w.expand(); w.unpolled >= w.tables.limits.pollEvery {
+		w.expand()
+		if w.unpolled >= w.tables.limits.pollEvery {
 			if err := w.report(poll); err != nil {
 				return err
 			}
@@ -68,7 +71,8 @@ func (w *sideSearcher) report(poll func(states int) error) error {
 	return poll(states)
 }
 
-// expand replaces the top boards by their children, as Searcher.expand does.
+// expand replaces the top boards by their children, as Searcher.expand does. It asks the first view
+// ahead, the view behind and the second view ahead in turn, each only about the children that are left.
 func (w *sideSearcher) expand() {
 	t, rest := w.tables, max(0, w.stack.len()-atOnce)
 	parents := copy(w.parents.ahead[:], w.stack.ahead[rest:])
@@ -87,14 +91,18 @@ func (w *sideSearcher) expand() {
 	for i := range active {
 		ahead, behind := &active[i].ahead, &active[i].behind
 		t.sift(ahead, w.ahead[0], 0)
-		behind.live = ahead.live & (ahead.down[0] | mayErr[i])
+		lowersAhead := ahead.down[0]
+		withinBudget := lowersAhead | mayErr[i]
+		behind.live = ahead.live & withinBudget
 		t.probe(behind, w.behind, 0)
 	}
 	for i := range active {
 		ahead, behind := &active[i].ahead, &active[i].behind
 		behind.down[0] = t.falling(behind, w.behind, 0)
-		mayErrBehind := ahead.down[0]&mayErr[i] | mayErrTwice[i]
-		ahead.live = behind.live & (^behind.down[0] | mayErrBehind)
+		lowersAhead, lowersBehind := ahead.down[0], behind.down[0]
+		mayErrBehind := lowersAhead&mayErr[i] | mayErrTwice[i]
+		withinBudget := ^lowersBehind | mayErrBehind
+		ahead.live = behind.live & withinBudget
 		t.probe(ahead, w.ahead[1], 1)
 	}
 	for i := range active {
@@ -102,7 +110,8 @@ func (w *sideSearcher) expand() {
 		t.sift(ahead, w.ahead[1], 1)
 		behind.live = ahead.live
 		w.stack.ahead = t.pushOnto(w.stack.ahead, ahead, w.rules, w.bound)
-		// Under this bound, the path that a state keeps is its last moves.
+		// A state records a move at its bound less the moves left, if that is a place in its path.
+		// So with this bound it keeps the last moves, which are the first from the other end.
 		w.stack.behind = t.pushOnto(w.stack.behind, behind, w.rules, keptMoves)
 	}
 }
@@ -113,8 +122,9 @@ func (w *sideSearcher) inspect(aheads, behinds *group) (mayErr, mayErrTwice chil
 	for i := aheads.size - 1; i >= 0; i-- {
 		ahead, behind := &aheads.parents[i%groupStates], &behinds.parents[i%groupStates]
 		depth := w.bound - int(ahead.left)
-		errors := (2*depth + ahead.estimate(0) - behind.estimate(0) - atRoot) >> 1
-		room := w.maxErrors(depth) - errors
+		raisedAhead := (depth + ahead.estimate(0) - atRoot) >> 1
+		loweredBehind := (depth - behind.estimate(0)) >> 1
+		room := w.maxErrors(depth) - raisedAhead - loweredBehind
 		mayErr = mayErr<<choices | allIfPositive(room)
 		mayErrTwice = mayErrTwice<<choices | allIfPositive(room-1)
 		if ahead.left == 0 {

@@ -1,7 +1,6 @@
 package pdb
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -24,11 +23,12 @@ func (p StartPlans) Keys() []Key { return keysOf(slices.Concat(p[0], p[1])) }
 // PlansToward takes each partition from the last of a goal's tiers in which it needs no large table for the start.
 // It reports whether that was an earlier tier than the last.
 func PlansToward(shape puzzle.Shape, start puzzle.Board, tiers []Tier) (plans StartPlans, areWeaker bool) {
-	for side := range plans {
+	for partition := range plans {
 		for number, tier := range slices.Backward(tiers) {
 			isLargeAndNew := func(k Key) bool { return k.tiles() > maxNewTiles && !slices.Contains(tier.Keys(), k) }
 			isTooCostly := func(p viewPlan) bool { return number > 0 && slices.ContainsFunc(p.keys, isLargeAndNew) }
-			if plans[side] = slices.DeleteFunc(tier.plansToward(shape, start, side), isTooCostly); len(plans[side]) > 0 {
+			plans[partition] = slices.DeleteFunc(tier.plansToward(shape, start, partition), isTooCostly)
+			if len(plans[partition]) > 0 {
 				break
 			}
 			areWeaker = true
@@ -37,16 +37,15 @@ func PlansToward(shape puzzle.Shape, start puzzle.Board, tiers []Tier) (plans St
 	return plans, areWeaker
 }
 
-func (t *Tier) plansToward(shape puzzle.Shape, start puzzle.Board, side int) (plans []viewPlan) {
-	p, canonical := t.partitions[side], puzzle.Canonical(shape, start)
+func (t *Tier) plansToward(shape puzzle.Shape, start puzzle.Board, partition int) (plans []viewPlan) {
+	p, canonical := t.partitions[partition], puzzle.Canonical(shape, start)
 	cells := strings.ReplaceAll(p.drawing, " ", "")
 	// Without its dot, a drawing leaves the blank's cell out of whichever pattern it is in.
-	lastPattern := cells[len(cells)-2]
+	lastPattern := cells[len(cells)-2] // that of the cell beside the blank's corner
 	cells = strings.ReplaceAll(cells, ".", string(lastPattern))
 	for i, frame := range puzzle.Frames(shape, start) {
 		// A square's two partitions differ only in that one is the mirror image of the other.
-		isMirrored := bits.OnesCount(uint(i))%2 == 1
-		isOwn := frame.Shape == canonical.Shape && (!shape.IsSquare() || isMirrored == p.isTransposed)
+		isOwn := frame.Shape == canonical.Shape && (!shape.IsSquare() || puzzle.IsMirrored(i) == p.isTransposed)
 		if isOwn && cells[frame.Blank] == lastPattern {
 			plans = append(plans, viewPlan{frame, patternsOf(frame, cells)})
 		}
@@ -67,7 +66,9 @@ func (t *Tier) plansToward(shape puzzle.Shape, start puzzle.Board, side int) (pl
 func (k Key) shared(goalBlank int) Key {
 	g := newGeometry(k.Shape)
 	zone := g.zone(1<<k.Blank, g.all&^cellSet(k.Home))
-	if k.Blank = zone.first(); zone>>goalBlank&1 != 0 {
+	k.Blank = zone.first()
+	hasGoalBlank := zone>>goalBlank&1 != 0
+	if hasGoalBlank {
 		k.Blank = goalBlank
 	}
 	return k

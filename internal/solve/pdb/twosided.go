@@ -25,9 +25,9 @@ type TwoSided struct {
 // TwoSided joins the tables toward a goal to the plans toward a start, and the words of their keys.
 func (t *Tables) TwoSided(goal puzzle.Board, toStart StartPlans, words map[Key][]uint64) *TwoSided {
 	two := &TwoSided{tables: t, goal: goal}
-	for side, plans := range toStart {
+	for partition, plans := range toStart {
 		for _, plan := range plans {
-			two.toStart[side] = append(two.toStart[side], plan.view(t.shape, words))
+			two.toStart[partition] = append(two.toStart[partition], plan.view(t.shape, words))
 		}
 	}
 	return two
@@ -40,10 +40,14 @@ func (t *TwoSided) Solve(start puzzle.Board, wantPath bool, control *ida.Control
 		return 0, nil, err
 	}
 	for bound := max(r.forward.lowestBound(), r.backward.lowestBound()); bound <= maxBound; bound += 2 {
-		if reached, err := control.StartRound(bound); reached && !wantPath || err != nil {
-			return bound, nil, err
+		reached, err := control.StartRound(bound)
+		if err != nil {
+			return 0, nil, err
 		}
-		r.divide(bound)
+		if reached && !wantPath {
+			return bound, nil, nil
+		}
+		r.raiseBudgets(bound)
 		if err := r.run(bound); err != nil {
 			return 0, nil, err
 		}
@@ -101,14 +105,14 @@ func (t *TwoSided) newRounds(start puzzle.Board, wantFirst bool, control *ida.Co
 // of the two comes first: it counts the errors, and leaves a path the fewest.
 func highestOfEach(lists [2][]view, b puzzle.Board) (best [2]*view, err error) {
 	var highest [2]uint8
-	for side, views := range lists {
+	for list, views := range lists {
 		for i := range views {
 			_, estimate, err := views[i].partsOf(b)
 			if err != nil {
 				return best, err
 			}
-			if i == 0 || estimate > highest[side] {
-				best[side], highest[side] = &views[i], estimate
+			if i == 0 || estimate > highest[list] {
+				best[list], highest[list] = &views[i], estimate
 			}
 		}
 	}
@@ -123,8 +127,8 @@ func (r *rounds) pathErrors(moves int) int {
 	return (2*moves - r.forward.lowestBound() - r.backward.lowestBound()) / 2
 }
 
-// divide raises the budgets until they are one short of a path's errors, each time that of the cheaper side.
-func (r *rounds) divide(bound int) {
+// raiseBudgets goes on until they are one short of a path's errors, each time for the cheaper side.
+func (r *rounds) raiseBudgets(bound int) {
 	const growth = 4 // about what one more error multiplies a side's states by
 	for r.forward.budget+r.backward.budget < r.pathErrors(bound)-1 {
 		cheaper := r.forward
@@ -141,7 +145,8 @@ func (r *rounds) divide(bound int) {
 // run searches for the paths of so many moves. There must be no shorter one.
 func (r *rounds) run(bound int) error {
 	// For the first path the forward side comes last, since it can leave out what is later than a known path.
-	sides := slices.DeleteFunc([]*side{r.backward, r.forward}, func(s *side) bool { return s.budget < 0 })
+	sides := []*side{r.backward, r.forward}
+	sides = slices.DeleteFunc(sides, (*side).isSkipped)
 	if !r.wantFirst {
 		slices.SortStableFunc(sides, func(a, b *side) int { return cmp.Compare(a.cost, b.cost) })
 		for _, s := range sides {
