@@ -182,7 +182,11 @@ func TestTablesTowardStartsAreSharedAndSmall(t *testing.T) {
 			own = append(own, tier.Keys()...)
 		}
 		for blank := range shape.Cells() {
-			plans, _ := PlansToward(shape, shape.Ordered(blank), tiers)
+			plans, areWeaker := PlansToward(shape, shape.Ordered(blank), tiers)
+			hasOnlySmall := !slices.ContainsFunc(own, func(k Key) bool { return k.tiles() > maxNewTiles })
+			if areWeaker && hasOnlySmall {
+				t.Errorf("%v with the blank at %d does not use its last tier", shape, blank)
+			}
 			for _, plan := range slices.Concat(plans[0], plans[1]) {
 				checkDividesTheTiles(t, plan)
 			}
