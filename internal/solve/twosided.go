@@ -20,8 +20,13 @@ import (
 // errTwoSided interrupts a search that will finish sooner from both ends.
 var errTwoSided = errors.New("the search from both ends is due")
 
-// weakerTablesFactor is how many times harder a board must be if the tables toward its start are of an earlier tier.
-const weakerTablesFactor = 32
+// How many times harder a board must be before two sides are the faster.
+const (
+	// The first path takes most of the last round from both ends, but little of it from one.
+	pathFactor = 8
+	// The tables toward the start are of an earlier tier.
+	weakerTablesFactor = 32
+)
 
 // bothEnds is one board's way to the two-sided search.
 type bothEnds struct {
@@ -86,7 +91,11 @@ func (b *bothEnds) untilDue(control ida.Control) *ida.Control {
 // isDue counts some states of the one-sided search, and reports whether that should end.
 func (b *bothEnds) isDue(states int) bool {
 	e, t := b.engine, b.tierSet
-	if b.statesBeforeRound < e.hardStates {
+	hardStates := e.hardStates
+	if b.want.Path {
+		hardStates *= pathFactor
+	}
+	if b.statesBeforeRound < hardStates {
 		return false
 	}
 	e.mutex.Lock()
@@ -97,7 +106,7 @@ func (b *bothEnds) isDue(states int) bool {
 	if b.recipes == nil {
 		b.plan()
 	}
-	if b.areWeaker && b.statesBeforeRound < weakerTablesFactor*e.hardStates {
+	if b.areWeaker && b.statesBeforeRound < weakerTablesFactor*hardStates {
 		return false
 	}
 	t.hardWork += time.Duration(states) * searchedState

@@ -128,6 +128,20 @@ func TestTablesTowardAStartArePaidForOnce(t *testing.T) {
 	}
 }
 
+func TestAPathTurnsToBothEndsLaterThanALength(t *testing.T) {
+	s := onFirstTier(Config{}, Problem{Shape: twentyCells, Goal: twentyCells.Ordered(19)}).forceTwoSided()
+	s.engine.hardStates = 100
+	isDue := func(states int64, want Want) bool {
+		b := &bothEnds{watch: &watch{search: s, board: twentyCells.Ordered(7), want: want}, statesBeforeRound: states}
+		return b.isDue(0)
+	}
+	for states, want := range map[int64][2]bool{99: {false, false}, 100: {true, false}, 799: {true, false}, 800: {true, true}} {
+		if got := [2]bool{isDue(states, Want{}), isDue(states, Want{Path: true})}; got != want {
+			t.Errorf("after %d states, a length and a path are due: %v", states, got)
+		}
+	}
+}
+
 func TestATwoSidedSearchStopsAtItsTimeLimitWithABound(t *testing.T) {
 	p := Problem{Shape: twentyCells, Goal: twentyCells.Ordered(19)}
 	b := slices.Clone(p.Goal)
