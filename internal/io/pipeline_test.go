@@ -152,39 +152,41 @@ func TestMemoryStaysFlat(t *testing.T) {
 		}
 		repeats := int64(trials(t, c.repeats))
 		size := repeats * int64(len(c.pattern))
-		// What is live halfway and at the end shows a leak that is too small for the peak.
-		var peak uint64
-		var live []uint64
-		half := func() io.Reader {
-			return io.LimitReader(&endless{pattern: strings.Repeat(c.pattern, 10)}, size/2)
-		}
+		var live []uint64 // after each part
 		measure := readerFunc(func([]byte) (int, error) {
-			runtime.GC()
-			live = append(live, heapInUse())
+			live = append(live, liveHeap())
 			return 0, io.EOF
 		})
-		stream := io.MultiReader(strings.NewReader(c.start), half(), measure, half(), measure)
-		watched := readerFunc(func(p []byte) (int, error) {
-			peak = max(peak, heapInUse())
-			return stream.Read(p)
-		})
-		runtime.GC()
-		before := heapInUse()
-		source := reference.Must(Open(watched, o))
+		const parts = 10
+		text := &endless{pattern: strings.Repeat(c.pattern, 10)}
+		stream := []io.Reader{strings.NewReader(c.start)}
+		for range parts {
+			stream = append(stream, io.LimitReader(text, size/parts), measure)
+		}
+		before := liveHeap()
+		source := reference.Must(Open(io.MultiReader(stream...), o))
 		nothing := func(context.Context, *cases.Batch, *struct{}) (bool, error) { return false, nil }
 		err := Run(t.Context(), source, Job[struct{}]{Workers: workers, NewStep: func() Step[struct{}] { return nothing }, Deliver: func(*struct{}) error { return nil }})
 		if err != nil || source.Boards() < repeats*c.boards || source.Bytes() < size {
 			t.Fatalf("%.40q: %d boards, %v", c.pattern, source.Boards(), err)
 		}
-		if peak > 2*before+16<<20 || live[1] > live[0]+trials(t, 6<<20) {
-			t.Errorf("%.40q: %d MiB at the peak, %d bytes live", c.pattern, peak>>20, live)
+		// The second half shows a leak that is too small for the peak.
+		halfway, atEnd := live[parts/2-1], live[parts-1]
+		if slices.Max(live) > 2*before+16<<20 || atEnd > halfway+trials(t, 6<<20) {
+			t.Errorf("%.40q: %d bytes live at first, then %d", c.pattern, before, live)
 		}
 	}
 }
 
-// heapInUse returns what the last collection found alive. Garbage would count how busy the machine is.
-func heapInUse() uint64 {
+// liveHeap returns the least that a few collections find alive. Each also counts what
+// is allocated while it runs, as by a second worker that is finishing its block.
+func liveHeap() uint64 {
+	var found [3]uint64
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
+	for i := range found {
+		runtime.GC()
+		metrics.Read(sample)
+		found[i] = sample[0].Value.Uint64()
+	}
+	return slices.Min(found[:])
 }
